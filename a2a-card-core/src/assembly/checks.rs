@@ -1,0 +1,185 @@
+//! The checks that need const values or the whole card.
+
+use super::{Check, Manifest, Message, Section};
+use crate::Skill;
+use crate::record::FIELD;
+use crate::rules::catalog::{
+    CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
+};
+use crate::rules::essential::{Fault, blank_tag};
+use crate::rules::{DECLARE_SCHEME_HELP, DUPLICATE_ID_HELP};
+
+pub const fn check_text(check: Check, label: &str, text: &str) -> Option<Message> {
+    describe(label, if matches!(check, Check::Tags) { blank_tag(text) } else { check.text(text) })
+}
+
+pub const fn check_list(check: Check, label: &str, items: &[&str]) -> Option<Message> {
+    describe(label, check.list(items))
+}
+
+const fn describe(label: &str, fault: Option<Fault>) -> Option<Message> {
+    let Some(fault) = fault else { return None };
+    let mut message = Message::new();
+    message.push(label).push(" ").push(fault.problem);
+    message.finish(fault.rule, fault.help)
+}
+
+impl Manifest {
+    pub const fn check_has_skills(&self) -> Option<Message> {
+        if self.tally.public.count > 0 {
+            return None;
+        }
+        let mut message = Message::new();
+        if self.tally.has_extended() {
+            message.push("every skill is `extended`, so the public card has none");
+            return message.finish(&MISSING_FIELD, "make one skill public");
+        }
+        message.push("this card has no skills");
+        let help = "put `#[skill]` on a handler inside this impl block or module, or list one \
+                    with `skills(path::to::handler)`; check any `cfg` on them";
+        message.finish(&MISSING_FIELD, help)
+    }
+
+    /// For a manifest that says `extended_agent_card = false`.
+    pub const fn check_nothing_extended(mut skills: &[Skill]) -> Option<Message> {
+        let mut message = Message::new();
+        while let [skill, others @ ..] = skills {
+            if skill.extended && message.next_mistake() {
+                message.push("`extended_agent_card` is false, but the skill ").quoted(skill.id);
+                message.push(" at ").push(place(skill)).push(" is `extended`");
+            }
+            skills = others;
+        }
+        message.finish(&WRONG_TYPE, "remove `extended_agent_card = false`")
+    }
+
+    pub const fn check_unique_ids<const SLOTS: usize>(mut skills: &[Skill]) -> Option<Message> {
+        let mut message = Message::new();
+        let mut help = DUPLICATE_ID_HELP;
+        let mut table: [Option<&Skill>; SLOTS] = [None; SLOTS];
+        while let [skill, others @ ..] = skills {
+            let mut slot = (skill.id_hash % SLOTS as u64) as usize;
+            while let Some(first) = table[slot]
+                && (first.id_hash != skill.id_hash || !equal(first.id, skill.id))
+            {
+                slot = (slot + 1) % SLOTS;
+            }
+            match table[slot] {
+                None => table[slot] = Some(skill),
+                Some(first) if message.next_mistake() => {
+                    message.push("duplicate skill id ").quoted(skill.id);
+                    message.push(": declared at ").push(place(first));
+                    if equal(first.member, skill.member) {
+                        message.push(" and on the card twice");
+                        help =
+                            "list each handler once; those inside the block are collected already";
+                    } else {
+                        message.push(" and ").push(place(skill));
+                    }
+                }
+                Some(_) => {}
+            }
+            skills = others;
+        }
+        message.finish(&DUPLICATE_SKILL_ID, help)
+    }
+
+    pub const fn check_schemes(&self, mut skills: &[Skill], declared: &[&str]) -> Option<Message> {
+        let mut message = Message::new();
+        while let [skill, others @ ..] = skills
+            && self.tally.requires_schemes
+        {
+            let mut required = skill.schemes;
+            while let [scheme, further @ ..] = required {
+                if !contains(declared, scheme) && message.next_mistake() {
+                    message.push("the skill ").quoted(skill.id).push(" at ").push(place(skill));
+                    message.push(" requires the scheme ").quoted(scheme);
+                    message.push(", which this card does not declare");
+                }
+                required = further;
+            }
+            skills = others;
+        }
+        message.finish(&UNDECLARED_SCHEME, DECLARE_SCHEME_HELP)
+    }
+
+    pub const fn check_size(&self, mut skills: &[Skill], limit: usize) -> Option<Message> {
+        let bytes = self.public_size().0;
+        if bytes <= limit {
+            return None;
+        }
+        let mut largest = [(0, "", ""); 3];
+        let mut sections = self.sections;
+        while let [Section(key, fragment), others @ ..] = sections {
+            rank(&mut largest, (fragment.len, "", key));
+            sections = others;
+        }
+        while let [skill, others @ ..] = skills {
+            if !skill.extended {
+                rank(&mut largest, (skill.json.len, "skill ", skill.id));
+            }
+            skills = others;
+        }
+
+        let mut message = Message::new();
+        message
+            .push("this card is ")
+            .number(bytes)
+            .push(" bytes, over the limit of ")
+            .number(limit);
+        message.push("; its skills take ").number(self.tally.public.len);
+        message.push(", and the most room goes to ");
+        let mut rest = largest.as_slice();
+        while let [(bytes, noun, name), others @ ..] = rest {
+            message.push(noun).quoted(name).push(" (").number(*bytes);
+            message.push(if others.is_empty() { ")" } else { "), " });
+            rest = others;
+        }
+        let help = "shorten those, mark skills `extended`, or raise `max_bytes` if your registry \
+                    takes more";
+        message.finish(&CARD_TOO_LARGE, help)
+    }
+}
+
+type Part = (usize, &'static str, &'static str);
+
+/// Keeps `largest` sorted, largest first.
+const fn rank(largest: &mut [Part], mut part: Part) {
+    let mut index = 0;
+    while index < largest.len() {
+        if part.0 > largest[index].0 {
+            part = std::mem::replace(&mut largest[index], part);
+        }
+        index += 1;
+    }
+}
+
+/// `file:line`, which is the second field of the skill's entry in the record.
+const fn place(skill: &Skill) -> &str {
+    let from_place = skill.member.split_at(3).1;
+    let mut end = 0;
+    while from_place.as_bytes()[end] != FIELD as u8 {
+        end += 1;
+    }
+    from_place.split_at(end).0
+}
+
+const fn contains(mut names: &[&str], wanted: &str) -> bool {
+    while let [name, others @ ..] = names {
+        if equal(name, wanted) {
+            return true;
+        }
+        names = others;
+    }
+    false
+}
+
+const fn equal(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    while let ([one, left_rest @ ..], [other, right_rest @ ..]) = (left, right)
+        && *one == *other
+    {
+        (left, right) = (left_rest, right_rest);
+    }
+    left.is_empty() && right.is_empty()
+}

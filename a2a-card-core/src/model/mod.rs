@@ -1,0 +1,35 @@
+//! The A2A 1.0 Agent Card, as serde types.
+//!
+//! They read and write the spec's JSON. Reading ignores unknown keys and fills absent
+//! fields with defaults, so that [`AgentCard::check`] can say what is missing.
+//! To build a value, start from `Default` and set its fields.
+#![warn(missing_docs)]
+
+mod agent;
+mod security;
+
+pub use agent::{
+    AgentCapabilities, AgentCard, AgentCardSignature, AgentExtension, AgentInterface,
+    AgentProvider, AgentSkill,
+};
+pub use security::{
+    ApiKeySecurityScheme, AuthorizationCodeOAuthFlow, ClientCredentialsOAuthFlow,
+    DeviceCodeOAuthFlow, HttpAuthSecurityScheme, ImplicitOAuthFlow, MutualTlsSecurityScheme,
+    OAuth2SecurityScheme, OAuthFlows, OpenIdConnectSecurityScheme, PasswordOAuthFlow,
+    SecurityRequirement, SecurityScheme, StringList,
+};
+
+/// Declares structs that mirror the proto's messages.
+macro_rules! messages {
+    ($($message:item)*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        #[non_exhaustive]
+        $message
+    )*};
+}
+use messages;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

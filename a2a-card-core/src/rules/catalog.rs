@@ -1,0 +1,178 @@
+//! Every rule, as one record. `card explain` and the manual print from here.
+
+use super::finding::Level;
+
+pub struct Rule {
+    pub id: &'static str,
+    pub level: Level,
+    pub summary: &'static str,
+    pub explanation: &'static str,
+}
+
+impl Rule {
+    pub fn find(id: &str) -> Option<&'static Rule> {
+        RULES.iter().copied().find(|rule| rule.id == id)
+    }
+
+    /// Whether `allow` in an attribute may turn this rule off.
+    pub fn can_be_allowed_in_source(&self) -> bool {
+        let fixed = [MISSING_TAGS, DUPLICATE_SKILL_ID, INSECURE_URL, MISSING_FIELD];
+        fixed.iter().all(|rule| rule.id != self.id)
+    }
+}
+
+macro_rules! rules {
+    ($($name:ident $level:ident $id:literal $summary:literal $explanation:literal;)*) => {
+        $(pub const $name: Rule =
+            Rule { id: $id, level: Level::$level, summary: $summary, explanation: $explanation };)*
+        pub const RULES: &[&Rule] = &[$(&$name),*];
+    };
+}
+
+rules! {
+    MISSING_TAGS Error "missing-tags"
+    "A skill's tags are absent, empty or blank."
+    "The spec requires tags, and registries search them. Give each skill a few words that a \
+     caller would search for.";
+
+    DUPLICATE_SKILL_ID Error "duplicate-skill-id"
+    "Two skills of one card share an id."
+    "Clients and registries tell skills apart by id, so one of the two is lost. Change one id. \
+     Handlers under exclusive `cfg`s may share one. In a tool list, the rule applies to tool names.";
+
+    INSECURE_URL Error "insecure-url"
+    "A URL is not HTTPS."
+    "The spec requires TLS in production. A gRPC interface may be `host:port`, and a custom \
+     binding may use `wss://` or another TLS scheme. An extension's `uri` is a name and is not \
+     checked. Declare the production URL and move the card with `CARD.at` or `--base-url`, which \
+     accept `http://` for loopback, as `validate` and `probe` do for a card fetched from loopback. \
+     Any other plain-HTTP host takes `at_insecure` or `--allow insecure-url`.";
+
+    INVALID_URL Error "invalid-url"
+    "A URL is relative, malformed, hostless or a wildcard address."
+    "Clients use a card's URLs as they stand. `0.0.0.0` and `[::]` are addresses to listen on, \
+     which no other machine can call. Write the full public URL.";
+
+    MISSING_FIELD Error "missing-field"
+    "A required field is absent, null, blank or an empty list."
+    "Strict clients refuse the whole card. A required list needs one entry or more, so a card \
+     needs a public skill and an interface. When a misspelt key stands in the field's place, the \
+     finding points at that key.";
+
+    WRONG_TYPE Error "wrong-type"
+    "A value has the wrong JSON type or shape, or is outside its set."
+    "Typed clients fail to parse the card. The help shows the right form. Under `--registry \
+     google`, a custom binding and a top-level `protocolVersion` other than 0.3.x are outside the \
+     registry's sets.";
+
+    INVALID_SKILL_ID Error "invalid-skill-id"
+    "A skill's id holds white space or control characters."
+    "Ids end up in URLs, logs and tool names. Join words with hyphens, and put the readable form \
+     in `name`.";
+
+    INVALID_MEDIA_TYPE Error "invalid-media-type"
+    "A mode is no media type."
+    "Clients compare modes with the media types of message parts, so `text` or `.pdf` matches \
+     nothing. Write `type/subtype`. Parameters and wildcards such as `image/*` are fine: the rule \
+     checks the grammar, not a list.";
+
+    MISSPELT_BINDING Error "misspelt-binding"
+    "A binding is a near miss of a core binding."
+    "A client that knows `JSONRPC`, `GRPC` and `HTTP+JSON` takes `jsonrpc` or `REST` for a custom \
+     binding and skips the interface. Name a binding that really is custom with a URI.";
+
+    LEGACY_FIELD Error "legacy-field"
+    "A 1.0 card has a field or shape of 0.3."
+    "Readers disagree about a mixed card: some refuse it, and some drop its security without a \
+     word. The help shows the 1.0 form, and `card convert --to 1.0` rewrites the whole card.";
+
+    FOREIGN_FIELD Error "foreign-field"
+    "A card has MCP or plugin fields."
+    "`inputSchema`, `tools` and `mcpServers` belong to other formats, and no A2A client reads \
+     them. A skill takes messages, not typed arguments: describe its input in `description`, \
+     `examples` and `inputModes`.";
+
+    UNDECLARED_SCHEME Error "undeclared-scheme"
+    "A security requirement names a scheme that the card does not declare."
+    "A client cannot learn how to authenticate. Declare the scheme, or correct the name.";
+
+    CARD_TOO_LARGE Error "card-too-large"
+    "The compact card is over the size limit."
+    "The default limit is 10,000 bytes, because Google's registry takes 10 KB. Signatures count; \
+     extended skills do not. The message says what takes the room. Shorten that, or raise \
+     `max_bytes` or `--max-bytes`. Under `--registry google`, a name over 63 characters or a \
+     description over 2,048 fails too.";
+
+    SECRET_IN_CARD Error "secret-in-card"
+    "The card holds credentials in a URL, or a private key."
+    "A card is public. The rule finds user info and keys such as `api_key=` in URLs, PEM private \
+     keys and private JWKs, and never prints them. Remove the secret and revoke it.";
+
+    INVALID_JSON Error "invalid-json"
+    "The text is not JSON."
+    "Comments, trailing commas and single quotes are not JSON, and clients refuse them. Input that \
+     nests over 128 levels deep is refused too.";
+
+    DUPLICATE_KEY Error "duplicate-key"
+    "An object or an attribute repeats a key."
+    "Parsers disagree on which value wins, so two clients can read different cards. Keep one.";
+
+    NOT_A_CARD Error "not-a-card"
+    "The document is something other than an Agent Card."
+    "The message names what it looks like: a tool list, a plugin manifest, a registry snapshot or \
+     an HTML page, among others. Check an MCP tool list with `--kind toolspec`.";
+
+    UNLISTED_SKILL Error "unlisted-skill"
+    "A `#[skill]` is on no card."
+    "Its package has a manifest, but no manifest that was built collects or lists the handler, so \
+     nobody can find it. Add it to `skills(..)`. If it is meant for another package's card, write \
+     `allow = [\"unlisted-skill\"]` on it.";
+
+    NO_CARD Error "no-card"
+    "A build holds no manifest."
+    "Check the package, the features and any `cfg` around the `#[manifest]`.";
+
+    UNKNOWN_FIELD Warning "unknown-field"
+    "A key is not in the spec."
+    "Clients ignore it, so a misspelt optional field has no effect. The help names the nearest \
+     right key; JSON keys are camelCase. Data of your own belongs in an extension's `params`. This \
+     is an error in an attribute, and in a card under `--registry google`.";
+
+    PATCH_VERSION Warning "patch-version"
+    "An interface's protocol version has a patch number."
+    "The spec negotiates on `Major.Minor`, and a client that compares strings skips `1.0.0`. Write \
+     `1.0`.";
+
+    DUPLICATE_TAG Warning "duplicate-tag"
+    "A skill repeats a tag."
+    "The repeat adds nothing to a search, and often stands where another word was meant.";
+
+    SHARED_URL Warning "shared-url"
+    "Two interfaces have one URL."
+    "The spec allows it, but Google's registry is reported to refuse it, so this is an error under \
+     `--registry google`. Give each interface its own path.";
+
+    LOCAL_URL Warning "local-url"
+    "An endpoint is on loopback."
+    "Every other machine that reads the card calls itself. Declare the production URL, and move \
+     the card with `CARD.at` or `--base-url` for a local run.";
+
+    OPERATION_URL Warning "operation-url"
+    "An endpoint ends in an operation or in the card's own path."
+    "Clients add `/message:send` and the like to the interface's URL themselves. Give the base URL \
+     of the API.";
+
+    UNDECLARED_SCOPE Warning "undeclared-scope"
+    "A requirement names a scope that its OAuth flow lacks."
+    "A client that asks for the flow's scopes gets a token that the agent refuses. Add the scope to \
+     the flow, or correct it.";
+
+    DEPRECATED_FLOW Warning "deprecated-flow"
+    "An OAuth scheme uses the `implicit` or `password` flow."
+    "A2A 1.0 deprecates both. Use the authorization code flow with PKCE, or the device code flow.";
+
+    FILE_TOO_LARGE Warning "file-too-large"
+    "Only the indented file is over the size limit."
+    "The card fits once its white space is gone, but a registry may measure the upload. Write it \
+     with `--compact`. This is an error under `--registry google`.";
+}

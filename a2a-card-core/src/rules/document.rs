@@ -1,0 +1,53 @@
+//! Runs one rule set over a finished document.
+
+use super::schema::{Kind, required};
+use super::{Checker, Options, v1_0};
+use crate::Finding;
+use crate::json::Node;
+
+/// A document is judged by one of these, never by a blend.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RuleSet {
+    V1_0,
+    #[cfg(feature = "review")]
+    V0_3,
+    #[cfg(feature = "review")]
+    Toolspec,
+}
+
+pub fn check(document: &Node, rule_set: RuleSet, options: &Options) -> Vec<Finding> {
+    let mut checker = Checker::new(options);
+    checker.proto_json = rule_set == RuleSet::V1_0;
+    checker.anywhere(document);
+    match rule_set {
+        RuleSet::V1_0 => {
+            checker.object(document, &v1_0::CARD);
+            checker.card_relations(document);
+        }
+        #[cfg(feature = "review")]
+        RuleSet::V0_3 => {
+            checker.object(document, &super::v0_3::CARD);
+            checker.card_relations(document);
+        }
+        #[cfg(feature = "review")]
+        RuleSet::Toolspec => {
+            checker.object(document, &super::toolspec::TOOL_LIST);
+            checker.duplicate_ids(document, "tools", "name");
+        }
+    }
+    checker.size(document);
+    #[cfg(feature = "review")]
+    if options.google {
+        checker.google(document, rule_set);
+    }
+    checker.verdict.findings
+}
+
+/// Holds a deployment's base URL to the rules for a URL on a card.
+pub fn check_base_url(base_url: &str, options: &Options) -> Vec<Finding> {
+    let mut checker = Checker::new(options);
+    let url = Node::from(base_url);
+    checker.anywhere(&url);
+    checker.field(&url, &required("base_url", Kind::Url, v1_0::ENDPOINT_EXAMPLE), &url);
+    checker.verdict.findings
+}

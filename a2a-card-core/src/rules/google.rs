@@ -1,0 +1,77 @@
+//! What Google Cloud Agent Registry refuses beyond the spec.
+
+use super::catalog::{CARD_TOO_LARGE, FILE_TOO_LARGE, Rule, SHARED_URL, UNKNOWN_FIELD, WRONG_TYPE};
+use super::essential::is_blank;
+use super::finding::quoted;
+use super::values::{core_binding, major_minor};
+use super::{Checker, RuleSet};
+use crate::Level;
+use crate::json::Node;
+
+const CHARACTER_LIMITS: [(&str, usize); 2] = [("name", 63), ("description", 2048)];
+
+impl Checker<'_> {
+    pub(super) fn google(&mut self, document: &Node, rule_set: RuleSet) {
+        let refused: &[Rule] = match rule_set {
+            // Google's own tool lists carry keys that MCP does not define.
+            RuleSet::Toolspec => &[FILE_TOO_LARGE],
+            _ => &[FILE_TOO_LARGE, UNKNOWN_FIELD, SHARED_URL],
+        };
+        for finding in &mut self.verdict.findings {
+            if refused.iter().any(|rule| rule.id == finding.rule) {
+                finding.level = Level::Error;
+                finding.message.push_str("; Google's registry refuses that");
+            }
+        }
+        match rule_set {
+            RuleSet::Toolspec => return,
+            RuleSet::V1_0 => {
+                self.registry_bindings(document, "supportedInterfaces", "protocolBinding")
+            }
+            RuleSet::V0_3 => {
+                self.registry_binding(document, "preferredTransport");
+                self.registry_bindings(document, "additionalInterfaces", "transport");
+                self.registry_version(document);
+            }
+        }
+        for (key, limit) in CHARACTER_LIMITS {
+            let length = document.text_at(key).map_or(0, |text| text.chars().count());
+            if length > limit {
+                let message =
+                    format!("`{key}` has {length} characters, and Google's registry holds {limit}");
+                self.report_at(document, key, &CARD_TOO_LARGE, &message, "shorten it");
+            }
+        }
+    }
+
+    fn registry_bindings(&mut self, card: &Node, list: &str, key: &str) {
+        self.within(list, &mut |checker| {
+            checker.each(card.items_at(list), &mut |checker, interface| {
+                checker.registry_binding(interface, key);
+            });
+        });
+    }
+
+    fn registry_binding(&mut self, interface: &Node, key: &str) {
+        let Some(binding) = interface.text_at(key) else { return };
+        if core_binding(binding).is_none() && !is_blank(binding) {
+            let message = format!("Google's registry has no binding {}", quoted(binding));
+            let help = "register a card with only `JSONRPC`, `GRPC` and `HTTP+JSON` interfaces";
+            self.report_at(interface, key, &WRONG_TYPE, &message, help);
+        }
+    }
+
+    fn registry_version(&mut self, card: &Node) {
+        let Some(version) = card.text_at("protocolVersion") else { return };
+        if major_minor(version) != Some("0.3") && !is_blank(version) {
+            let message = format!("Google's registry refuses the version {}", quoted(version));
+            let help = "write `0.3.0` if the agent speaks it, or run `card convert --to 1.0`";
+            self.report_at(card, "protocolVersion", &WRONG_TYPE, &message, help);
+        }
+    }
+
+    fn report_at(&mut self, owner: &Node, key: &str, rule: &Rule, message: &str, help: &str) {
+        let place = owner.get(key).unwrap_or(owner).place;
+        self.within(key, &mut |checker| checker.report(rule, place, message, help));
+    }
+}

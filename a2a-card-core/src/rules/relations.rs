@@ -1,0 +1,69 @@
+//! Rules that compare one part of a card with another.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use super::catalog::{DUPLICATE_SKILL_ID, SHARED_URL};
+use super::essential::is_blank;
+use super::finding::quoted;
+use super::security::Declared;
+use crate::json::Node;
+
+pub const DUPLICATE_ID_HELP: &str = "give one of them another `id`";
+
+impl Checker<'_> {
+    pub(super) fn card_relations(&mut self, card: &Node) {
+        self.duplicate_ids(card, "skills", "id");
+        self.shared_urls(card);
+        let schemes = card.get("securitySchemes");
+        // Schemes of the wrong type have their own finding, and may declare anything.
+        if schemes.is_some_and(|schemes| !schemes.is_object() && !schemes.is_default()) {
+            return;
+        }
+        let declared = Declared::new(card.members_at("securitySchemes"));
+        self.requirements(card, &declared);
+        self.within("skills", &mut |checker| {
+            checker.each(card.items_at("skills"), &mut |checker, skill| {
+                checker.requirements(skill, &declared);
+            });
+        });
+    }
+
+    pub(super) fn duplicate_ids(&mut self, document: &Node, list: &str, key: &str) {
+        let help = if key == "id" { DUPLICATE_ID_HELP } else { "give one of them another `name`" };
+        self.repeats(document, list, key, &mut |checker, id, node, first| {
+            let message = format!("the {key} {} is already used by `/{list}/{first}`", quoted(id));
+            checker.report(&DUPLICATE_SKILL_ID, node.place, &message, help);
+        });
+    }
+
+    fn shared_urls(&mut self, card: &Node) {
+        // 0.3 asks that `additionalInterfaces` repeat the main `url`, so that pair is not compared.
+        let list = if self.proto_json { "supportedInterfaces" } else { "additionalInterfaces" };
+        self.repeats(card, list, "url", &mut |checker, _, node, first| {
+            let message = format!("this URL is also that of `/{list}/{first}`");
+            checker.report(&SHARED_URL, node.place, &message, "give each interface its own path");
+        });
+    }
+
+    /// Calls `report` for each text under `key` that an earlier entry of `list` has too.
+    fn repeats(
+        &mut self,
+        document: &Node,
+        list: &str,
+        key: &str,
+        report: &mut dyn FnMut(&mut Self, &str, &Node, usize),
+    ) {
+        let mut firsts = HashMap::new();
+        for (index, entry) in document.items_at(list).iter().enumerate() {
+            let Some(node) = entry.get(key) else { continue };
+            let Some(text) = node.text().filter(|text| !is_blank(text)) else { continue };
+            let first = *firsts.entry(text).or_insert(index);
+            if first != index {
+                self.pointer = format!("/{list}/{index}/{key}");
+                report(self, text, node, first);
+                self.pointer.clear();
+            }
+        }
+    }
+}

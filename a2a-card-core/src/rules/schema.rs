@@ -1,0 +1,107 @@
+//! The vocabulary in which each rule set describes its document.
+
+use super::catalog::Rule;
+
+/// What a field holds.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Text,
+    SkillId,
+    Url,
+    /// An interface's address, whose form depends on the binding under this key.
+    Endpoint(&'static str),
+    Binding,
+    ProtocolVersion,
+    MediaType,
+    Choice(&'static [&'static str]),
+    Bool,
+    Tags,
+    /// Any JSON object.
+    Struct,
+    List(&'static Kind),
+    Map(&'static Kind),
+    Object(&'static Shape),
+    /// An object with exactly one of the shape's fields.
+    OneOf(&'static Shape),
+    /// An object whose `type` names the field that gives its shape.
+    Tagged(&'static Shape),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Presence {
+    /// Present, and not blank or an empty list.
+    Required,
+    /// Means something even when it holds `false` or `""`: proto's `optional`, or a message.
+    Explicit,
+    /// Holding the default value is the same as being absent.
+    Implicit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub key: &'static str,
+    pub kind: Kind,
+    pub presence: Presence,
+    /// A JSON value to show in help; for text and lists it is valid Rust too.
+    pub example: &'static str,
+    /// The attribute's entry, where it is not `snake_case_key = example`.
+    pub attribute: Option<&'static str>,
+}
+
+impl Field {
+    pub const fn written(self, attribute: &'static str) -> Self {
+        Self { attribute: Some(attribute), ..self }
+    }
+}
+
+pub const fn required(key: &'static str, kind: Kind, example: &'static str) -> Field {
+    Field { key, kind, presence: Presence::Required, example, attribute: None }
+}
+
+pub const fn explicit(key: &'static str, kind: Kind, example: &'static str) -> Field {
+    Field { presence: Presence::Explicit, ..required(key, kind, example) }
+}
+
+pub const fn implicit(key: &'static str, kind: Kind, example: &'static str) -> Field {
+    Field { presence: Presence::Implicit, ..required(key, kind, example) }
+}
+
+/// A key from another version or format that turns up in this shape.
+pub struct Stray {
+    pub key: &'static str,
+    pub rule: &'static Rule,
+    /// Completes a sentence that starts with the key.
+    pub problem: &'static str,
+    pub help: &'static str,
+    /// The field that it stands in for, which is then not reported as missing too.
+    pub replaces: Option<&'static str>,
+}
+
+pub struct Shape {
+    /// What messages call such an object.
+    pub noun: &'static str,
+    pub fields: &'static [Field],
+    pub strays: &'static [Stray],
+}
+
+impl Shape {
+    pub const fn of(noun: &'static str, fields: &'static [Field]) -> Self {
+        Self { noun, fields, strays: &[] }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&'static Field> {
+        self.fields.iter().find(|field| field.key == key)
+    }
+
+    pub fn keys(&self) -> Vec<&'static str> {
+        self.fields.iter().map(|field| field.key).collect()
+    }
+}
+
+/// A field that holds one alternative of a scheme or a flow.
+macro_rules! variant {
+    ($key:literal, $noun:literal, $fields:expr) => {
+        explicit($key, Object(&Shape::of($noun, $fields)), "{…}")
+    };
+}
+pub(super) use variant;

@@ -1,0 +1,146 @@
+//! Walks a document beside its schema, checking each value's type.
+
+use super::catalog::{LEGACY_FIELD, WRONG_TYPE};
+use super::essential::Check;
+use super::schema::{Field, Kind, Presence, Shape};
+use super::{Checker, Deferral, v1_0, values};
+use crate::json::{Node, Value};
+
+impl Checker<'_> {
+    /// Checks the value of `field` in the object `parent`.
+    pub(super) fn field(&mut self, node: &Node, field: &Field, parent: &Node) {
+        let is_required = field.presence == Presence::Required;
+        let check = match field.kind {
+            Kind::Tags => Some(Check::Tags),
+            Kind::SkillId => Some(Check::SkillId),
+            Kind::Endpoint(binding) => Some(values::address_check(parent.get(binding))),
+            Kind::Url => Some(if is_required { Check::Url } else { Check::OptionalUrl }),
+            _ if !is_required => None,
+            Kind::List(_) => Some(Check::RequiredList),
+            Kind::Text | Kind::Binding | Kind::ProtocolVersion | Kind::Choice(_) => {
+                Some(Check::RequiredText)
+            }
+            _ => None,
+        };
+        match (&node.value, check) {
+            (Value::Null, _) if is_required => self.missing(field, node.place, "is null"),
+            (Value::Null, _) if self.proto_json => {}
+            (&Value::Deferred(expression), Some(check)) => self.defer(expression, check, field),
+            (Value::List(items), Some(check @ (Check::Tags | Check::RequiredList)))
+                if items.is_empty() =>
+            {
+                self.fault(check.empty_list(), node, field);
+            }
+            (Value::Text(text), Some(check))
+                if !matches!(check, Check::Tags | Check::RequiredList) =>
+            {
+                self.checked_text(text, node, field, check);
+            }
+            _ => self.value(node, field.kind, field, true),
+        }
+    }
+
+    pub(super) fn defer(&mut self, expression: usize, check: Check, field: &Field) {
+        let label = self.label(field);
+        self.verdict.deferrals.push(Deferral { expression, check, label });
+    }
+
+    /// `is_whole` tells a field's own value from one inside its list or map.
+    fn value(&mut self, node: &Node, kind: Kind, field: &Field, is_whole: bool) {
+        match (kind, &node.value) {
+            (_, Value::Deferred(_))
+            | (Kind::Bool, Value::Bool(_))
+            | (Kind::Struct, Value::Object(_)) => {}
+            (Kind::Tags, Value::List(tags)) => {
+                self.each(tags, &mut |checker, tag| checker.value(tag, Kind::Text, field, false));
+                self.tags(tags, field);
+            }
+            (Kind::List(kind), Value::List(items)) => {
+                self.each(items, &mut |checker, item| checker.value(item, *kind, field, false));
+            }
+            (Kind::Map(kind), Value::Object(members)) => {
+                for member in members {
+                    self.within(&member.key, &mut |checker| {
+                        checker.value(&member.node, *kind, field, false);
+                    });
+                }
+            }
+            (Kind::Object(shape), Value::Object(_)) => {
+                if !self.legacy_requirement(node, shape) {
+                    self.object(node, shape);
+                }
+            }
+            (Kind::OneOf(shape), Value::Object(_)) => self.one_of(node, shape),
+            (Kind::Tagged(shape), Value::Object(_)) => self.tagged(node, shape),
+            (_, Value::Text(text)) if expected_type(kind) == "a string" => {
+                self.text(text, node, kind, field);
+            }
+            _ => {
+                let label = self.label(field);
+                let subject = if is_whole { label } else { format!("an entry of {label}") };
+                let message =
+                    format!("{subject} must be {}, not {}", expected_type(kind), node.type_name());
+                let help = format!("write it like `{}`", self.entry(field));
+                self.report(&WRONG_TYPE, node.place, &message, &help);
+            }
+        }
+    }
+
+    /// Reports `{"oauth": ["read"]}`, which Python's resolver reads as no requirement at all.
+    fn legacy_requirement(&mut self, node: &Node, shape: &Shape) -> bool {
+        let is_legacy = shape.noun == v1_0::REQUIREMENT.noun
+            && !node.has("schemes")
+            && node.members().iter().any(|member| matches!(member.node.value, Value::List(_)));
+        if is_legacy {
+            let help = r#"write `{"schemes": {"NAME": {"list": ["SCOPE"]}}}`"#;
+            self.report(&LEGACY_FIELD, node.place, "this requirement has the 0.3 shape", help);
+        }
+        is_legacy
+    }
+
+    fn one_of(&mut self, node: &Node, shape: &Shape) {
+        let is_set = |key| node.get(key).is_some_and(|value| !matches!(value.value, Value::Null));
+        let chosen = shape.fields.iter().filter(|field| is_set(field.key)).count();
+        let is_scheme = shape.noun == v1_0::SCHEME.noun;
+        if let Some(kind) = node.get("type").filter(|_| is_scheme && chosen == 0) {
+            let wrapper = v1_0::SCHEME_WRAPPERS.iter().find(|(old, _)| kind.text() == Some(old));
+            let wrapper = wrapper.map_or("httpAuthSecurityScheme", |(_, wrapper)| wrapper);
+            let help = format!("drop `type` and wrap the rest: `{{\"{wrapper}\": {{…}}}}`");
+            return self.report(&LEGACY_FIELD, node.place, "this scheme has the 0.3 shape", &help);
+        }
+        if chosen == 0 {
+            let message = format!("this {} is of no known kind", shape.noun);
+            let help = format!("give it one of `{}`", shape.keys().join("`, `"));
+            return self.report(&WRONG_TYPE, node.place, &message, &help);
+        }
+        if chosen > 1 {
+            let (rule, what) =
+                if is_scheme { (&WRONG_TYPE, "kinds") } else { (&LEGACY_FIELD, "flows") };
+            let message = format!("this scheme has {chosen} {what}, and A2A 1.0 allows one");
+            self.report(rule, node.place, &message, "declare one scheme for each");
+        }
+        self.object(node, shape);
+    }
+
+    fn tagged(&mut self, node: &Node, shape: &Shape) {
+        match node.text_at("type").and_then(|tag| shape.field(tag)) {
+            Some(Field { kind: Kind::Object(variant), .. }) => self.object(node, variant),
+            _ => {
+                let message = format!("this {} has no known `type`", shape.noun);
+                let help = format!("set `type` to one of `{}`", shape.keys().join("`, `"));
+                self.report(&WRONG_TYPE, node.get("type").unwrap_or(node).place, &message, &help);
+            }
+        }
+    }
+}
+
+fn expected_type(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Bool => "a boolean",
+        Kind::Tags | Kind::List(_) => "a list",
+        Kind::Struct | Kind::Map(_) | Kind::Object(_) | Kind::OneOf(_) | Kind::Tagged(_) => {
+            "an object"
+        }
+        _ => "a string",
+    }
+}

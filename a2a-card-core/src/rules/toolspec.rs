@@ -1,0 +1,32 @@
+//! An MCP server's `toolspec.json`: the result of `tools/list`.
+
+use super::schema::Kind::*;
+use super::schema::{Shape, explicit, implicit, required};
+use super::v1_0::NOTE;
+
+const SCHEMA_EXAMPLE: &str = r#"{"type": "object"}"#;
+
+pub const TOOL_LIST: Shape = Shape::of(
+    "tool list",
+    &[
+        required("tools", List(&Object(&TOOL)), r#"[{"name": "…", "description": "…"}]"#),
+        implicit("nextCursor", Text, r#""…""#),
+        explicit("_meta", Struct, "{}"),
+    ],
+);
+
+const TOOL: Shape = Shape::of(
+    "tool",
+    &[
+        required("name", SkillId, r#""track_parcel""#),
+        implicit("title", Text, r#""Track parcel""#),
+        NOTE,
+        // MCP requires it, but Google's registry documents tool lists without it.
+        explicit("inputSchema", Struct, SCHEMA_EXAMPLE),
+        explicit("outputSchema", Struct, SCHEMA_EXAMPLE),
+        explicit("annotations", Struct, r#"{"readOnlyHint": true}"#),
+        explicit("execution", Struct, "{}"),
+        implicit("icons", List(&Struct), r#"[{"src": "https://…"}]"#),
+        explicit("_meta", Struct, "{}"),
+    ],
+);

@@ -1,0 +1,42 @@
+//! Why a key or a signature was refused.
+
+use std::fmt;
+
+/// Why a key could not be read, or a card signed or verified. Never holds key material.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SignatureError {
+    /// The key is unreadable or of an unsupported kind.
+    Key(String),
+    /// The card cannot be put in canonical form.
+    Card(String),
+    /// The card has no signatures.
+    Unsigned,
+    /// No signature verifies. Holds the reason for each.
+    Invalid(Vec<String>),
+}
+
+impl SignatureError {
+    pub(super) fn key(problem: &str) -> Self {
+        Self::Key(problem.to_owned())
+    }
+
+    pub(super) fn card(error: serde_json::Error) -> Self {
+        Self::Card(error.to_string())
+    }
+}
+
+impl fmt::Display for SignatureError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Key(problem) => formatter.write_str(problem),
+            Self::Card(problem) => write!(formatter, "the card has no canonical form: {problem}"),
+            Self::Unsigned => formatter.write_str("the card is not signed"),
+            Self::Invalid(reasons) => {
+                write!(formatter, "no signature verifies: {}", reasons.join("; "))
+            }
+        }
+    }
+}
+
+impl std::error::Error for SignatureError {}

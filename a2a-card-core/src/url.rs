@@ -1,0 +1,77 @@
+//! The parts of a URL that the rules and `at` look at.
+
+use std::net::IpAddr;
+
+use fluent_uri::Iri;
+
+/// An absolute URL with a host.
+pub struct Url<'a> {
+    pub scheme: &'a str,
+    pub host: &'a str,
+    pub port: Option<u16>,
+    pub path: &'a str,
+    /// The scheme and authority as written, such as `https://a.example:8443`.
+    pub origin: &'a str,
+    /// The path, query and fragment.
+    pub rest: &'a str,
+}
+
+impl<'a> Url<'a> {
+    /// The error completes a sentence that starts with the URL's name.
+    pub fn parse(text: &'a str) -> Result<Self, &'static str> {
+        if !text.contains("://") {
+            return Err("is not an absolute URL");
+        }
+        // An IRI, so that hosts and paths may be in any script.
+        let iri = Iri::parse(text).map_err(|_| "holds a character that a URL cannot have there")?;
+        let authority = iri.authority().filter(|authority| !authority.host().is_empty());
+        let authority = authority.ok_or("has no host")?;
+        let scheme = iri.scheme().as_str();
+        let (origin, rest) = text.split_at(scheme.len() + "://".len() + authority.as_str().len());
+        Ok(Self {
+            scheme,
+            host: authority.host(),
+            port: authority.port_to_u16().map_err(|_| "has a port over 65535")?,
+            path: iri.path().as_str(),
+            origin,
+            rest,
+        })
+    }
+
+    pub fn is_http(&self) -> bool {
+        self.scheme.eq_ignore_ascii_case("http") || self.is_https()
+    }
+
+    fn is_https(&self) -> bool {
+        self.scheme.eq_ignore_ascii_case("https")
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        let host = self.host.trim_end_matches('.').to_ascii_lowercase();
+        host == "localhost"
+            || host.ends_with(".localhost")
+            || self.ip().is_some_and(|ip| ip.is_loopback())
+    }
+
+    /// An address that a server binds to but no client can call.
+    pub fn is_wildcard(&self) -> bool {
+        self.host == "0"
+            || self.host.contains('*')
+            || self.ip().is_some_and(|ip| ip.is_unspecified())
+    }
+
+    pub fn same_origin(&self, other: &Url) -> bool {
+        self.scheme.eq_ignore_ascii_case(other.scheme)
+            && self.host.eq_ignore_ascii_case(other.host)
+            && self.effective_port() == other.effective_port()
+    }
+
+    fn effective_port(&self) -> u16 {
+        self.port.unwrap_or(if self.is_https() { 443 } else { 80 })
+    }
+
+    fn ip(&self) -> Option<IpAddr> {
+        let address: IpAddr = self.host.trim_matches(['[', ']']).parse().ok()?;
+        Some(address.to_canonical())
+    }
+}

@@ -1,0 +1,146 @@
+//! The keys that steer the macros rather than appear on the card.
+
+use a2a_card_core::naming::nearest;
+use a2a_card_core::rules::Options;
+use a2a_card_core::rules::catalog::{RULES, Rule, WRONG_TYPE};
+use a2a_card_core::rules::finding::quoted;
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use super::entries::Arguments;
+use super::values::{FLAG, flag};
+use super::{Reader, SelfType};
+use crate::skill::const_name;
+use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
+
+/// The settings of both attributes. A collected skill starts from its manifest's.
+#[derive(Clone)]
+pub struct Shared {
+    /// The path of the `a2a_card` crate.
+    pub root: TokenStream,
+    pub options: Options,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self {
+            root: quote!(::a2a_card),
+            options: Options { attributes: true, ..Options::default() },
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub fn shared(&mut self, arguments: &Arguments, mut shared: Shared) -> Shared {
+        if let Some(root) = self.parsed::<syn::Path>(arguments, "crate", "a path") {
+            shared.root = root.into_token_stream();
+        }
+        let Some(entry) = arguments.get("allow") else { return shared };
+        let Some(ids) = entry.assigned().and_then(|value| self.literals(value)) else {
+            self.wrong_form(entry, "a list of string literals");
+            return shared;
+        };
+        for node in ids.items() {
+            let (id, extent) = (node.text().unwrap_or_default(), self.extent(node.place));
+            match Rule::find(id) {
+                Some(rule) if rule.can_be_allowed_in_source() => {
+                    shared.options.allow.push(id.into())
+                }
+                Some(_) => {
+                    let message = format!("`{id}` cannot be allowed: no valid card breaks it");
+                    let help = format!("remove it, and see `cargo xtask card explain {id}`");
+                    self.error(extent, &WRONG_TYPE, &message, &help);
+                }
+                None => {
+                    let ids: Vec<_> = RULES.iter().map(|rule| rule.id).collect();
+                    let help = match nearest(id, &ids) {
+                        Some(meant) => format!("write `{meant}`"),
+                        None => "`cargo xtask card explain` lists the rules".into(),
+                    };
+                    self.error(
+                        extent,
+                        &WRONG_TYPE,
+                        &format!("there is no rule {}", quoted(id)),
+                        &help,
+                    );
+                }
+            }
+        }
+        shared
+    }
+
+    pub fn flag(&mut self, arguments: &Arguments, name: &str) -> bool {
+        let Some(entry) = arguments.get(name) else { return false };
+        flag(entry).unwrap_or_else(|| {
+            self.wrong_form(entry, FLAG);
+            false
+        })
+    }
+
+    pub fn card_name(&mut self, arguments: &Arguments) -> Option<Ident> {
+        self.parsed(arguments, "card", "the name of the const to define")
+    }
+
+    /// The limit, or none at all if it is unreadable, so that no size error follows.
+    pub fn max_bytes(&mut self, arguments: &Arguments) -> Option<u32> {
+        let entry = arguments.get("max_bytes")?;
+        let literal =
+            entry.assigned().and_then(|value| syn::parse2::<syn::LitInt>(stream(value)).ok());
+        Some(literal.and_then(|literal| literal.base10_parse().ok()).unwrap_or_else(|| {
+            self.wrong_form(entry, "a number literal");
+            u32::MAX
+        }))
+    }
+
+    fn parsed<T: syn::parse::Parse>(
+        &mut self,
+        arguments: &Arguments,
+        name: &str,
+        takes: &str,
+    ) -> Option<T> {
+        let entry = arguments.get(name)?;
+        let parsed = entry.assigned().and_then(|value| syn::parse2(stream(value)).ok());
+        if parsed.is_none() {
+            self.wrong_form(entry, takes);
+        }
+        parsed
+    }
+
+    /// The `_SKILL` const of each handler in `skills(..)`, behind its `#[cfg]`s.
+    pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<TokenStream> {
+        let Some(entry) = arguments.get("skills") else { return Vec::new() };
+        let Some(paths) = entry.enclosed() else {
+            self.wrong_form(entry, "its paths in parentheses");
+            return Vec::new();
+        };
+        let mut skills = Vec::new();
+        for written in split_at_commas(paths) {
+            let tokens = visible(stream(&written));
+            let mut path = tokens.as_slice();
+            while let [pound, attribute, rest @ ..] = path
+                && is_punct(pound, '#')
+                && as_group(attribute, Delimiter::Bracket).is_some()
+            {
+                path = rest;
+            }
+            let attributes = &tokens[..tokens.len() - path.len()];
+            let extent = Extent::of(&written, entry.span);
+            let ([modules @ .., TokenTree::Ident(handler)], Ok(_)) =
+                (path, syn::parse2::<syn::ExprPath>(stream(path)))
+            else {
+                let help = "write the path where it is defined, as in `skills(billing::refund, Desk::track)`";
+                self.error(extent, &WRONG_TYPE, "this is not the path of a handler", help);
+                continue;
+            };
+            let mut uses_self = false;
+            let (modules, name) =
+                (self.resolve_self(stream(modules), &mut uses_self), const_name(handler));
+            if uses_self && matches!(self.self_type, SelfType::Generic) {
+                self.generic_self(extent);
+            } else {
+                skills.push(quote!(#(#attributes)* #modules #name));
+            }
+        }
+        skills
+    }
+}

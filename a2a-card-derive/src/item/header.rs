@@ -1,0 +1,115 @@
+//! The type that an impl block, a struct or an enum is about.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
+
+use super::{Item, Kind};
+use crate::arguments::SelfType;
+use crate::source::{as_group, is_punct, is_word, stream, visible};
+
+pub struct Owner {
+    pub self_type: TokenStream,
+    /// `impl<…> Type where …`, to give the type associated consts.
+    pub inherent_impl: TokenStream,
+    pub is_generic: bool,
+    pub is_trait_impl: bool,
+    /// It is plain to see that this crate cannot give the type associated consts.
+    pub is_foreign: bool,
+}
+
+impl Owner {
+    pub fn of(item: &Item) -> Option<Self> {
+        let rest = &item.head[item.after_keyword..];
+        match item.kind {
+            Kind::Impl => Self::of_impl(rest),
+            Kind::Type => Self::of_type(rest),
+            _ => None,
+        }
+    }
+
+    pub fn as_self(&self) -> SelfType<'_> {
+        if self.is_generic { SelfType::Generic } else { SelfType::Known(&self.self_type) }
+    }
+
+    fn of_impl(tokens: &[TokenTree]) -> Option<Self> {
+        let (generics, rest) = split_generics(tokens)?;
+        let (target, bounds) = rest.split_at(find_word(rest, "where").unwrap_or(rest.len()));
+        let after_for = find_word(target, "for").map(|index| index + 1);
+        let self_type = stream(&target[after_for.unwrap_or(0)..]);
+
+        let parameters = generics.type_params().map(|parameter| &parameter.ident);
+        let parameters: Vec<_> =
+            parameters.chain(generics.const_params().map(|parameter| &parameter.ident)).collect();
+        let type_tokens = visible(self_type.clone());
+        let name = type_tokens.split(|token| is_punct(token, '<')).next()?.last()?;
+        let is_foreign = is_punct(&type_tokens[0], '&')
+            || ["Arc", "Rc", "Box", "Pin"].iter().any(|pointer| is_word(name, pointer))
+            || parameters.iter().any(|parameter| {
+                let parameter = parameter.to_string();
+                is_word(name, &parameter) || !mentions(self_type.clone(), &parameter)
+            });
+        Some(Self {
+            inherent_impl: quote!(impl #generics #self_type #(#bounds)*),
+            self_type,
+            is_generic: !generics.params.is_empty(),
+            is_trait_impl: after_for.is_some(),
+            is_foreign,
+        })
+    }
+
+    fn of_type(tokens: &[TokenTree]) -> Option<Self> {
+        let (name, rest) = tokens.split_first()?;
+        let (generics, rest) = split_generics(rest)?;
+        let bounds = rest[find_word(rest, "where").unwrap_or(rest.len())..].iter();
+        let bounds = bounds.filter(|token| !is_punct(token, ';'));
+        let (declared, applied, _) = generics.split_for_impl();
+        Some(Self {
+            self_type: quote!(#name #applied),
+            inherent_impl: quote!(impl #declared #name #applied #(#bounds)*),
+            is_generic: !generics.params.is_empty(),
+            is_trait_impl: false,
+            is_foreign: false,
+        })
+    }
+}
+
+/// How deep in `<…>` a signature is after `token`.
+pub(super) fn depth_after(depth: usize, previous: Option<&TokenTree>, token: &TokenTree) -> usize {
+    match token {
+        TokenTree::Punct(punct) if punct.as_char() == '<' => depth + 1,
+        TokenTree::Punct(punct)
+            if punct.as_char() == '>'
+                && !previous.is_some_and(|previous| is_punct(previous, '-')) =>
+        {
+            depth.saturating_sub(1)
+        }
+        _ => depth,
+    }
+}
+
+/// The positions of the tokens that leave a signature outside any `<…>`.
+fn outermost(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    (0..tokens.len()).filter(move |&index| {
+        depth = depth_after(depth, tokens[..index].last(), &tokens[index]);
+        depth == 0
+    })
+}
+
+fn find_word(tokens: &[TokenTree], word: &str) -> Option<usize> {
+    outermost(tokens).find(|&index| is_word(&tokens[index], word))
+}
+
+fn split_generics(tokens: &[TokenTree]) -> Option<(syn::Generics, &[TokenTree])> {
+    let has_generics = tokens.first().is_some_and(|first| is_punct(first, '<'));
+    let (generics, rest) =
+        tokens.split_at(if has_generics { outermost(tokens).next()? + 1 } else { 0 });
+    Some((syn::parse2(stream(generics)).ok()?, rest))
+}
+
+fn mentions(tokens: TokenStream, word: &str) -> bool {
+    visible(tokens).iter().any(|token| {
+        let group = as_group(token, Delimiter::Parenthesis).or(as_group(token, Delimiter::Bracket));
+        is_word(token, word) || group.is_some_and(|group| mentions(group.stream(), word))
+    })
+}

@@ -1,0 +1,135 @@
+//! Reads all that a manifest says itself: the card without its skills.
+
+use a2a_card_core::json::{Member, Node, Value};
+use a2a_card_core::rules::catalog::MISSING_FIELD;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use crate::arguments::{Expression, Reader, Shared, Type, grammar};
+use crate::item::{Block, Item, summary};
+
+pub struct Head {
+    pub card: Node,
+    pub shared: Shared,
+    /// `card` is among the keys, readable or not.
+    pub names_card: bool,
+    pub card_name: Option<Ident>,
+    pub max_bytes: Option<(u32, Span)>,
+    pub listed: Vec<TokenStream>,
+    pub skills_key: Option<Span>,
+    /// Where `extended_agent_card = false` is written.
+    pub denies_extended: Option<Span>,
+    /// `None` after a mistake that may have hidden a scheme.
+    declared_schemes: Option<Node>,
+    /// A mistake may have hidden a skill.
+    pub may_lack_skills: bool,
+}
+
+impl Head {
+    pub fn read(reader: &mut Reader, arguments: TokenStream, item: &Item) -> Self {
+        let span = Span::call_site();
+        let arguments = reader.arguments(arguments, &grammar::MANIFEST);
+        let key_span = |name| arguments.get(name).map(|entry| entry.span);
+        let listed = reader.listed_skills(&arguments);
+        let may_lack_skills = !reader.errors.is_empty();
+
+        let mut card = reader.object(&arguments, span);
+        reader.describe(&mut card, "agent", || {
+            let block = item.body.as_ref().map(|body| Block::inner_attributes(body.stream()));
+            summary(item.attributes.iter().chain(block.iter().flatten()))
+        });
+        if !card.has("version")
+            && let Ok(version) = std::env::var("CARGO_PKG_VERSION")
+        {
+            let version = Member::new("version", reader.node(span, Value::Text(version)));
+            card.insert_after("description", version);
+        }
+        let denies_extended = complete_capabilities(reader, &mut card);
+        let declared_schemes = name_schemes(reader, &mut card);
+        let skills = Member::new("skills", reader.placeholder(Type::List));
+        card.insert_after("defaultOutputModes", skills);
+
+        Self {
+            card,
+            shared: reader.shared(&arguments, Shared::default()),
+            names_card: key_span("card").is_some(),
+            card_name: reader.card_name(&arguments),
+            max_bytes: reader.max_bytes(&arguments).zip(key_span("max_bytes")),
+            listed,
+            skills_key: key_span("skills"),
+            denies_extended,
+            declared_schemes,
+            may_lack_skills,
+        }
+    }
+
+    pub fn schemes(&self) -> Option<&Node> {
+        self.declared_schemes.as_ref()
+    }
+}
+
+/// Writes all three capabilities, and moves the extensions among them.
+fn complete_capabilities(reader: &mut Reader, card: &mut Node) -> Option<Span> {
+    let given = card.take("capabilities").map(|member| member.node);
+    let mut denies_extended = None;
+    let mut members = Vec::new();
+    for key in grammar::CAPABILITIES.keys {
+        let flag = match given.as_ref().and_then(|given| given.get(key.json)) {
+            None if key.name == "extended_agent_card" => {
+                let has_extended =
+                    Expression::unchecked(quote!(__A2A_TALLY.has_extended()), Type::Flag);
+                reader.deferred(Span::call_site(), has_extended)
+            }
+            None => Node { place: card.place, value: Value::Bool(false) },
+            Some(flag) => {
+                if key.name == "extended_agent_card" && flag.is_default() {
+                    denies_extended = Some(reader.extent(flag.place).0);
+                }
+                flag.clone()
+            }
+        };
+        members.push(Member::new(key.json, flag));
+    }
+    members.extend(card.take("extensions"));
+    let place = given.map_or(card.place, |given| given.place);
+    let capabilities = Member::new("capabilities", Node { place, value: Value::Object(members) });
+    card.insert_after("supportedInterfaces", capabilities);
+    denies_extended
+}
+
+/// Turns the list of `security_scheme(..)` into the card's map, and gives that map.
+fn name_schemes(reader: &mut Reader, card: &mut Node) -> Option<Node> {
+    let Some(list) = card.take("securitySchemes") else {
+        return Some(Value::Object(Vec::new()).into());
+    };
+    let mut members = Vec::new();
+    for mut scheme in list.node.items().iter().cloned() {
+        let name = scheme.take("name").map(|member| member.node);
+        let description = scheme.take("description");
+        let Value::Object(kinds) = &mut scheme.value else { continue };
+        if let (Some(description), [kind]) = (description, kinds.as_mut_slice()) {
+            kind.node.insert_after("", description);
+        }
+        match name {
+            Some(Node { place, value: Value::Text(key) }) => {
+                members.push(Member { key, place, node: scheme })
+            }
+            Some(_) => {}
+            None => {
+                let help = "add `name = \"…\"`, which `security(…)` refers to it by";
+                reader.error(
+                    reader.extent(scheme.place),
+                    &MISSING_FIELD,
+                    "this scheme has no `name`",
+                    help,
+                );
+            }
+        }
+    }
+    let is_whole = members.len() == list.node.items().len();
+    let schemes = Node { place: list.place, value: Value::Object(members) };
+    // A placeholder stops the rules from calling a scheme undeclared whose name was unreadable.
+    let on_card = if is_whole { schemes.clone() } else { reader.placeholder(Type::Text) };
+    card.insert_after("capabilities", Member::new("securitySchemes", on_card));
+    is_whole.then_some(schemes)
+}

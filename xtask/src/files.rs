@@ -1,0 +1,89 @@
+//! Writes files whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use a2a_card_core::json::Node;
+use clap::Args;
+use tempfile::NamedTempFile;
+
+use crate::failure::{Failure, Outcome};
+use crate::terminal;
+
+/// Where and how a command that gives one card writes it.
+#[derive(Args)]
+pub struct Output {
+    /// Write to this file; `-` is standard output
+    #[arg(long, value_name = "PATH", default_value = "-")]
+    out: PathBuf,
+    /// Write the JSON without indentation
+    #[arg(long)]
+    compact: bool,
+}
+
+impl Output {
+    pub fn text(&self, card: &Node) -> String {
+        card_text(card, self.compact)
+    }
+
+    pub fn write(&self, json: &str) -> Outcome {
+        write_json(&self.out, json)
+    }
+}
+
+pub fn card_text(card: &Node, compact: bool) -> String {
+    if compact { card.to_compact() + "\n" } else { card.to_indented() }
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn write_json(path: &Path, json: &str) -> Outcome {
+    if is_standard_stream(path) { terminal::json(json) } else { replace(path, json) }
+}
+
+/// Writes `path`, keeping the permissions of a file that is there, and any link to it.
+pub fn replace(path: &Path, text: &str) -> Outcome {
+    let attempt = || {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&target).ok();
+        // A device or a pipe must not be renamed over.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(path, text);
+        }
+        let staged = stage(&target, text, 0o666)?;
+        if let Some(old) = old {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        staged.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    attempt().map_err(|error| Failure::file("write", path, &error))?;
+    terminal::status("Wrote", &shown(path));
+    Ok(())
+}
+
+/// Writes a new file that only its owner can read.
+pub fn create_private(path: &Path, text: &str) -> io::Result<()> {
+    stage(path, text, 0o600)?.persist_noclobber(path).map(drop).map_err(io::Error::from)
+}
+
+#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
+fn stage(path: &Path, text: &str, mode: u32) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    let mut staged = builder.tempfile_in(folder)?;
+    staged.write_all(text.as_bytes())?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+/// `path`, relative to the working directory if it is below it.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
