@@ -48,11 +48,20 @@ pub struct Collector<'a> {
     relays: usize,
     /// Where each id that is under no `cfg` is declared.
     ids: HashMap<String, Span>,
+    /// The checks of skills that have no const to hold them, to go beside their impl block.
+    loose_checks: TokenStream,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(shared: &'a Shared, schemes: Option<&'a Node>, card: &'a Ident) -> Self {
-        Self { shared, schemes, card, relays: 0, ids: HashMap::new() }
+        Self {
+            shared,
+            schemes,
+            card,
+            relays: 0,
+            ids: HashMap::new(),
+            loose_checks: TokenStream::new(),
+        }
     }
 
     /// Collects from `module`, adds `extra` to it, and refers to its skills from outside.
@@ -135,6 +144,7 @@ impl<'a> Collector<'a> {
             ));
         }
         block.body = Some(refilled(body, quote!(#(#inner_attributes)* #(#items)*)));
+        additions.extend(std::mem::take(&mut self.loose_checks));
         let (cfg, inherent_impl) = (cfg(gates), &owner.inherent_impl);
         additions.extend(if takes_consts && !consts.is_empty() {
             quote!(#cfg #inherent_impl { #consts })
@@ -214,7 +224,10 @@ impl<'a> Collector<'a> {
         let expression = match owner {
             None => name.into_token_stream(),
             Some(Owner { self_type, .. }) if is_named => quote!(<#self_type>::#name),
-            Some(_) => quote!({ #preamble #value }),
+            Some(_) => {
+                self.loose_checks.extend([cfg(&gates), quote!(const _: () = { #preamble };)]);
+                value.clone()
+            }
         };
         let is_public = owner.is_none() && handler.visibility.to_string() == "pub";
         (!is_duplicate).then_some(Reference { gates, expression, is_public })

@@ -2,7 +2,7 @@
 
 use a2a_card_core::Finding;
 use a2a_card_core::rules::catalog::Rule;
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::source::Extent;
@@ -25,9 +25,11 @@ pub fn report(Extent(first, last): Extent, finding: &Finding) -> TokenStream {
     quote!(#name #arguments)
 }
 
-/// An expression that fails const evaluation at `span` when `check` gives a message.
-pub fn fail_on(span: Span, check: &TokenStream) -> TokenStream {
-    let panic = quote_spanned!(span=> ::core::panic!("{}", __a2a_message.as_str()));
-    let message = quote_spanned!(span=> __a2a_message);
-    quote!(if let ::core::option::Option::Some(#message) = #check { #panic })
+/// An expression that fails const evaluation at `extent` when `check` gives a message.
+pub fn fail_on(extent: impl Into<Extent>, check: &TokenStream) -> TokenStream {
+    let Extent(first, last) = extent.into();
+    let message = quote_spanned!(last=> __a2a_message);
+    let name = quote_spanned!(first=> ::core::panic!);
+    let arguments = quote_spanned!(last=> ("{}", #message.as_str()));
+    quote!(if let ::core::option::Option::Some(#message) = #check { #name #arguments })
 }

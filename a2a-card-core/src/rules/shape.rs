@@ -13,7 +13,7 @@ impl Checker<'_> {
         let check = match field.kind {
             Kind::Tags => Some(Check::Tags),
             Kind::SkillId => Some(Check::SkillId),
-            Kind::Endpoint(binding) => Some(values::address_check(parent.get(binding))),
+            Kind::Endpoint(binding) => Some(values::address_check(parent.get(binding), node)),
             Kind::Url => Some(if is_required { Check::Url } else { Check::OptionalUrl }),
             _ if !is_required => None,
             Kind::List(_) => Some(Check::RequiredList),

@@ -55,11 +55,14 @@ pub fn major_minor(version: &str) -> Option<&str> {
     Some(&version[..major.len() + 1 + minor.len()])
 }
 
-pub(super) fn address_check(binding: Option<&Node>) -> Check {
-    match binding.map(|binding| binding.text().and_then(core_binding)) {
+pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
+    let Some(binding) = binding else { return Check::Url };
+    match binding.text().map(core_binding) {
         Some(Some("GRPC")) => Check::GrpcAddress,
-        Some(None) => Check::CustomAddress,
-        _ => Check::Url,
+        Some(Some(_)) => Check::Url,
+        // An unreadable binding has its own finding, and may have been meant as any.
+        None if !address.text().is_some_and(|url| url.contains("://")) => Check::GrpcAddress,
+        _ => Check::CustomAddress,
     }
 }
 

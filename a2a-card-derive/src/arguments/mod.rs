@@ -39,7 +39,7 @@ pub enum Type {
 /// A value that only const evaluation knows.
 pub struct Expression {
     pub tokens: TokenStream,
-    pub span: Span,
+    pub extent: Extent,
     pub of_type: Type,
     /// Left off the card when empty.
     pub optional: bool,
@@ -51,8 +51,8 @@ pub struct Expression {
 
 impl Expression {
     pub fn unchecked(tokens: TokenStream, of_type: Type) -> Self {
-        let span = Span::call_site();
-        Self { tokens, span, of_type, optional: false, checked: false, uses_self: false }
+        let extent = Span::call_site().into();
+        Self { tokens, extent, of_type, optional: false, checked: false, uses_self: false }
     }
 }
 
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         }
         let mut statements = TokenStream::new();
         for deferral in &verdict.deferrals {
-            let Expression { tokens, span, of_type, checked: true, uses_self, .. } =
+            let Expression { tokens, extent, of_type, checked: true, uses_self, .. } =
                 &self.expressions[deferral.expression]
             else {
                 continue;
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             let (check, label) =
                 (format_ident!("{}", format!("{:?}", deferral.check)), &deferral.label);
             let call = quote!(#root::__private::#function(#root::__private::Check::#check, #label, #tokens));
-            let failure = fail_on(*span, &call);
+            let failure = fail_on(*extent, &call);
             // A const of its own fails alone, and leaves the card and the other checks standing.
             statements.extend(if *uses_self {
                 quote!(#failure;)

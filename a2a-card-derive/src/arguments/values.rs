@@ -99,11 +99,12 @@ impl Reader<'_> {
             Form::Params => {
                 (assigned.and_then(|value| self.params(value)), "JSON in a string literal")
             }
-            Form::Scopes => {
-                (self.named(entry, Self::text), "string literals, each with a description")
-            }
+            Form::Scopes => (
+                self.named(entry, Self::text),
+                "scope names as string literals, each with a description",
+            ),
             Form::Requirement => {
-                (self.requirement(entry), "string literals, each with a list of them")
+                (self.requirement(entry), "scheme names and their scopes, as string literals")
             }
             Form::Group(grammar) => (
                 entry.enclosed().map(|tokens| {
@@ -190,14 +191,8 @@ impl Reader<'_> {
             self.generic_self(extent);
             return Some(self.placeholder(of_type));
         }
-        let expression = Expression {
-            tokens,
-            span: extent.0,
-            of_type,
-            optional: false,
-            checked: true,
-            uses_self,
-        };
+        let expression =
+            Expression { tokens, extent, of_type, optional: false, checked: true, uses_self };
         Some(self.deferred(extent, expression))
     }
 

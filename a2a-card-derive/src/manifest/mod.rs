@@ -75,7 +75,14 @@ fn on_module(arguments: TokenStream, mut item: Item, module: &Ident) -> TokenStr
     let collected =
         Collector::new(&head.shared, head.schemes(), &name).module(&mut item, &[], &inside);
     let card = head.assemble(&mut reader, &collected, module.span());
-    quote!(#item impl #module::#bridge { const CARD: #root::Card = #card; })
+    // A free const first, as rustc's errors name the const that they are in.
+    quote! {
+        #item
+        const _: () = {
+            const #name: #root::Card = #card;
+            impl #module::#bridge { const CARD: #root::Card = #name; }
+        };
+    }
 }
 
 fn default_name() -> Ident {

@@ -1,0 +1,78 @@
+"""Generates the crates that are measured."""
+
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "bench"
+
+SERDE = 'serde = { version = "1", features = ["derive"] }\nserde_json = "1"\n'
+OURS = f"a2a-card.path = '{ROOT}'\n"
+UTOIPA = 'utoipa = "6"\n'
+
+
+def write_crate(name: str, dependencies: str, source: str) -> Path:
+    """A binary crate that is its own workspace, on this repository's dependency versions."""
+    folder = WORK / name
+    (folder / "src").mkdir(parents=True, exist_ok=True)
+    package = f'[package]\nname = "{name}"\nversion = "1.0.0"\nedition = "2024"\n'
+    profile = '[profile.release]\nlto = "fat"\nstrip = true\n'
+    manifest = f"{package}[dependencies]\n{SERDE}{dependencies}{profile}[workspace]\n"
+    (folder / "Cargo.toml").write_text(manifest)
+    (folder / "src" / "main.rs").write_text(f"#![allow(dead_code)]\n{source}")
+    shutil.copy(ROOT / "Cargo.lock", folder)
+    return folder
+
+
+def description(index: int) -> str:
+    return f"Looks up record {index} by its number and says what state it is in."
+
+
+def handlers(count: int, attribute: str) -> str:
+    """`attribute` may use `{index}`."""
+    return "".join(
+        f"/// {description(index)}\n{attribute.format(index=index)}\n"
+        f"pub fn handler_{index}(request: &str) -> usize {{ request.len() + {index} }}\n"
+        for index in range(count)
+    )
+
+
+def names(count: int) -> str:
+    return ", ".join(f"handler_{index}" for index in range(count))
+
+
+def bare(count: int) -> str:
+    return handlers(count, "") + 'fn main() { println!("{}", std::hint::black_box("")); }\n'
+
+
+def with_utoipa(count: int) -> str:
+    attribute = (
+        '#[utoipa::path(get, path = "/records/{index}", tags = ["records", "lookup"], '
+        'responses((status = 200, description = "Where is record {index}?")))]'
+    )
+    return (
+        f"{handlers(count, attribute)}"
+        f"#[derive(utoipa::OpenApi)]\n#[openapi(paths({names(count)}))]\nstruct Api;\n"
+        "fn main() {}\n"
+    )
+
+
+def with_skills(count: int, style: str = "listed") -> str:
+    """Styles: `listed` free functions, `collected` in a module, or listed with `const` values."""
+    keys = 'tags = ["records", "lookup"], examples = ["Where is record {index}?"]'
+    if style == "const":
+        keys = (
+            'id = concat!("handler-", {index}), tags = TAGS, '
+            'examples = [concat!("Where is record ", {index}, "?")]'
+        )
+    skills = handlers(count, f"#[a2a_card::skill({keys})]")
+    manifest = (
+        '#[a2a_card::manifest(name = "Records", description = "Finds records.", '
+        'interface(url = "https://records.example.com"), max_bytes = 1_000_000'
+    )
+    if style == "collected":
+        agent = f"{manifest})]\nmod agent {{\n{skills}}}\nuse agent::CARD;\n"
+    else:
+        agent = f"{skills}{manifest}, skills({names(count)}), card = CARD)]\nstruct Agent;\n"
+    tags = 'const TAGS: &[&str] = &["records", "lookup"];\n'
+    return tags + agent + 'fn main() { println!("{}", CARD.json()); }\n'

@@ -1,0 +1,162 @@
+"""Measures a2a-card against its peers: python3 bench/run.py [MEASURE...]
+
+docs/performance.md gives the method and the current figures.
+"""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from crates import OURS, ROOT, UTOIPA, WORK, bare, with_skills, with_utoipa, write_crate
+from measure import medians, output, report, run, seconds, usage
+
+CARD = ROOT / "tests" / "fixtures" / "loans.json"
+TARGET = WORK / "target"
+STYLES = ("listed", "collected", "const")
+
+
+def cpu(*command: str | Path, folder: Path = ROOT) -> float:
+    return seconds(run(*command, folder=folder))
+
+
+@cache
+def tool(profile: str = "release") -> Path:
+    run("cargo", "build", "-p", "a2a-card-xtask", "--profile", profile)
+    return TARGET / profile.replace("dev", "debug") / "cargo-a2a-card"
+
+
+def check_time() -> None:
+    def check(folder: Path) -> float:
+        (folder / "src" / "main.rs").touch()
+        return cpu("cargo", "check", folder=folder)
+
+    added = {}
+    for count in (100, 1000):
+        folders = {
+            "ours-bare": write_crate("ours-bare", OURS, bare(count)),
+            "utoipa-bare": write_crate("utoipa-bare", UTOIPA, bare(count)),
+            "utoipa": write_crate("with-utoipa", UTOIPA, with_utoipa(count)),
+        } | {style: write_crate(f"ours-{style}", OURS, with_skills(count, style)) for style in STYLES}
+        for folder in folders.values():
+            check(folder)
+        times = medians({name: partial(check, folder) for name, folder in folders.items()}, 7)
+        for style in STYLES:
+            added[style, count] = times[style] - times["ours-bare"]
+            theirs = times["utoipa"] - times["utoipa-bare"]
+            report(f"cargo check, {count} {style} skills / utoipa", added[style, count], theirs)
+    for style in STYLES:
+        report(f"1000 / 100 {style} skills", added[style, 1000], added[style, 100])
+
+
+def cold_build() -> None:
+    def build(folder: Path) -> float:
+        shutil.rmtree(WORK / "cold", ignore_errors=True)
+        return cpu("cargo", "build", "--offline", "--target-dir", WORK / "cold", folder=folder)
+
+    folders = {
+        "bare": write_crate("cold-bare", "", bare(3)),
+        "ours": write_crate("cold-ours", OURS, with_skills(3)),
+        "utoipa": write_crate("cold-utoipa", UTOIPA, with_utoipa(3)),
+    }
+    for folder in folders.values():
+        run("cargo", "fetch", folder=folder)
+    times = medians({name: partial(build, folder) for name, folder in folders.items()}, 3)
+    report("cold build / utoipa", times["ours"] - times["bare"], times["utoipa"] - times["bare"])
+
+
+def fresh_check() -> None:
+    commands: dict[str, tuple[str | Path, ...]] = {
+        "build": ("cargo", "build", "-p", "kitchen"),
+        "installed": (tool(), "card", "--check", "-p", "kitchen"),
+        "through cargo xtask": ("cargo", "xtask", "card", "--check", "-p", "kitchen"),
+    }
+    for command in commands.values():
+        run(*command)
+    times = medians({name: partial(cpu, *command) for name, command in commands.items()}, 21)
+    for name in list(commands)[1:]:
+        report(f"card --check, {name} / cargo build", times[name], times["build"])
+
+
+def validate() -> None:
+    python = WORK / "venv" / "bin" / "python"
+    run(sys.executable, "-m", "venv", WORK / "venv")
+    run(python, "-m", "pip", "install", "-r", ROOT / "tests" / "interop" / "requirements.txt")
+    parse = (
+        "import sys; from a2a.types import AgentCard; "
+        "from google.protobuf.json_format import Parse; Parse(open(sys.argv[1]).read(), AgentCard())"
+    )
+    sides = {
+        "ours": partial(cpu, tool(), "card", "validate", CARD),
+        "python": partial(cpu, python, "-c", parse, CARD),
+    }
+    times = medians(sides, 21)
+    report("validate / Python a2a-sdk", times["ours"], times["python"])
+
+
+def serve() -> None:
+    run("cargo", "build", "--release", "-p", "serve-bench")
+    program = TARGET / "release" / "serve-bench"
+    requests = 200_000
+
+    def rate(route: str) -> float:
+        with subprocess.Popen([program, "serve", route, CARD], stdout=subprocess.PIPE) as server:
+            try:
+                assert server.stdout
+                run(program, "load", server.stdout.readline().decode().strip(), str(requests))
+            finally:
+                server.terminate()
+            return requests / seconds(usage(server))
+
+    rates = medians({route: partial(rate, route) for route in ("endpoint", "sdk", "static")}, 7)
+    for other in ("sdk", "static"):
+        report(f"requests, Endpoint / {other}", rates["endpoint"], rates[other], "per CPU second")
+
+
+def binary_size() -> None:
+    def build(source: str) -> Path:
+        run("cargo", "build", "--release", folder=write_crate("sized", OURS, source))
+        return TARGET / "release" / "sized"
+
+    for count in (3, 100):
+        without = build(bare(count)).stat().st_size
+        for style in ("listed", "collected"):
+            binary = build(with_skills(count, style))
+            growth, card = binary.stat().st_size - without, len(output(binary)) - 1
+            report(f"binary growth / card, {count} {style} skills", growth, card, "bytes")
+
+
+def memory() -> None:
+    run("cargo", "build", "-p", "kitchen")
+    binary, large = (TARGET / "debug" / "kitchen").read_bytes(), WORK / "large-artifact"
+    with large.open("wb") as file:
+        while file.tell() < 1 << 30:
+            file.write(binary)
+    try:
+        # A forked child starts with this process's size, so this is an upper bound.
+        used = run(tool(), "card", "extract", large)
+    finally:
+        large.unlink()
+    print(f"extract from 1 GiB: at most {used.ru_maxrss / 1024:.0f} MB, {seconds(used):.2f} s")
+
+
+MEASURES: dict[str, Callable[[], None]] = {
+    "check": check_time,
+    "cold": cold_build,
+    "fresh": fresh_check,
+    "validate": validate,
+    "serve": serve,
+    "size": binary_size,
+    "memory": memory,
+}
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or list(MEASURES)
+    if not set(chosen) <= set(MEASURES):
+        sys.exit(f"the measures are: {' '.join(MEASURES)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    print(output("rustc", "--version"), end="")
+    for measure in chosen:
+        MEASURES[measure]()

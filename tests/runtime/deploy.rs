@@ -1,0 +1,69 @@
+use a2a_card::{AgentCard, Algorithm, SigningKey};
+
+use crate::{CARD, broken_rules};
+
+fn urls(card: &AgentCard) -> Vec<&str> {
+    card.supported_interfaces.iter().map(|interface| interface.url.as_str()).collect()
+}
+
+#[test]
+fn interfaces_of_the_first_origin_move() {
+    let expected = [
+        "https://b.example/t/42/loans",
+        "https://b.example/t/42/rest",
+        "rpc.example.org:443",
+        "wss://library.example.org/live",
+        "https://old.example.org/a2a",
+    ];
+    assert_eq!(urls(&CARD.at("https://b.example/t/42").unwrap()), expected);
+    let extended = CARD.extended_model().unwrap();
+    assert_eq!(urls(&extended.at("https://b.example/t/42/").unwrap()), expected);
+}
+
+#[test]
+fn an_origin_is_the_same_however_it_is_spelt_and_grpc_takes_no_path() {
+    let mut card = CARD.model();
+    card.supported_interfaces[1].url = "https://LIBRARY.example.org:443?v=1".into();
+    card.supported_interfaces[2].url = "https://library.example.org".into();
+    let moved = card.at("https://b.example/t").unwrap();
+    assert_eq!(urls(&moved)[1..3], ["https://b.example/t?v=1", "https://b.example"]);
+}
+
+#[test]
+fn plain_http_is_for_loopback_unless_asked_for() {
+    for base in ["http://127.0.0.1:8080", "http://localhost", "http://[::1]:1"] {
+        assert_eq!(CARD.at(base).unwrap().check(), [], "{base}");
+    }
+    let moved = CARD.model().at_insecure("http://loans.svc:80").unwrap();
+    assert_eq!((urls(&moved)[0], broken_rules(&moved)), ("http://loans.svc:80/loans", vec![]));
+}
+
+#[test]
+fn a_bad_base_is_refused_by_its_rule() {
+    for (base, rule) in [
+        ("http://loans.svc", "insecure-url"),
+        ("http://localhost.example.com", "insecure-url"),
+        ("http://0.0.0.0:8080", "invalid-url"),
+        ("https://[::]", "invalid-url"),
+        ("localhost:8080", "invalid-url"),
+        ("ftp://localhost", "invalid-url"),
+        ("https://b.example/?a=1", "invalid-url"),
+        ("https://b.example/\r\nX: y", "invalid-url"),
+        ("https://me:hunter2@b.example", "secret-in-card"),
+        ("", "missing-field"),
+    ] {
+        let finding = CARD.at(base).unwrap_err();
+        assert_eq!(finding.rule, rule, "{base}");
+        assert!(!finding.to_string().contains("hunter2"));
+    }
+    assert_eq!(CARD.model().at_insecure("http://0.0.0.0").unwrap_err().rule, "invalid-url");
+    assert_eq!(AgentCard::default().at("https://b.example").unwrap_err().rule, "invalid-url");
+}
+
+#[test]
+fn signatures_stay_only_if_nothing_moves() {
+    let mut card = CARD.model();
+    card.sign(&SigningKey::generate(Algorithm::Es256, "key").unwrap()).unwrap();
+    assert_eq!(card.at("https://library.example.org").unwrap(), card);
+    assert_eq!(card.at("https://b.example").unwrap().signatures, []);
+}
