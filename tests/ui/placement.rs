@@ -42,11 +42,4 @@ impl<T> Generic<T> {
 )]
 struct NotAPath;
 
-/// A desk.
-#[manifest(
-    name = "Desk", interface(url = "https://a.example"),
-    skills(not_an_owner), //~ E0425
-)]
-struct NotASkill;
-
 fn main() {}

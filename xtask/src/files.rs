@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use a2a_card_core::json::Node;
+use a2a_card_core::secret;
 use clap::Args;
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Outcome};
+use crate::input::{Document, read_file};
 use crate::terminal;
 
 /// Where and how a command that gives one card writes it.
@@ -41,7 +43,22 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 pub fn write_json(path: &Path, json: &str) -> Outcome {
-    if is_standard_stream(path) { terminal::json(json) } else { replace(path, json) }
+    if is_standard_stream(path) {
+        return terminal::json(json);
+    }
+    // `--out` sits beside `--key` on the command line, and a key cannot be made again.
+    if path.is_file() && is_private_key(&Document::new("", &read_file(path)?)) {
+        let message = format!("{} is a private key, which is never overwritten", path.display());
+        return Err(Failure::unable(message, "give `--out` another path"));
+    }
+    replace(path, json)
+}
+
+fn is_private_key(file: &Document) -> bool {
+    match &file.root {
+        Ok(root) => secret::is_private_jwk(root),
+        Err(_) => file.text.contains("PRIVATE KEY-----"),
+    }
 }
 
 /// Writes `path`, keeping the permissions of a file that is there, and any link to it.

@@ -1,0 +1,79 @@
+//! A newcomer's way to a written card, outside the checkout.
+
+use std::fs;
+
+use crate::support::{Run, Scratch, agent, repository};
+
+const CRATES: [&str; 4] = ["a2a-card", "a2a-card-core", "a2a-card-derive", "a2a-card-xtask"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Installs the tool, and writes a card with it and with the xtask that it sets up.
+fn adopt(name: &str, install_flags: &str, dependencies: &str) {
+    let scratch = Scratch::new();
+    let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    path.insert(0, scratch.path("installed/bin"));
+    let cargo = |arguments: &str| {
+        let mut cargo = scratch.command(env!("CARGO"), arguments);
+        // Cargo counts a clone of a local repository as use of the network.
+        cargo.env_remove("CARGO_NET_OFFLINE").env("PATH", std::env::join_paths(&path).unwrap());
+        Run::of(&mut cargo, "").exits(0)
+    };
+    cargo(&format!("install --debug --root installed {install_flags}"));
+
+    let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n");
+    scratch.write("Cargo.toml", manifest + dependencies).lock();
+    scratch.write("src/main.rs", agent("Desk", "") + "fn main() { desk::greet() }");
+    cargo("a2a-card").says("Wrote agent-card.json");
+    let card = scratch.read("agent-card.json");
+    assert!(card.contains("\"id\": \"greet\""));
+
+    fs::remove_file(scratch.path("agent-card.json")).unwrap();
+    cargo("a2a-card init");
+    scratch.lock();
+    cargo("xtask card").never_says("warning");
+    assert_eq!(scratch.read("agent-card.json"), card);
+    cargo("build").never_says("Compiling");
+    cargo("xtask card --check").never_says("Compiling");
+}
+
+#[test]
+#[ignore = "builds the tool again; .ci/run runs it"]
+fn from_a_git_url() {
+    let remote = Scratch::new();
+    let git = |arguments: &str| {
+        let mut git = remote.command("git", "-c user.name=test -c user.email=test@example.com");
+        Run::of(git.arg("--work-tree").arg(repository()).args(arguments.split(' ')), "").exits(0)
+    };
+    Run::of(&mut remote.command("git", "init"), "").exits(0);
+    git("add --all");
+    git("commit --no-gpg-sign --message checkout");
+    let url = format!("file://{}", remote.path("").display());
+    let install = format!("--locked --git {url} a2a-card-xtask");
+    adopt("from-git", &install, &format!("a2a-card.git = '{url}'"));
+}
+
+#[test]
+#[ignore = "builds the tool again; .ci/run runs it"]
+fn from_the_packaged_crates() {
+    let unpacked = Scratch::new();
+    let mut package = unpacked.command(env!("CARGO"), "package --allow-dirty --no-verify");
+    package.args(CRATES.iter().flat_map(|name| ["--package", name])).current_dir(repository());
+    Run::of(package.env_remove("CARGO_NET_OFFLINE"), "").exits(0);
+
+    // This stands in for the registry, where the crates would find each other.
+    let mut patches = String::from("[patch.crates-io]\n");
+    for name in CRATES {
+        let archive = Scratch::target().join(format!("package/{name}-{VERSION}.crate"));
+        Run::of(unpacked.command("tar", "-xzf").arg(archive), "").exits(0);
+        let folder = unpacked.path(&format!("{name}-{VERSION}"));
+        for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
+            assert!(fs::metadata(folder.join(file)).unwrap().len() > 500, "{name} lacks {file}");
+        }
+        patches += &format!("{name}.path = {folder:?}\n");
+    }
+    unpacked.write(".cargo/config.toml", &patches);
+    let (tool, config) = (format!("a2a-card-xtask-{VERSION}"), ".cargo/config.toml");
+    let [tool, config] = [&tool, config].map(|name| unpacked.path(name).display().to_string());
+    let install = format!("--path {tool} --config {config}");
+    adopt("from-packages", &install, &format!("a2a-card = '{VERSION}'\n{patches}"));
+}

@@ -1,0 +1,100 @@
+//! `card convert`
+
+use serde_json::{Value, json};
+
+use crate::support::{FERRIES, LOANS, Run, TIDES, edited, parsed, with};
+
+/// The conversion, once its result has passed the rules of that version alone.
+#[track_caller]
+fn converted(version: &str, card: &str) -> Run {
+    let run = Run::piped(&format!("convert --to {version}"), card).exits(0);
+    Run::piped("validate --deny-warnings", &run.out).exits(0).says(&format!("A2A {version} card"));
+    run
+}
+
+#[test]
+fn a_0_3_card_goes_to_1_0_and_back_whole() {
+    let modern = converted("1.0", FERRIES).never_says("Dropped");
+    let card = modern.json();
+    let rest = json!({
+        "url": "https://ferries.example.org/rest", "protocolBinding": "HTTP+JSON", "protocolVersion": "0.3",
+    });
+    assert_eq!(card["supportedInterfaces"][1], rest);
+    assert_eq!(card["capabilities"]["extendedAgentCard"], true);
+    assert_eq!(card["securitySchemes"]["ticket"]["apiKeySecurityScheme"]["location"], "header");
+    assert_eq!(card["securityRequirements"], json!([{"schemes": {"ticket": {}}}]));
+    assert_eq!(converted("0.3", &modern.out).json(), parsed(FERRIES));
+}
+
+#[test]
+fn a_sound_card_of_the_target_version_stays_as_it_is() {
+    for (version, card) in [("1.0", LOANS), ("0.3", FERRIES)] {
+        let run = converted(version, card);
+        assert_eq!((run.json(), run.err.as_str()), (parsed(card), ""));
+    }
+}
+
+#[test]
+fn each_repair_is_listed() {
+    for (old, new, note) in [
+        ("defaultInputModes", "default_input_modes", "renamed to `defaultInputModes`"),
+        ("HTTP+JSON", "REST", "`REST` is now `HTTP+JSON`"),
+        ("text/plain", "text", "`text` is now `text/plain`"),
+        (r#""1.0""#, r#""1.0.0""#, "`1.0.0` is now `1.0`"),
+        (r#""name""#, r#""url": "https://tides.example.org/rpc", "name""#, "Dropped /url"),
+        ("true", r#"true, "stateTransitionHistory": true"#, "Dropped /capabilities/stateTr"),
+        (r#"{"schemes": {"pilot": {"list": ["read"]}}}"#, r#"{"pilot": ["read"]}"#, "1.0 shape"),
+    ] {
+        assert_eq!(converted("1.0", &edited(TIDES, old, new)).says(note).json(), parsed(TIDES));
+    }
+}
+
+#[test]
+fn what_cannot_be_repaired_is_kept_and_reported() {
+    let run = Run::piped("convert --to 1.0", FERRIES.replace("https://ferries", "http://ferries"));
+    let card = run.exits(1).says("error[insecure-url]").json();
+    assert_eq!(card["supportedInterfaces"][0]["url"], "http://ferries.example.org/rpc");
+}
+
+#[test]
+fn a_scheme_with_two_flows_becomes_two_alternatives() {
+    let flow = json!({"authorizationUrl": "https://a.example", "tokenUrl": "https://a.example", "scopes": {"board": ""}});
+    let old = with(FERRIES, "/securitySchemes/crew/flows/authorizationCode", flow);
+    let board = json!({"list": ["board"]});
+    let expected =
+        json!([{"schemes": {"crew": board}}, {"schemes": {"crew-client-credentials": board}}]);
+    assert_eq!(converted("1.0", &old).json()["skills"][0]["securityRequirements"], expected);
+}
+
+#[test]
+fn authentication_is_never_lost_silently() {
+    let mut bare = with(FERRIES, "/skills/0/security", Value::Null);
+    for pointer in ["/security", "/securitySchemes", "/protocolVersion"] {
+        bare = with(&bare, pointer, Value::Null);
+    }
+    let older = |scheme| with(&bare, "/authentication", json!({"schemes": [scheme]}));
+    let card = converted("1.0", &older("Bearer")).json();
+    assert_eq!(card["securityRequirements"], json!([{"schemes": {"bearer": {}}}]));
+    converted("1.0", &older("OAuth2")).says("warning: authentication details dropped");
+
+    let run =
+        converted("0.3", LOANS).says("dropped at /securitySchemes/kiosk").says("pkceRequired");
+    assert_eq!(run.says("/supportedInterfaces/0").json()["url"], "https://old.example.org/a2a");
+    let only_kiosk = with(LOANS, "/skills/0/securityRequirements/1", Value::Null);
+    let refusal = Run::piped("convert --to 0.3", only_kiosk).exits(1);
+    assert_eq!(refusal.says("would claim to need no authentication").out, "");
+}
+
+#[test]
+fn no_0_3_card_is_made_up_for_a_1_0_agent() {
+    assert_eq!(Run::piped("convert --to 0.3", TIDES).exits(1).says("no A2A 0.3 interface").out, "");
+}
+
+#[test]
+fn signatures_do_not_survive() {
+    let signed = with(FERRIES, "/signatures", json!([{"protected": "e30", "signature": "AA"}]));
+    assert_eq!(
+        converted("1.0", &signed).says("Dropped /signatures").json().get("signatures"),
+        None
+    );
+}

@@ -1,0 +1,43 @@
+//! A URL as INPUT.
+
+use crate::support::{Response, Scratch, Server, TIDES};
+
+#[test]
+fn a_base_url_stands_for_its_well_known_card() {
+    let server = Server::start(|_| Response::new(200, TIDES));
+    for path in ["", "/", "/t/42/", "/cards/tides.json"] {
+        Scratch::new().card(&format!("validate {}{path}", server.origin)).exits(0);
+    }
+    let root = "GET /.well-known/agent-card.json";
+    let expected = [root, root, "GET /t/42/.well-known/agent-card.json", "GET /cards/tides.json"];
+    assert_eq!(server.seen(), expected);
+}
+
+#[test]
+fn only_a_card_from_loopback_may_point_there() {
+    let card = TIDES.replace("https://tides.example.org", "http://localhost:8080");
+    let scratch = Scratch::new();
+    scratch.write("card.json", &card).card("validate card.json").exits(1).says("insecure-url");
+    let server = Server::start(move |_| Response::new(200, &card));
+    scratch.card(&format!("validate --deny-warnings {}", server.origin)).exits(0);
+}
+
+#[test]
+fn a_failed_fetch_names_its_cause() {
+    let validate = |response: fn() -> Response| {
+        let server = Server::start(move |_| response());
+        Scratch::new().card(&format!("validate {}/t", server.origin))
+    };
+    validate(|| Response::new(404, "")).exits(2).says("404").says("/t/.well-known/agent.json");
+    validate(|| Response::new(401, "")).exits(2).says("needs no credentials");
+    validate(|| Response::redirect("again")).exits(2).says("redirects over 5 times");
+    validate(|| Response::new(200, "<html>Log in</html>")).exits(1).says("HTML");
+    validate(|| Response::streamed(200, std::io::repeat(b' '))).exits(1).says("16 MiB");
+}
+
+#[test]
+fn a_silent_server_is_given_up_on() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let run = Scratch::new().card(&format!("validate http://{}", listener.local_addr().unwrap()));
+    run.exits(2).says("no answer in 10 seconds");
+}

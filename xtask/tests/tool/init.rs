@@ -1,0 +1,73 @@
+//! `card init`. `adoption` runs the xtask that it makes.
+
+use crate::support::{Scratch, repository};
+
+const CONFIG: &str = ".cargo/config.toml";
+
+fn package(dependency: &str) -> String {
+    format!("[package]\nname = 'desk'\nedition = '2021'\n\n[dependencies]\n{dependency}\n")
+}
+
+fn single(dependency: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("Cargo.toml", package(dependency)).write("src/lib.rs", "");
+    scratch
+}
+
+#[test]
+fn the_tool_comes_from_the_librarys_source() {
+    let checkout = format!("a2a-card.path = {:?}", repository());
+    let beside = format!("{{ path = {:?} }}", repository().join("xtask"));
+    for (library, tool) in [
+        (r#"a2a-card = "0.1""#, r#"{ version = "0.1" }"#),
+        (
+            r#"cards = { package = "a2a-card", git = "https://git.example/c", tag = "v1", features = ["sign"] }"#,
+            r#"{ git = "https://git.example/c", tag = "v1" }"#,
+        ),
+        (&checkout, &beside),
+    ] {
+        let scratch = single(library);
+        scratch.card("init").exits(0);
+        assert!(scratch.read("xtask/Cargo.toml").ends_with(&format!("a2a-card-xtask = {tool}\n")));
+        let workspace = "\n[workspace]\nmembers = [\"xtask\"]\n";
+        assert_eq!(scratch.read("Cargo.toml"), package(library) + workspace);
+    }
+    single("").card("init").exits(2).says("no package here depends on `a2a-card`");
+}
+
+#[test]
+fn comments_and_layout_stay_and_a_second_run_changes_nothing() {
+    for newline in ["\n", "\r\n"] {
+        let root = |added: &str| {
+            let members = format!("members = [\n  'desk', # the agent\n{added}]");
+            format!(
+                "# Ours.\n[workspace]\n{members}\n\n[workspace.dependencies]\na2a-card   = '0.1'\n"
+            )
+            .replace('\n', newline)
+        };
+        let config = "[alias]\nt = 'test' # short\n";
+        let scratch = Scratch::new();
+        scratch.write("Cargo.toml", root("")).write(CONFIG, config).write("desk/src/lib.rs", "");
+        scratch.write("desk/Cargo.toml", package("a2a-card.workspace = true"));
+        for verb in ["Wrote", "Fresh"] {
+            scratch.card("init --manifest-path desk/Cargo.toml").exits(0).says(verb);
+            assert_eq!(scratch.read("Cargo.toml"), root("  \"xtask\",\n"));
+            assert_eq!(
+                scratch.read(CONFIG),
+                format!("{config}xtask = \"run --package xtask --\"\n")
+            );
+        }
+    }
+}
+
+#[test]
+fn an_existing_xtask_is_left_alone() {
+    for (path, contents) in
+        [("xtask/src/main.rs", "// mine"), (CONFIG, "alias.xtask = 'run -p x --'")]
+    {
+        let scratch = single("a2a-card = '0.1'");
+        let run = scratch.write(path, contents).card("init").exits(0).never_says("Wrote");
+        run.says("a2a-card-xtask = { version = \"0.1\" }").says("a2a_card_xtask::CardCommand");
+        assert_eq!(scratch.read(path), contents);
+    }
+}

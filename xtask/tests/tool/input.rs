@@ -1,0 +1,96 @@
+//! Files as people save them, and text that must stay text.
+
+use serde_json::json;
+
+use crate::support::{Run, Scratch, TIDES, edited, with};
+
+const READERS: [&str; 4] = ["validate", "snapshot", "convert --to 1.0", "import"];
+
+#[test]
+fn marks_encodings_and_line_endings_change_nothing() {
+    let clean = edited(&edited(TIDES, "Next low tide.", "干潮 🌊 جزر"), r#""low"]"#, r#""tides"]"#);
+    let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
+    let saved: [Vec<u8>; 3] =
+        [windows.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    for command in READERS {
+        let expected = Run::piped(command, &clean).exits(0).out;
+        assert_ne!(expected, "");
+        for bytes in &saved {
+            assert_eq!(Run::piped(command, bytes).exits(0).out, expected);
+        }
+    }
+}
+
+#[test]
+fn what_is_not_json_is_refused_at_its_place() {
+    let latin1 = [b"{\n \"name\": \"caf".as_slice(), &[0xe9], b"\"}"].concat();
+    for (text, place, cause) in [
+        (b"{\n  // note\n}".as_slice(), "2:3", "comment"),
+        (b"{\"a\": [1,\n 2,]}", "2:3", "comma"),
+        (&latin1, "2:14", "UTF-8"),
+        (b"", "1:1", "no JSON value"),
+    ] {
+        let run = Run::piped("validate", text).exits(1).says("error[invalid-json]");
+        run.says(&format!("<stdin>:{place}\n")).says(cause);
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let nested = |depth: usize| {
+        let params = format!("{}{}", "[".repeat(depth - 5), "]".repeat(depth - 5));
+        let extension = format!(r#""extensions": [{{"uri": "a:b", "params": {{"a": {params}}}}}]"#);
+        edited(TIDES, r#""streaming": true"#, &extension)
+    };
+    Run::piped("validate", nested(128)).exits(0);
+    for command in READERS {
+        Run::piped(command, nested(129)).exits(1).says("128");
+        Run::piped(command, "[".repeat(1_000_000)).exits(1).says("128");
+        Run::piped(command, vec![b' '; 17 << 20]).exits(1).says("16 MiB");
+    }
+}
+
+#[test]
+fn output_grows_in_step_with_the_findings_on_one_line() {
+    let card = with(TIDES, "/defaultInputModes", json!(vec!["txt"; 5000]));
+    let run = Run::piped("validate --max-bytes 100000", &card).exits(1).says("5000 errors");
+    assert!(run.out.len() < 5000 * 500, "{} bytes", run.out.len());
+    let last = card.rfind(r#""txt""#).unwrap() + 1;
+    run.says(&format!("<stdin>:1:{last}\n"));
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let hostile = "\u{1b}[2J\u{9b}\u{7f}\r\n::error::\u{202e}";
+    let mut card = TIDES.to_owned();
+    for pointer in ["/name", "/skills/0/id", "/supportedInterfaces/0/url", &format!("/{hostile}")] {
+        card = with(&card, pointer, json!(hostile));
+    }
+    let scratch = Scratch::new();
+    scratch.write("clean.json", TIDES);
+    let others = ["validate --format json", "validate --format github", "diff clean.json"];
+    for command in READERS.iter().chain(&others) {
+        let run = Run::of(scratch.tool(command).arg("-"), &card);
+        let text = run.out + &run.err;
+        assert!(text.contains("[2J"), "{command}: {text}");
+        assert!(
+            !text.contains(['\u{1b}', '\u{9b}', '\u{7f}', '\r', '\u{202e}']),
+            "{command}: {text}"
+        );
+        assert!(!text.contains("\n::error::"), "{command}: {text}");
+    }
+}
+
+#[test]
+fn a_secret_is_not_echoed_beside_another_finding() {
+    let key = json!({"kty": "OKP", "crv": "Ed25519", "d": "s3cr3t", "x": "public"});
+    let pem = "-----BEGIN PRIVATE KEY-----\ns3cr3t\n-----END PRIVATE KEY-----";
+    for secret in [key, json!(pem), json!("https://me:s3cr3t@a.example")] {
+        let card = with(TIDES, "/zone", secret);
+        for format in ["human", "json", "github"] {
+            let run = Run::piped(&format!("validate --format {format}"), &card).exits(1);
+            run.says("secret-in-card").says("unknown-field").never_says("s3cr3t");
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Runs the real tool on files, crates and loopback servers that each test sets up.
+
+mod adoption;
+mod convert;
+mod diff;
+mod emit;
+mod fetch;
+mod import;
+mod init;
+mod input;
+mod probe;
+mod records;
+mod rules;
+mod signature;
+mod snapshot;
+mod support;
+mod unicode;
+mod validate;
+mod workspaces;

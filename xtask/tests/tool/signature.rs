@@ -1,0 +1,141 @@
+//! `card keygen`, `sign` and `verify`. `tests/interop` holds them against the official SDKs.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64URL;
+use serde_json::{Value, json};
+
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, parsed, with};
+
+/// A folder with `card.json`, `one.jwk`, `two.jwk` and both public keys in `jwks.json`.
+fn keyed(card: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("card.json", card);
+    for (kid, algorithm) in [("one", "ES256"), ("two", "EdDSA")] {
+        let flags = format!("--alg {algorithm} --kid {kid} --out {kid}.jwk --jwks jwks.json");
+        let run = scratch.card(&format!("keygen {flags}")).exits(0);
+        let key = scratch.json(&format!("{kid}.jwk"));
+        let private = key["d"].as_str().unwrap();
+        run.never_says(private);
+        assert!(!scratch.read("jwks.json").contains(private));
+    }
+    scratch
+}
+
+fn verify(scratch: &Scratch, card: &str) -> Run {
+    Run::of(&mut scratch.tool("verify --jwks jwks.json -"), card)
+}
+
+#[test]
+fn a_private_key_is_private_and_never_overwritten() {
+    let scratch = keyed(TIDES);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(scratch.path("one.jwk").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+    let before = (scratch.read("one.jwk"), scratch.read("jwks.json"));
+    scratch
+        .card("keygen --kid new --out one.jwk --jwks jwks.json")
+        .exits(2)
+        .says("never overwritten");
+    scratch.card("keygen --kid one --out new.jwk --jwks jwks.json").exits(2).says("already has");
+    scratch.card("keygen --kid new --out new.jwk --jwks one.jwk").exits(2).says("no JWK Set");
+    scratch.card("keygen --kid new --out -").exits(2).says("never printed");
+    scratch.card("sign --key one.jwk card.json --out one.jwk").exits(2).says("private key");
+    assert_eq!((scratch.read("one.jwk"), scratch.read("jwks.json")), before);
+    assert!(!scratch.path("new.jwk").exists());
+}
+
+#[test]
+fn only_the_card_that_was_signed_verifies() {
+    let scratch = keyed(TIDES);
+    for kid in ["one", "two"] {
+        let signed = scratch.card(&format!("sign --key {kid}.jwk card.json")).exits(0).out;
+        verify(&scratch, &signed).exits(0).says(&format!("signed by the key `{kid}`"));
+        verify(&scratch, &parsed(&signed).to_string()).exits(0);
+        verify(&scratch, &edited(&signed, "/rpc", "/other")).exits(1).says("was changed");
+        verify(&keyed(TIDES), &signed).exits(1);
+        let smuggled = edited(&signed, r#""name""#, r#""name": "Other", "name""#);
+        verify(&scratch, &smuggled).exits(1).says("duplicate-key");
+    }
+    verify(&scratch, TIDES).exits(1).says("not signed");
+}
+
+#[test]
+fn signing_again_replaces_only_that_keys_signatures() {
+    let scratch = keyed(TIDES);
+    for kid in ["one", "two", "one"] {
+        scratch.card(&format!("sign --key {kid}.jwk card.json --out card.json")).exits(0);
+    }
+    let kid = |signature: &Value| {
+        let header = BASE64URL.decode(signature["protected"].as_str().unwrap()).unwrap();
+        serde_json::from_slice::<Value>(&header).unwrap()["kid"].clone()
+    };
+    let card = scratch.json("card.json");
+    assert_eq!(
+        Vec::from_iter(card["signatures"].as_array().unwrap().iter().map(kid)),
+        ["two", "one"]
+    );
+}
+
+#[test]
+fn both_forms_are_signed_and_what_they_leave_out_is_named() {
+    let scratch = keyed(&with(LOANS, "/colour", json!("blue")));
+    let run = scratch.card("sign --key one.jwk card.json").exits(0);
+    let bare_requirement = "does not cover the empty value at /securityRequirements/1/schemes/card";
+    let signed = run.says(bare_requirement).says("no signature covers /colour").out;
+    assert_eq!(parsed(&signed)["signatures"].as_array().unwrap().len(), 2);
+    verify(&scratch, &signed).exits(0).says("/colour").never_says("SDK form");
+    let sdk_form_alone = with(&signed, "/signatures/0", Value::Null);
+    verify(&scratch, &sdk_form_alone).exits(0).says(bare_requirement);
+}
+
+#[test]
+fn the_header_cannot_choose_the_algorithm_or_the_key() {
+    let scratch = keyed(TIDES);
+    let signed = scratch.card("sign --key one.jwk card.json").out;
+    let server = crate::support::Server::start(|_| crate::support::Response::new(404, ""));
+    for (algorithm, kid) in [("none", "one"), ("HS256", "one"), ("EdDSA", "one"), ("ES256", "new")]
+    {
+        let header = json!({"alg": algorithm, "kid": kid, "jku": server.origin});
+        let protected = json!(BASE64URL.encode(header.to_string()));
+        let run = verify(&scratch, &with(&signed, "/signatures/0/protected", protected)).exits(1);
+        run.says(if kid == "one" { "is for ES256" } else { "no given key" });
+    }
+    assert!(server.seen().is_empty());
+}
+
+#[test]
+fn keys_come_from_the_environment_but_never_from_the_command_line() {
+    let scratch = keyed(TIDES);
+    let key = scratch.json("two.jwk");
+    let signed =
+        Run::of(scratch.tool("sign --key-env KEY card.json").env("KEY", key.to_string()), "");
+    let mut verify = scratch.tool("verify --jwks-env KEYS -");
+    Run::of(verify.env("KEYS", scratch.read("jwks.json")), signed.exits(0).out).exits(0);
+    let pasted = Run::of(scratch.tool("sign card.json --key").arg(key.to_string()), "").exits(2);
+    pasted.never_says(key["d"].as_str().unwrap());
+    scratch.card("sign --key jwks.json card.json").exits(2).says("cannot use the key");
+}
+
+#[test]
+fn a_bad_card_is_not_signed_and_signatures_count_towards_its_size() {
+    let scratch = keyed(FERRIES);
+    scratch.card("sign --key one.jwk card.json").exits(1).says("convert --to 1.0");
+    let limit = parsed(TIDES).to_string().len() + 100;
+    let run = scratch
+        .write("card.json", TIDES)
+        .card(&format!("sign --key one.jwk card.json --max-bytes {limit}"));
+    assert_eq!(run.exits(1).says("card-too-large").out, "");
+}
+
+#[test]
+fn keys_and_signatures_of_the_first_release_still_work() {
+    let signed = include_str!("../fixtures/stored/tides.signed.json");
+    let scratch = Scratch::new();
+    scratch.write("jwks.json", include_str!("../fixtures/stored/test-only.jwks.json"));
+    scratch.write("key.jwk", include_str!("../fixtures/stored/test-only.jwk"));
+    verify(&scratch, signed).exits(0);
+    // Ed25519 is deterministic.
+    assert_eq!(Run::of(&mut scratch.tool("sign --key key.jwk -"), TIDES).exits(0).out, signed);
+}

@@ -1,0 +1,114 @@
+//! `card validate`: rule sets, registries and output formats.
+
+use serde_json::{Value, json};
+
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, with};
+
+fn rules(flags: &str, card: &str) -> Vec<String> {
+    Run::piped(&format!("validate --format json {flags}"), card).rules()
+}
+
+#[test]
+fn clean_cards_have_no_findings() {
+    for (card, version) in [(TIDES, "1.0"), (LOANS, "1.0"), (FERRIES, "0.3")] {
+        let run = Run::piped("validate --deny-warnings", card).exits(0);
+        assert_eq!(run.says(&format!("as an A2A {version} card")).out, "");
+    }
+}
+
+#[test]
+fn a_finding_is_shown_on_its_line_in_each_format() {
+    let scratch = Scratch::new();
+    scratch.write("a,b.json", edited(TIDES, "image/png", "100%"));
+    let run = |format| scratch.card(&format!("validate a,b.json --format {format}")).exits(1);
+    let row = &run("json").json()[0];
+    let (message, help) = (row["message"].as_str().unwrap(), row["help"].as_str().unwrap());
+    let expected = json!({
+        "file": "a,b.json", "rule": "invalid-media-type", "level": "error",
+        "pointer": "/defaultOutputModes/1", "line": 18, "column": 38,
+        "message": message, "help": help,
+    });
+    assert_eq!(*row, expected);
+    let human = [
+        &format!("error[invalid-media-type]: {message}"),
+        "  --> a,b.json:18:38",
+        "   |",
+        r#"18 |   "defaultOutputModes": ["text/csv", "100%"],"#,
+        "   |                                      ^^^^^^",
+        &format!("   = help: {help}\n\n"),
+    ];
+    assert_eq!(run("human").out, human.join("\n"));
+    let start = "::error file=a%2Cb.json,line=18,col=38,title=invalid-media-type::";
+    let annotation = format!("{start}{}%0Ahelp: {help}\n", message.replace('%', "%25"));
+    assert_eq!(run("github").out, annotation);
+}
+
+#[test]
+fn an_unreadable_input_does_not_hide_the_others() {
+    let scratch = Scratch::new();
+    scratch.write("bad.json", edited(TIDES, "https://tides", "http://tides"));
+    let run = scratch.card("validate absent.json bad.json --format json").exits(2);
+    assert_eq!(run.says("cannot read absent.json").rules(), ["insecure-url"]);
+}
+
+#[test]
+fn a_document_is_judged_by_one_rule_set() {
+    assert_eq!(rules("", &with(FERRIES, "/skills/0/tags", json!([]))), ["missing-tags"]);
+    assert_eq!(rules("", &edited(FERRIES, "\"ticket\": []", "\"x\": []")), ["undeclared-scheme"]);
+    let as_1_0 = rules("--protocol 1.0", FERRIES);
+    assert!(as_1_0.iter().filter(|rule| *rule == "legacy-field").count() >= 8, "{as_1_0:?}");
+    assert!(rules("--protocol 0.3", TIDES).contains(&"missing-field".into()));
+    assert!(rules("", &edited(FERRIES, "0.3.0", "1.0")).contains(&"legacy-field".into()));
+}
+
+#[test]
+fn tool_lists_have_rules_of_their_own() {
+    let tools = |tools: Value| rules("--kind toolspec", &json!({"tools": tools}).to_string());
+    let tide =
+        json!({"name": "tide", "description": "Next tide.", "inputSchema": {"type": "object"}});
+    assert!(tools(json!([tide, {"name": "moon", "description": "Its phase."}])).is_empty());
+    assert_eq!(tools(json!([tide, tide])), ["duplicate-skill-id"]);
+    assert_eq!(tools(json!([{"description": "Nameless."}])), ["missing-field"]);
+    assert_eq!(rules("--kind toolspec", TIDES), ["not-a-card"]);
+}
+
+#[test]
+fn what_is_no_card_is_named_for_what_it_is() {
+    let snapshot = Run::piped("snapshot", TIDES).out;
+    for (document, name) in [
+        (r#"{"tools": [{"name": "tide"}]}"#, "tool list"),
+        (r#"{"schema_version": "v1", "name_for_model": "tides", "api": {}}"#, "plugin manifest"),
+        (&snapshot, "snapshot"),
+        ("<!DOCTYPE html>\n<title>502 Bad Gateway</title>", "HTML"),
+    ] {
+        for command in ["validate", "convert --to 1.0", "import"] {
+            Run::piped(command, document).exits(1).says("error[not-a-card]").says(name);
+        }
+    }
+}
+
+#[test]
+fn googles_registry_refuses_more() {
+    for (card, rule) in [
+        (with(TIDES, "/name", json!("é".repeat(64))), "card-too-large"),
+        (with(TIDES, "/description", json!("a".repeat(2049))), "card-too-large"),
+        (with(TIDES, "/colour", json!("blue")), "unknown-field"),
+        (edited(TIDES, "/rest", "/rpc"), "shared-url"),
+        (edited(TIDES, "HTTP+JSON", "urn:example:custom"), "wrong-type"),
+        (edited(FERRIES, "0.3.0", "0.2.5"), "wrong-type"),
+        (" ".repeat(10_000) + TIDES, "file-too-large"),
+    ] {
+        Run::piped("validate", &card).exits(0);
+        let run = Run::piped("validate --registry google --format json", &card).exits(1);
+        assert_eq!(run.rules(), [rule]);
+    }
+    assert!(rules("--registry google", &with(TIDES, "/name", json!("é".repeat(63)))).is_empty());
+}
+
+#[test]
+fn limits_and_rules_can_be_set() {
+    let size = crate::support::parsed(TIDES).to_string().len();
+    assert_eq!(rules(&format!("--max-bytes {}", size - 1), TIDES), ["card-too-large"]);
+    assert!(rules(&format!("--max-bytes {size} --allow file-too-large"), TIDES).is_empty());
+    Run::piped("validate --max-bytes 100", TIDES).says("`supportedInterfaces` (");
+}

@@ -1,0 +1,110 @@
+//! `card` across packages, features and profiles.
+
+use crate::support::{Run, Scratch, agent, edited};
+
+const SHARED_SKILLS: &str = r#"
+/// Searches.
+#[a2a_card::skill(tags = ["search"])]
+pub fn search() {}
+/// Ranks.
+#[cfg(feature = "ranking")]
+#[a2a_card::skill(tags = ["rank"])]
+pub fn rank() {}
+pub const LEVEL: &str = if cfg!(feature = "ranking") { "Ranked." } else { "Plain." };"#;
+
+/// Two binaries that use one library of skills with different features.
+fn workspace(prefix: &str) -> Scratch {
+    let scratch = Scratch::new();
+    let root = "[workspace]\nresolver = '3'\nmembers = ['skills', 'plain', 'ranked']";
+    scratch.write("Cargo.toml", root).lock();
+    scratch.package("skills", &format!("{prefix}-skills"), "[features]\nranking = []");
+    scratch.write("skills/src/lib.rs", SHARED_SKILLS);
+    for (name, features) in [("plain", "[]"), ("ranked", "['ranking']")] {
+        let more = format!(
+            "skills = {{ package = '{prefix}-skills', path = '../skills', features = {features} }}\n\
+             [features]\nextra = ['skills/ranking']"
+        );
+        let source = format!(
+            "#[a2a_card::manifest(name = {name:?}, description = skills::LEVEL, \
+             interface(url = \"https://a.example\"), \
+             skills(skills::search, #[cfg(feature = \"extra\")] skills::rank))]\n\
+             pub struct Agent;\nfn main() {{}}\n"
+        );
+        scratch.package(name, &format!("{prefix}-{name}"), &more);
+        scratch.write(&format!("{name}/src/main.rs"), source);
+    }
+    scratch
+}
+
+#[test]
+fn each_card_shows_its_own_packages_features() {
+    let scratch = workspace("features");
+    scratch.card("--workspace").exits(0);
+    assert_eq!(scratch.json("plain/agent-card.json")["description"], "Plain.");
+    assert_eq!(scratch.json("ranked/agent-card.json")["description"], "Ranked.");
+    assert!(!scratch.path("skills/agent-card.json").exists());
+
+    for flags in ["--features extra", "--all-features"] {
+        let run = scratch.card(&format!("-p features-plain {flags} --out -")).exits(0);
+        assert_eq!(run.skill_ids(), ["search", "rank"]);
+    }
+    scratch.card("--features extar").exits(2).says("`extar`");
+    scratch.card("-p nobody").exits(2).says("features-plain");
+    scratch.card("-p features-skills").exits(1).says("error[no-card]");
+}
+
+#[test]
+fn a_subfolder_selects_the_package_that_cargo_would() {
+    let scratch = workspace("subfolder");
+    Run::of(scratch.tool("").current_dir(scratch.path("plain/src")), "").exits(0);
+    assert!(scratch.path("plain/agent-card.json").exists());
+    assert!(!scratch.path("ranked/agent-card.json").exists());
+    scratch.card("--manifest-path ranked/Cargo.toml").exits(0).says("Wrote ranked/agent-card.json");
+}
+
+#[test]
+fn a_duplicate_id_across_crates_names_both_places() {
+    let scratch = workspace("clash");
+    let source = edited(&scratch.read("plain/src/main.rs"), "skills(", "skills(search, ");
+    let own = "/// Also searches.\n#[a2a_card::skill(tags = [\"a\"])]\npub fn search() {}";
+    let run = scratch.write("plain/src/main.rs", source + own).cargo("check -p clash-plain");
+    run.exits(101).says("`search`: declared at plain/src/main.rs:5 and skills/src/lib.rs:3");
+}
+
+#[test]
+fn cards_survive_lto_and_strip_in_every_kind_of_artifact() {
+    let scratch = Scratch::library("optimised", &agent("In Library", ""));
+    let more = "[lib]\ncrate-type = ['rlib', 'cdylib']\n\
+                [profile.release]\nlto = 'fat'\nstrip = true\npanic = 'abort'";
+    scratch
+        .append("Cargo.toml", more)
+        .write("src/main.rs", agent("In Binary", "") + "fn main() {}");
+    scratch.card("--release").exits(0);
+    assert_eq!(scratch.json("in-library.agent-card.json")["name"], "In Library");
+
+    let binary = format!("release/optimised{}", std::env::consts::EXE_SUFFIX);
+    let run = Run::of(scratch.tool("extract").arg(Scratch::target().join(binary)), "").exits(0);
+    assert_eq!(run.out, scratch.read("in-binary.agent-card.json"));
+
+    let unlisted = "/// Lost.\n#[a2a_card::skill(tags = [\"a\"])]\npub fn lost() {}";
+    scratch.append("src/main.rs", unlisted).card("--release").exits(1).says("add `lost`");
+
+    // An rlib alone holds bitcode rather than machine code.
+    std::fs::remove_file(scratch.path("src/main.rs")).unwrap();
+    scratch.write("Cargo.toml", edited(&scratch.read("Cargo.toml"), ", 'cdylib'", ""));
+    assert_eq!(scratch.card("--profile release --out -").exits(0).json()["name"], "In Library");
+}
+
+#[test]
+fn the_tool_and_cargo_build_in_turn_compile_nothing_again() {
+    let scratch = Scratch::library("scripted", &agent("Desk", ""));
+    let script = r#"fn main() {
+        for name in ["CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "CARGO_PKG_VERSION_MAJOR"] {
+            println!("cargo::rerun-if-env-changed={name}");
+        }
+    }"#;
+    scratch.write("build.rs", script).cargo("build").exits(0).says("Compiling scripted");
+    // The tool inherits this package's `CARGO_PKG_*`, as it does an xtask's from `cargo run`.
+    scratch.card("").exits(0).never_says("Compiling");
+    scratch.cargo("build").exits(0).never_says("Compiling");
+}
