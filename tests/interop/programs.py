@@ -1,0 +1,28 @@
+"""Builds and runs the programs under test."""
+
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+
+
+@cache
+def built(name: str) -> str:
+    """The path of a binary or an example of the workspace."""
+    build = "cargo build --workspace --all-features --bins --examples --message-format=json"
+    lines = subprocess.check_output([*build.split(), "--quiet"], cwd=ROOT, text=True).splitlines()
+    programs = [message for message in map(json.loads, lines) if message.get("executable")]
+    return next(str(p["executable"]) for p in programs if p["target"]["name"] == name)
+
+
+def card(*arguments: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    command = [built("cargo-a2a-card"), "card", *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+
+
+def js_sdk(*arguments: str | Path, stdin: str = "") -> str:
+    command = ["node", HERE / "js_sdk.mjs", *arguments]
+    return subprocess.check_output(command, input=stdin, text=True)
