@@ -39,7 +39,9 @@ def check_time() -> None:
             "ours-bare": write_crate("ours-bare", OURS, bare(count)),
             "utoipa-bare": write_crate("utoipa-bare", UTOIPA, bare(count)),
             "utoipa": write_crate("with-utoipa", UTOIPA, with_utoipa(count)),
-        } | {style: write_crate(f"ours-{style}", OURS, with_skills(count, style)) for style in STYLES}
+        } | {
+            style: write_crate(f"ours-{style}", OURS, with_skills(count, style)) for style in STYLES
+        }
         for folder in folders.values():
             check(folder)
         times = medians({name: partial(check, folder) for name, folder in folders.items()}, 7)

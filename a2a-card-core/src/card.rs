@@ -20,6 +20,9 @@ pub struct Card {
 
 impl Card {
     /// The public card as compact JSON.
+    ///
+    /// To give it a name, prefer a `static`: Clippy crashes on `==` with any `const`
+    /// string that points into a static, as this one does.
     #[inline]
     #[must_use]
     pub const fn json(&self) -> &'static str {

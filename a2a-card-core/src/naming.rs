@@ -22,7 +22,10 @@ fn lower_case_words(name: &str, separator: char) -> String {
             }
             words.extend(letter.to_lowercase());
         }
-        previous = letter;
+        // A digit goes with the letter before it: `A2A` is one word, and `oauth2Url` two.
+        if !(letter.is_numeric() && previous.is_alphabetic()) {
+            previous = letter;
+        }
     }
     words
 }
@@ -71,6 +74,7 @@ mod tests {
     fn names_change_case() {
         assert_eq!(kebab_case("_check__window"), "check-window");
         assert_eq!(kebab_case("Freight \"Desk\" 2"), "freight-desk-2");
+        assert_eq!(kebab_case("A2A Desk"), "a2a-desk");
         assert_eq!(snake_case("oauth2MetadataUrl"), "oauth2_metadata_url");
         assert_eq!(sentence("été-au_lac"), "Été au lac");
     }

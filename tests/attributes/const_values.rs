@@ -78,7 +78,7 @@ fn const_values_are_escaped_and_empty_ones_left_out() {
 
 #[test]
 fn the_card_is_usable_in_const_context() {
-    const JSON: &str = Desk::CARD.json();
+    static JSON: &str = Desk::CARD.json();
     const SKILL: a2a_card::Skill = Desk::CARD.skills()[0];
     assert_eq!(JSON, Desk::CARD.json());
     assert_eq!(

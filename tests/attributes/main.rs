@@ -1,7 +1,6 @@
 //! The attributes on Rust as people write it. The lints here are part of the test.
 #![forbid(unsafe_code)]
 #![deny(warnings, missing_docs, unreachable_pub, unused_qualifications, clippy::pedantic)]
-#![expect(clippy::unused_self, reason = "these handlers do nothing")]
 
 pub mod conditional;
 pub mod const_values;

@@ -175,14 +175,17 @@ impl From<&Node> for serde_json::Value {
     }
 }
 
-/// Adds a key to an RFC 6901 pointer. Absurdly long keys are cut short, or each
-/// finding below one would copy it and a report would grow quadratically.
+/// Adds a key to an RFC 6901 pointer. An absurdly long pointer is cut short, or each
+/// finding below it would copy it and a report would grow quadratically.
 pub fn push_pointer(pointer: &mut String, key: &str) {
-    const LONGEST_KEY: usize = 200;
+    const LONGEST: usize = 500;
+    if pointer.len() > LONGEST {
+        return;
+    }
     pointer.push('/');
-    for (index, letter) in key.chars().enumerate() {
+    for letter in key.chars() {
         match letter {
-            _ if index == LONGEST_KEY => return pointer.push('…'),
+            _ if pointer.len() >= LONGEST => return pointer.push('…'),
             '~' => pointer.push_str("~0"),
             '/' => pointer.push_str("~1"),
             _ => pointer.push(letter),

@@ -63,6 +63,10 @@ fn screen(text: &str, max_depth: usize) -> Result<(), Finding> {
             '“' | '”' => {
                 return Err(fault(here, "a typographic quotation mark", "replace it with `\"`"));
             }
+            '`' => {
+                let help = "keep only the JSON, without the Markdown around it";
+                return Err(fault(here, "a backtick, as of a Markdown code fence", help));
+            }
             _ if letter.is_whitespace() => {
                 let message = format!("U+{:04X} is not white space in JSON", u32::from(letter));
                 return Err(fault(here, &message, "replace it with a plain space"));

@@ -66,7 +66,14 @@ impl Block {
 
 impl Item {
     pub fn scan(tokens: TokenStream) -> Self {
-        Scanner::new(tokens).item()
+        let mut scanner = Scanner::new(tokens);
+        let mut item = scanner.item();
+        // All the tokens are one item, so earlier braces, as in `impl A for b! {} {…}`, are its head.
+        while !scanner.0.is_empty() {
+            item.head.extend(item.body.take().map(TokenTree::from));
+            item.body = scanner.rest(item.kind, &mut item.head);
+        }
+        item
     }
 
     pub fn name(&self) -> Option<Ident> {

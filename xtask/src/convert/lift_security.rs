@@ -85,9 +85,11 @@ fn schemes(map: &mut Node, notes: &mut Notes) -> Splits {
 
 fn wrap(scheme: &mut Node, pointer: &str, notes: &mut Notes) {
     let kind = folded(scheme.text_at("type").unwrap_or_default());
-    let Some((_, wrapper)) = SCHEME_WRAPPERS.iter().find(|(old, _)| folded(old) == kind) else {
-        return;
+    // Some cards name the 1.0 wrapper's stem instead, as in `"type": "httpAuth"`.
+    let is_named = |(old, wrapper): &&(&str, &str)| {
+        kind == folded(old) || kind == folded(wrapper.trim_end_matches("SecurityScheme"))
     };
+    let Some((_, wrapper)) = SCHEME_WRAPPERS.iter().find(is_named) else { return };
     // A mixed card may have both forms, and then the flat keys are the strays.
     if scheme.has(wrapper) {
         return;

@@ -50,6 +50,14 @@ fn each_repair_is_listed() {
 }
 
 #[test]
+fn a_scheme_typed_by_its_1_0_name_is_wrapped() {
+    let old = json!({"type": "httpAuth", "scheme": "Bearer"});
+    let card = converted("1.0", &with(TIDES, "/securitySchemes/staff", old)).json();
+    let expected = json!({"httpAuthSecurityScheme": {"scheme": "Bearer"}});
+    assert_eq!(card["securitySchemes"]["staff"], expected);
+}
+
+#[test]
 fn what_cannot_be_repaired_is_kept_and_reported() {
     let run = Run::piped("convert --to 1.0", FERRIES.replace("https://ferries", "http://ferries"));
     let card = run.exits(1).says("error[insecure-url]").json();

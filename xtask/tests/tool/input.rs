@@ -29,6 +29,7 @@ fn what_is_not_json_is_refused_at_its_place() {
         (b"{\n  // note\n}".as_slice(), "2:3", "comment"),
         (b"{\"a\": [1,\n 2,]}", "2:3", "comma"),
         (&latin1, "2:14", "UTF-8"),
+        (b"```json\n{}\n```\n", "1:1", "Markdown"),
         (b"", "1:1", "no JSON value"),
     ] {
         let run = Run::piped("validate", text).exits(1).says("error[invalid-json]");
@@ -58,6 +59,16 @@ fn output_grows_in_step_with_the_findings_on_one_line() {
     assert!(run.out.len() < 5000 * 500, "{} bytes", run.out.len());
     let last = card.rfind(r#""txt""#).unwrap() + 1;
     run.says(&format!("<stdin>:1:{last}\n"));
+}
+
+#[test]
+fn findings_do_not_each_repeat_the_long_keys_above_them() {
+    let opening = format!(r#"{{"{}":"#, "k".repeat(300)).repeat(100);
+    let repeats = format!("{{{}}}", [r#""a":1"#; 1000].join(","));
+    let deep = format!(r#""zone": {opening}{repeats}{}, "version""#, "}".repeat(100));
+    let run = Run::piped("validate --format json", edited(TIDES, r#""version""#, &deep)).exits(1);
+    assert_eq!(run.out.matches("duplicate-key").count(), 999);
+    assert!(run.out.len() < 1000 * 1000, "{} bytes", run.out.len());
 }
 
 #[test]

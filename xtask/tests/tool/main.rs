@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod input;
 mod probe;
+mod readme;
 mod records;
 mod rules;
 mod signature;
