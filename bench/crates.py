@@ -58,8 +58,10 @@ def with_utoipa(count: int) -> str:
 
 
 def with_skills(count: int, style: str = "listed") -> str:
-    """Styles: `listed` free functions, `collected` in a module, or listed with `const` values."""
+    """Styles: `listed` functions, `collected` in a module, `const-tags`, or `const` throughout."""
     keys = 'tags = ["records", "lookup"], examples = ["Where is record {index}?"]'
+    if style == "const-tags":
+        keys = keys.replace('["records", "lookup"]', "TAGS")
     if style == "const":
         keys = (
             'id = concat!("handler-", {index}), tags = TAGS, '

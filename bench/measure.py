@@ -30,7 +30,7 @@ def run(*command: Word, folder: Path = ROOT) -> struct_rusage:
         process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=file, stderr=file)
         used = usage(process)
     # A warning would mean that const evaluation came near its limit.
-    if process.returncode or "warning" in log.read_text():
+    if process.returncode or "warning:" in log.read_text():
         raise SystemExit(f"{command} failed or warned:\n{log.read_text()}")
     return used
 

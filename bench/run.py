@@ -15,7 +15,7 @@ from measure import medians, output, report, run, seconds, usage
 
 CARD = ROOT / "tests" / "fixtures" / "loans.json"
 TARGET = WORK / "target"
-STYLES = ("listed", "collected", "const")
+STYLES = ("listed", "collected", "const-tags", "const")
 
 
 def cpu(*command: str | Path, folder: Path = ROOT) -> float:
@@ -65,7 +65,7 @@ def cold_build() -> None:
     }
     for folder in folders.values():
         run("cargo", "fetch", folder=folder)
-    times = medians({name: partial(build, folder) for name, folder in folders.items()}, 3)
+    times = medians({name: partial(build, folder) for name, folder in folders.items()}, 5)
     report("cold build / utoipa", times["ours"] - times["bare"], times["utoipa"] - times["bare"])
 
 

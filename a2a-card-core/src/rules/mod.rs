@@ -4,6 +4,7 @@
 pub mod catalog;
 pub mod essential;
 pub mod finding;
+pub mod media_type;
 pub mod schema;
 pub mod v1_0;
 pub mod values;

@@ -9,6 +9,7 @@ use super::catalog::{
 };
 use super::essential::{ABSOLUTE_URL_HELP, Check, Fault, blank_tag, is_blank};
 use super::finding::quoted;
+use super::media_type::{is_media_type, meant_media_type};
 use super::schema::{Field, Kind, Presence};
 use crate::json::{Node, Value};
 use crate::naming::{folded, nearest};
@@ -26,24 +27,6 @@ pub fn core_binding(binding: &str) -> Option<&'static str> {
         // One letter away from GRPC are other protocols, such as tRPC.
         _ => nearest(binding, &["JSONRPC", "HTTP+JSON"]),
     }
-}
-
-/// The media type that a mode such as `text` or `.pdf` was meant to be.
-pub fn meant_media_type(mode: &str) -> Option<&'static str> {
-    Some(match folded(mode).as_str() {
-        "text" | "txt" | "plain" | "plaintext" | "string" => "text/plain",
-        "json" | "data" => "application/json",
-        "markdown" | "md" => "text/markdown",
-        "html" => "text/html",
-        "csv" => "text/csv",
-        "pdf" => "application/pdf",
-        "png" => "image/png",
-        "jpg" | "jpeg" => "image/jpeg",
-        "image" => "image/*",
-        "audio" => "audio/*",
-        "video" => "video/*",
-        _ => return None,
-    })
 }
 
 /// `1.0` for both `1.0` and `1.0.2`.
@@ -64,15 +47,6 @@ pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
         None if !address.text().is_some_and(|url| url.contains("://")) => Check::GrpcAddress,
         _ => Check::CustomAddress,
     }
-}
-
-fn is_media_type(mode: &str) -> bool {
-    // mediatype knows no wildcards, which stand where a name would.
-    let concrete = match mode.strip_prefix("*/*") {
-        Some(parameters) => format!("any/any{parameters}"),
-        None => mode.replacen("/*", "/any", 1),
-    };
-    mediatype::MediaType::parse(&concrete).is_ok()
 }
 
 impl Checker<'_> {

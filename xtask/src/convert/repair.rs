@@ -3,8 +3,9 @@
 use a2a_card_core::json::{Member, Node, Value, child_pointer};
 use a2a_card_core::naming::folded;
 use a2a_card_core::rules::finding::quoted;
+use a2a_card_core::rules::media_type::meant_media_type;
 use a2a_card_core::rules::schema::{Kind, Presence, Shape};
-use a2a_card_core::rules::values::{core_binding, major_minor, meant_media_type};
+use a2a_card_core::rules::values::{core_binding, major_minor};
 
 use super::Notes;
 
