@@ -25,11 +25,15 @@ pub fn report(Extent(first, last): Extent, finding: &Finding) -> TokenStream {
     quote!(#name #arguments)
 }
 
-/// An expression that fails const evaluation at `extent` when `check` gives a message.
-pub fn fail_on(extent: impl Into<Extent>, check: &TokenStream) -> TokenStream {
+/// A call of one of core's checks, placed so that its failure underlines `extent`.
+pub fn check_at(
+    extent: impl Into<Extent>,
+    check: &TokenStream,
+    arguments: &TokenStream,
+) -> TokenStream {
     let Extent(first, last) = extent.into();
-    let message = quote_spanned!(last=> __a2a_message);
-    let name = quote_spanned!(first=> ::core::panic!);
-    let arguments = quote_spanned!(last=> ("{}", #message.as_str()));
-    quote!(if let ::core::option::Option::Some(#message) = #check { #name #arguments })
+    // Parentheses take the span, as the path's own tokens need theirs to resolve.
+    let check = quote_spanned!(first=> (#check));
+    let arguments = quote_spanned!(last=> (#arguments));
+    quote!(#check #arguments)
 }

@@ -1,6 +1,10 @@
 //! The checks that need const values or the whole card.
+//!
+//! Each fails by panicking. `#[track_caller]` makes rustc point at the call, which
+//! the macros place on the user's token, rather than into this crate.
 
-use super::{Check, Manifest, Message, Section};
+use super::message::Message;
+use super::{Check, Manifest, Section};
 use crate::Skill;
 use crate::record::FIELD;
 use crate::rules::catalog::{
@@ -9,39 +13,46 @@ use crate::rules::catalog::{
 use crate::rules::essential::{Fault, blank_tag};
 use crate::rules::{DECLARE_SCHEME_HELP, DUPLICATE_ID_HELP};
 
-pub const fn check_text(check: Check, label: &str, text: &str) -> Option<Message> {
-    describe(label, if matches!(check, Check::Tags) { blank_tag(text) } else { check.text(text) })
+#[track_caller]
+pub const fn check_text(check: Check, label: &str, text: &str) {
+    let fault = if matches!(check, Check::Tags) { blank_tag(text) } else { check.text(text) };
+    if let Some(fault) = fault {
+        raise(label, fault);
+    }
 }
 
-pub const fn check_list(check: Check, label: &str, items: &[&str]) -> Option<Message> {
-    describe(label, check.list(items))
+#[track_caller]
+pub const fn check_list(check: Check, label: &str, items: &[&str]) {
+    if let Some(fault) = check.list(items) {
+        raise(label, fault);
+    }
 }
 
-const fn describe(label: &str, fault: Option<Fault>) -> Option<Message> {
-    let Some(fault) = fault else { return None };
-    let mut message = Message::new();
-    message.push(label).push(" ").push(fault.problem);
-    message.finish(fault.rule, fault.help)
+#[track_caller]
+const fn raise(label: &str, fault: Fault) {
+    Message::new().push(label).push(" ").push(fault.problem).raise(fault.rule, fault.help);
 }
 
 impl Manifest {
-    pub const fn check_has_skills(&self) -> Option<Message> {
+    #[track_caller]
+    pub const fn check_has_skills(&self) {
         if self.tally.public.count > 0 {
-            return None;
+            return;
         }
         let mut message = Message::new();
         if self.tally.has_extended() {
             message.push("every skill is `extended`, so the public card has none");
-            return message.finish(&MISSING_FIELD, "make one skill public");
+            return message.raise(&MISSING_FIELD, "make one skill public");
         }
         message.push("this card has no skills");
         let help = "put `#[skill]` on a handler inside this impl block or module, or list one \
                     with `skills(path::to::handler)`; check any `cfg` on them";
-        message.finish(&MISSING_FIELD, help)
+        message.raise(&MISSING_FIELD, help);
     }
 
     /// For a manifest that says `extended_agent_card = false`.
-    pub const fn check_nothing_extended(mut skills: &[Skill]) -> Option<Message> {
+    #[track_caller]
+    pub const fn check_nothing_extended(mut skills: &[Skill]) {
         let mut message = Message::new();
         while let [skill, others @ ..] = skills {
             if skill.extended && message.next_mistake() {
@@ -50,10 +61,11 @@ impl Manifest {
             }
             skills = others;
         }
-        message.finish(&WRONG_TYPE, "remove `extended_agent_card = false`")
+        message.raise(&WRONG_TYPE, "remove `extended_agent_card = false`");
     }
 
-    pub const fn check_unique_ids<const SLOTS: usize>(mut skills: &[Skill]) -> Option<Message> {
+    #[track_caller]
+    pub const fn check_unique_ids<const SLOTS: usize>(mut skills: &[Skill]) {
         let mut message = Message::new();
         let mut help = DUPLICATE_ID_HELP;
         let mut table: [Option<&Skill>; SLOTS] = [None; SLOTS];
@@ -81,10 +93,11 @@ impl Manifest {
             }
             skills = others;
         }
-        message.finish(&DUPLICATE_SKILL_ID, help)
+        message.raise(&DUPLICATE_SKILL_ID, help);
     }
 
-    pub const fn check_schemes(&self, mut skills: &[Skill], declared: &[&str]) -> Option<Message> {
+    #[track_caller]
+    pub const fn check_schemes(&self, mut skills: &[Skill], declared: &[&str]) {
         let mut message = Message::new();
         while let [skill, others @ ..] = skills
             && self.tally.requires_schemes
@@ -100,13 +113,14 @@ impl Manifest {
             }
             skills = others;
         }
-        message.finish(&UNDECLARED_SCHEME, DECLARE_SCHEME_HELP)
+        message.raise(&UNDECLARED_SCHEME, DECLARE_SCHEME_HELP);
     }
 
-    pub const fn check_size(&self, mut skills: &[Skill], limit: usize) -> Option<Message> {
+    #[track_caller]
+    pub const fn check_size(&self, mut skills: &[Skill], limit: usize) {
         let bytes = self.public_size().0;
         if bytes <= limit {
-            return None;
+            return;
         }
         let mut largest = [(0, "", ""); 3];
         let mut sections = self.sections;
@@ -137,7 +151,7 @@ impl Manifest {
         }
         let help = "shorten those, mark skills `extended`, or raise `max_bytes` if your registry \
                     takes more";
-        message.finish(&CARD_TOO_LARGE, help)
+        message.raise(&CARD_TOO_LARGE, help);
     }
 }
 

@@ -107,15 +107,15 @@ impl Fragment {
             Piece::Flag(flag) => put(out, flag_json(flag).as_bytes()),
             Piece::Text(text) => self.write_text(out, text),
             Piece::List(mut items) => {
-                out = put_byte(out, b'[');
+                out = put(out, b"[");
                 while let [item, others @ ..] = items {
                     out = self.write_text(out, item);
                     if !others.is_empty() {
-                        out = put_byte(out, b',');
+                        out = put(out, b",");
                     }
                     items = others;
                 }
-                put_byte(out, b']')
+                put(out, b"]")
             }
             Piece::Optional(_, Piece::List([]), _) => out,
             Piece::Optional(_, Piece::Text(text), _) if text.is_empty() => out,
@@ -126,28 +126,22 @@ impl Fragment {
     }
 
     const fn write_text<'a>(&self, mut out: &'a mut [u8], text: &str) -> &'a mut [u8] {
-        out = put_byte(out, b'"');
+        out = put(out, b"\"");
         if !self.needs_escapes {
-            return put_byte(put(out, text.as_bytes()), b'"');
+            return put(put(out, text.as_bytes()), b"\"");
         }
         let mut rest = text.as_bytes();
         while let [byte, others @ ..] = rest {
             out = match escape(*byte) {
                 Some(escaped) => put(out, escaped.as_bytes()),
-                None => put_byte(out, *byte),
+                None => put(out, &[*byte]),
             };
             rest = others;
         }
-        put_byte(out, b'"')
+        put(out, b"\"")
     }
 }
 
 const fn flag_json(flag: bool) -> &'static str {
     if flag { "true" } else { "false" }
-}
-
-pub(super) const fn put_byte(out: &mut [u8], byte: u8) -> &mut [u8] {
-    let [first, rest @ ..] = out else { panic!("a2a-card measured a card too short") };
-    *first = byte;
-    rest
 }

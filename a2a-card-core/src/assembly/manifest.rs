@@ -1,6 +1,5 @@
 //! Lays a manifest and its skills out as a record.
 
-use super::fragment::put_byte;
 use super::{Fragment, put};
 use crate::record::{BODY_HEAD, CARD_KIND, FRAME_HEAD, FRAME_TAIL, MARKER, VERSION};
 use crate::{Card, Skill};
@@ -152,7 +151,7 @@ impl Manifest {
         let mut is_first = true;
         while let [skill, others @ ..] = skills {
             if extended || !skill.extended {
-                out = skill.json.write(if is_first { out } else { put_byte(out, b',') });
+                out = skill.json.write(if is_first { out } else { put(out, b",") });
                 is_first = false;
             }
             skills = others;

@@ -6,9 +6,7 @@ use crate::rules::catalog::Rule;
 const ROOM_FOR_MISTAKES: usize = 2048;
 const LONGEST_QUOTE: usize = 100;
 
-/// The expansion panics with this itself. A panic in here would make rustc
-/// point into this crate rather than at the user's token.
-pub struct Message {
+pub(super) struct Message {
     bytes: [u8; 2 * ROOM_FOR_MISTAKES],
     len: usize,
 }
@@ -16,10 +14,6 @@ pub struct Message {
 impl Message {
     pub(super) const fn new() -> Self {
         Self { bytes: [0; 2 * ROOM_FOR_MISTAKES], len: 0 }
-    }
-
-    pub const fn as_str(&self) -> &str {
-        super::text(self.bytes.split_at(self.len).0)
     }
 
     /// Starts a line for one more mistake, if there is room.
@@ -65,12 +59,12 @@ impl Message {
         self.push(super::text(&[b'0' + (number % 10) as u8]))
     }
 
-    /// Closes the message as a `Finding` displays itself; `None` if it names no mistake.
-    pub(super) const fn finish(mut self, rule: &Rule, help: &str) -> Option<Self> {
-        if self.len == 0 {
-            return None;
+    /// Fails compilation as a `Finding` displays itself, unless no mistake was named.
+    #[track_caller]
+    pub(super) const fn raise(&mut self, rule: &Rule, help: &str) {
+        if self.len > 0 {
+            self.push(" [").push(rule.id).push("]\nhelp: ").push(help);
+            panic!("{}", super::text(self.bytes.split_at(self.len).0));
         }
-        self.push(" [").push(rule.id).push("]\nhelp: ").push(help);
-        Some(self)
     }
 }

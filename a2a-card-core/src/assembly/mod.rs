@@ -12,7 +12,6 @@ pub use crate::rules::essential::Check;
 pub use checks::{check_list, check_text};
 pub use fragment::{Fragment, Piece};
 pub use manifest::{Manifest, Section, Tally};
-pub use message::Message;
 
 /// [`naming::sentence`](crate::naming::sentence) for an id that is not a literal.
 /// Unicode's case tables are not available here, so only an ASCII letter is raised.
@@ -39,7 +38,17 @@ pub const fn text(utf8: &[u8]) -> &str {
 }
 
 /// Copies `bytes` to the start of `out`, and gives the rest of `out`.
-const fn put<'a>(out: &'a mut [u8], bytes: &[u8]) -> &'a mut [u8] {
+const fn put<'a>(mut out: &'a mut [u8], mut bytes: &[u8]) -> &'a mut [u8] {
+    // Interpreting the two library calls below takes as long as moving this many bytes.
+    if bytes.len() < 28 {
+        while let [byte, others @ ..] = bytes {
+            let [first, rest @ ..] = out else { panic!("a2a-card measured a card too short") };
+            *first = *byte;
+            out = rest;
+            bytes = others;
+        }
+        return out;
+    }
     let (head, rest) = out.split_at_mut(bytes.len());
     head.copy_from_slice(bytes);
     rest

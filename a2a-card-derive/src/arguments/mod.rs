@@ -16,7 +16,7 @@ use quote::{format_ident, quote};
 
 pub use settings::Shared;
 
-use crate::errors::{compile_error, fail_on, report};
+use crate::errors::{check_at, compile_error, report};
 use crate::item::Summary;
 use crate::source::Extent;
 
@@ -142,13 +142,13 @@ impl<'a> Reader<'a> {
                 if *of_type == Type::List { quote!(check_list) } else { quote!(check_text) };
             let (check, label) =
                 (format_ident!("{}", format!("{:?}", deferral.check)), &deferral.label);
-            let call = quote!(#root::__private::#function(#root::__private::Check::#check, #label, #tokens));
-            let failure = fail_on(*extent, &call);
+            let arguments = quote!(#root::__private::Check::#check, #label, #tokens);
+            let call = check_at(*extent, &quote!(#root::__private::#function), &arguments);
             // A const of its own fails alone, and leaves the card and the other checks standing.
             statements.extend(if *uses_self {
-                quote!(#failure;)
+                quote!(#call;)
             } else {
-                quote!(const _: () = #failure;)
+                quote!(const _: () = #call;)
             });
         }
         for error in &self.errors {

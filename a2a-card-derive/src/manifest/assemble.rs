@@ -11,7 +11,7 @@ use quote::quote;
 use super::Head;
 use crate::arguments::Reader;
 use crate::collect::Reference;
-use crate::errors::fail_on;
+use crate::errors::check_at;
 use crate::source::location;
 use crate::template::{Rendered, Template};
 
@@ -53,25 +53,26 @@ impl Head {
         let root = &self.shared.root;
         let applies = |rule: &Rule| !self.shared.options.allow.iter().any(|id| id == rule.id);
         let skills_span = self.skills_key.unwrap_or(owner);
-        let unique_ids = quote!(#root::__private::Manifest::check_unique_ids::<{ __A2A_TALLY.table_len() }>(__A2A_SKILLS));
-        let mut checks = vec![fail_on(skills_span, &unique_ids)];
+        let mut checks = Vec::new();
+        let mut check = |span: Span, function: TokenStream, arguments: TokenStream| {
+            checks.push(check_at(span, &quote!(#root::__private::Manifest::#function), &arguments));
+        };
+        let unique_ids = quote!(check_unique_ids::<{ __A2A_TALLY.table_len() }>);
+        check(skills_span, unique_ids, quote!(__A2A_SKILLS));
         if !self.may_lack_skills {
-            checks.push(fail_on(skills_span, &quote!(__A2A_MANIFEST.check_has_skills())));
+            check(skills_span, quote!(check_has_skills), quote!(&__A2A_MANIFEST));
         }
         if let Some(schemes) = self.schemes().filter(|_| applies(&UNDECLARED_SCHEME)) {
             let names = schemes.members().iter().map(|scheme| &scheme.key);
-            let check = quote!(__A2A_MANIFEST.check_schemes(__A2A_SKILLS, &[#(#names),*]));
-            checks.push(fail_on(skills_span, &check));
+            let arguments = quote!(&__A2A_MANIFEST, __A2A_SKILLS, &[#(#names),*]);
+            check(skills_span, quote!(check_schemes), arguments);
         }
         if applies(&CARD_TOO_LARGE) {
             let (limit, span) = (self.limit(), self.max_bytes.map_or(owner, |(_, span)| span));
-            checks.push(fail_on(span, &quote!(__A2A_MANIFEST.check_size(__A2A_SKILLS, #limit))));
+            check(span, quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS, #limit));
         }
         if let Some(span) = self.denies_extended {
-            checks.push(fail_on(
-                span,
-                &quote!(#root::__private::Manifest::check_nothing_extended(__A2A_SKILLS)),
-            ));
+            check(span, quote!(check_nothing_extended), quote!(__A2A_SKILLS));
         }
         checks
     }
