@@ -72,7 +72,8 @@ impl<'a> Template<'a> {
         match self.optional(member) {
             Some(expression) => {
                 let (root, value) = (self.root, self.piece(expression));
-                self.gap(quote!(#root::__private::Piece::Optional(#key, &#value, #after)));
+                let fields = quote!(before: #key, value: &#value, after: #after);
+                self.gap(quote!(#root::__private::Piece::Optional { #fields }));
             }
             None => {
                 self.push(&key);

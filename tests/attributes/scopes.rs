@@ -30,9 +30,8 @@ pub mod desk {
 
             /// Is private.
             #[a2a_card::skill(tags = TAGS)]
+            #[expect(dead_code, reason = "nothing outside can call it")]
             fn buried() {}
-
-            const _: fn() = buried;
         }
     }
 

@@ -12,7 +12,12 @@ pub enum Piece {
     Text(&'static str),
     List(&'static [&'static str]),
     /// A value between two stretches of JSON, all left out when it is empty.
-    Optional(&'static str, &'static Piece, &'static str),
+    /// Braced, as before Rust 1.89 only braces extend the life of a borrowed `value`.
+    Optional {
+        before: &'static str,
+        value: &'static Piece,
+        after: &'static str,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -56,9 +61,9 @@ impl Fragment {
                     items = others;
                 }
             }
-            Piece::Optional(_, Piece::List([]), _) => {}
-            Piece::Optional(_, Piece::Text(text), _) if text.is_empty() => {}
-            Piece::Optional(before, value, after) => {
+            Piece::Optional { value: Piece::List([]), .. } => {}
+            Piece::Optional { value: Piece::Text(text), .. } if text.is_empty() => {}
+            Piece::Optional { before, value, after } => {
                 self.measure_json(before);
                 self.measure(value);
                 self.measure_json(after);
@@ -117,9 +122,9 @@ impl Fragment {
                 }
                 put(out, b"]")
             }
-            Piece::Optional(_, Piece::List([]), _) => out,
-            Piece::Optional(_, Piece::Text(text), _) if text.is_empty() => out,
-            Piece::Optional(before, value, after) => {
+            Piece::Optional { value: Piece::List([]), .. } => out,
+            Piece::Optional { value: Piece::Text(text), .. } if text.is_empty() => out,
+            Piece::Optional { before, value, after } => {
                 put(self.write_piece(put(out, before.as_bytes()), value), after.as_bytes())
             }
         }

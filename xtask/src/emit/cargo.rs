@@ -1,11 +1,11 @@
 //! Runs the `cargo build` that the user would.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Message, Metadata, Package};
+use cargo_metadata::{Artifact, Message, Metadata, Package};
 use clap::Args;
 
+use super::scan::Found;
 use crate::failure::{Failure, Outcome};
 
 #[derive(Args)]
@@ -59,44 +59,37 @@ impl BuildFlags {
         }
     }
 
-    /// Builds `package` alone, so that no other package's features reach it.
-    pub fn artifacts(&self, package: &Package, workspace: &Metadata) -> Outcome<Vec<PathBuf>> {
-        let output = self.command(package, workspace).stderr(Stdio::inherit()).output().map_err(
-            |error| {
-                Failure::unable(
-                    format!("cannot run cargo: {error}"),
-                    "check that it is on the PATH",
-                )
-            },
-        )?;
-        if !output.status.success() {
-            let help = "fix the errors above; no card was written";
-            return Err(Failure::unable(format!("`{}` does not build", package.name), help));
-        }
-        let mut artifacts = Vec::new();
-        // Parsing the message of every dependency would take longer than a fresh build does.
-        for line in String::from_utf8_lossy(&output.stdout)
-            .lines()
-            .filter(|line| line.contains(package.name.as_str()))
-        {
-            if let Ok(Message::CompilerArtifact(artifact)) = serde_json::from_str(line)
-                && artifact.package_id == package.id
-                && !artifact.target.is_custom_build()
-            {
-                // Debug information that is split off holds no records.
-                let files = artifact.filenames.into_iter();
-                let files =
-                    files.filter(|file| !matches!(file.extension(), Some("pdb" | "dwp" | "dSYM")));
-                artifacts.extend(files.map(PathBuf::from));
+    /// Builds `package` alone, so that no other package's features reach it, and scans the result.
+    pub fn records(&self, package: &Package, workspace: &Metadata) -> Outcome<Found> {
+        let mut found = Found::default();
+        let build = || artifacts(&mut self.command("build", package, workspace), package);
+        let mut linked = Vec::new();
+        for artifact in build()? {
+            scan(&mut found, &artifact)?;
+            if artifact.executable.is_some() {
+                linked.push(format!("--bin={}", artifact.target.name));
+            } else if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib")) {
+                linked.push("--lib".into());
             }
         }
-        Ok(artifacts)
+        if !linked.is_empty() && linker_drops_unread_records() {
+            for target in linked {
+                let mut relink = self.command("rustc", package, workspace);
+                relink.args([&target, "--", "-Clink-dead-code"]);
+                for artifact in artifacts(&mut relink, package)? {
+                    scan(&mut found, &artifact)?;
+                }
+            }
+            // Cargo caches both, so this only puts the ordinary files back in their place.
+            build()?;
+        }
+        Ok(found)
     }
 
-    fn command(&self, package: &Package, workspace: &Metadata) -> Command {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    fn command(&self, subcommand: &str, package: &Package, workspace: &Metadata) -> Command {
+        let mut cargo = cargo();
         cargo.args([
-            "build",
+            subcommand,
             "--message-format=json-render-diagnostics",
             "--package",
             &package.id.repr,
@@ -129,6 +122,45 @@ impl BuildFlags {
         }
         cargo
     }
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// On Rust 1.88, `#[used]` does not keep an ELF linker from dropping a static that no code reads.
+fn linker_drops_unread_records() -> bool {
+    cargo().arg("--version").output().is_ok_and(|output| output.stdout.starts_with(b"cargo 1.88."))
+}
+
+/// Runs a build, and gives what it made of `package`.
+fn artifacts(build: &mut Command, package: &Package) -> Outcome<Vec<Artifact>> {
+    let output = build.stderr(Stdio::inherit()).output().map_err(|error| {
+        Failure::unable(format!("cannot run cargo: {error}"), "check that it is on the PATH")
+    })?;
+    if !output.status.success() {
+        let help = "fix the errors above; no card was written";
+        return Err(Failure::unable(format!("`{}` does not build", package.name), help));
+    }
+    let mut artifacts = Vec::new();
+    let messages = String::from_utf8_lossy(&output.stdout);
+    // Parsing the message of every dependency would take longer than a fresh build does.
+    for line in messages.lines().filter(|line| line.contains(package.name.as_str())) {
+        if let Ok(Message::CompilerArtifact(artifact)) = serde_json::from_str(line)
+            && artifact.package_id == package.id
+            && !artifact.target.is_custom_build()
+        {
+            artifacts.push(artifact);
+        }
+    }
+    Ok(artifacts)
+}
+
+fn scan(found: &mut Found, artifact: &Artifact) -> Outcome {
+    // Debug information that is split off holds no records.
+    (artifact.filenames.iter())
+        .filter(|file| !matches!(file.extension(), Some("pdb" | "dwp" | "dSYM")))
+        .try_for_each(|file| found.scan(file.as_std_path()))
 }
 
 /// `name`, `package/name` or `dependency/name`.

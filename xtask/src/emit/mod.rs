@@ -93,10 +93,7 @@ impl Emit {
         package: &'a Package,
         workspace: &cargo_metadata::Metadata,
     ) -> Outcome<Built<'a>> {
-        let mut found = scan::Found::default();
-        for artifact in self.build.artifacts(package, workspace)? {
-            found.scan(&artifact)?;
-        }
+        let mut found = self.build.records(package, workspace)?;
         // A binary also holds the records of its libraries.
         found.cards.retain(|record: &CardRecord| record.package == *package.name);
         found.notes.retain(|note| note.package == *package.name);

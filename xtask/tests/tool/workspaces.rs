@@ -12,6 +12,8 @@ pub fn search() {}
 pub fn rank() {}
 pub const LEVEL: &str = if cfg!(feature = "ranking") { "Ranked." } else { "Plain." };"#;
 
+const PRINTS_ITS_CARD: &str = r#"fn main() { println!("{}", in_binary::CARD.json()) }"#;
+
 /// Two binaries that use one library of skills with different features.
 fn workspace(prefix: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -78,7 +80,7 @@ fn cards_survive_lto_and_strip_in_every_kind_of_artifact() {
                 [profile.release]\nlto = 'fat'\nstrip = true\npanic = 'abort'";
     scratch
         .append("Cargo.toml", more)
-        .write("src/main.rs", agent("In Binary", "") + "fn main() {}");
+        .write("src/main.rs", agent("In Binary", "") + PRINTS_ITS_CARD);
     scratch.card("--release").exits(0);
     assert_eq!(scratch.json("in-library.agent-card.json")["name"], "In Library");
 
@@ -89,10 +91,13 @@ fn cards_survive_lto_and_strip_in_every_kind_of_artifact() {
     let unlisted = "/// Lost.\n#[a2a_card::skill(tags = [\"a\"])]\npub fn lost() {}";
     scratch.append("src/main.rs", unlisted).card("--release").exits(1).says("add `lost`");
 
-    // An rlib alone holds bitcode rather than machine code.
+    // Alone, an rlib holds bitcode rather than machine code, and a cdylib only what the linker kept.
     std::fs::remove_file(scratch.path("src/main.rs")).unwrap();
-    scratch.write("Cargo.toml", edited(&scratch.read("Cargo.toml"), ", 'cdylib'", ""));
-    assert_eq!(scratch.card("--profile release --out -").exits(0).json()["name"], "In Library");
+    let manifest = scratch.read("Cargo.toml");
+    for other in [", 'cdylib'", "'rlib', "] {
+        scratch.write("Cargo.toml", edited(&manifest, other, ""));
+        assert_eq!(scratch.card("--profile release --out -").exits(0).json()["name"], "In Library");
+    }
 }
 
 #[test]
@@ -107,4 +112,16 @@ fn the_tool_and_cargo_build_in_turn_compile_nothing_again() {
     // The tool inherits this package's `CARGO_PKG_*`, as it does an xtask's from `cargo run`.
     scratch.card("").exits(0).never_says("Compiling");
     scratch.cargo("build").exits(0).never_says("Compiling");
+}
+
+#[test]
+fn the_tool_leaves_the_binary_that_cargo_build_made() {
+    let scratch = Scratch::new();
+    scratch.package(".", "untouched", "").write("src/main.rs", agent("Desk", "") + "fn main() {}");
+    scratch.lock().cargo("build").exits(0);
+    let path = Scratch::target().join(format!("debug/untouched{}", std::env::consts::EXE_SUFFIX));
+    let built = std::fs::read(&path).unwrap();
+    scratch.card("").exits(0);
+    scratch.card("--check").exits(0).never_says("Compiling");
+    assert!(std::fs::read(&path).unwrap() == built);
 }
