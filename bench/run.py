@@ -34,7 +34,7 @@ def check_time() -> None:
         return cpu("cargo", "check", folder=folder)
 
     added = {}
-    for count in (100, 1000):
+    for count, rounds in ((100, 21), (1000, 7)):
         folders = {
             "ours-bare": write_crate("ours-bare", OURS, bare(count)),
             "utoipa-bare": write_crate("utoipa-bare", UTOIPA, bare(count)),
@@ -44,7 +44,7 @@ def check_time() -> None:
         }
         for folder in folders.values():
             check(folder)
-        times = medians({name: partial(check, folder) for name, folder in folders.items()}, 7)
+        times = medians({name: partial(check, folder) for name, folder in folders.items()}, rounds)
         for style in STYLES:
             added[style, count] = times[style] - times["ours-bare"]
             theirs = times["utoipa"] - times["utoipa-bare"]
