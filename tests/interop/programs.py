@@ -10,12 +10,16 @@ ROOT = HERE.parent.parent
 
 
 @cache
-def built(name: str) -> str:
-    """The path of a binary or an example of the workspace."""
+def executables() -> dict[str, str]:
+    """Builds the workspace's binaries and examples, and gives their paths by name."""
     build = "cargo build --workspace --all-features --bins --examples --message-format=json"
     lines = subprocess.check_output([*build.split(), "--quiet"], cwd=ROOT, text=True).splitlines()
     programs = [message for message in map(json.loads, lines) if message.get("executable")]
-    return next(str(p["executable"]) for p in programs if p["target"]["name"] == name)
+    return {program["target"]["name"]: program["executable"] for program in programs}
+
+
+def built(name: str) -> str:
+    return executables()[name]
 
 
 def card(*arguments: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
