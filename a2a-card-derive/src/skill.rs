@@ -103,7 +103,7 @@ impl Skill {
         let start = format!("{ENTRY}{}{FIELD}", if is_extended { 'x' } else { 'p' });
         let mut end = format!("{FIELD}{}{FIELD}", options.allow.join(","));
         let mut module = None;
-        if !setting.is_collected && !options.allow.iter().any(|id| id == UNLISTED_SKILL.id) {
+        if !setting.is_collected && !UNLISTED_SKILL.is_allowed_by(&options.allow) {
             let tag = handler_tag(name, &lead, &reader.expressions);
             preamble.extend(note(&place, &tag, handler, name));
             end.push_str(&tag);

@@ -1,6 +1,7 @@
 //! `card validate`
 
 use a2a_card_core::Finding;
+use a2a_card_core::rules::catalog::NOT_A_CARD;
 use a2a_card_core::rules::{self, DEFAULT_MAX_BYTES, Options, RuleSet, recognize};
 use clap::{Args, ValueEnum};
 
@@ -95,7 +96,7 @@ pub fn judge(document: &Document, rule_set: Option<RuleSet>, options: &Options) 
         Some(RuleSet::Toolspec) => recognize::not_a_tool_list(root),
         _ => recognize::not_a_card(root),
     };
-    match mistaken.filter(|finding| !options.allow.iter().any(|id| id == finding.rule)) {
+    match mistaken.filter(|_| !NOT_A_CARD.is_allowed_by(&options.allow)) {
         Some(finding) => vec![finding],
         None => {
             rules::check(root, rule_set.unwrap_or_else(|| recognize::card_version(root)), options)

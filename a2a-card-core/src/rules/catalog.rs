@@ -10,6 +10,10 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub fn is_allowed_by(&self, allow: &[String]) -> bool {
+        allow.iter().any(|id| id == self.id)
+    }
+
     pub fn find(id: &str) -> Option<&'static Rule> {
         RULES.iter().copied().find(|rule| rule.id == id)
     }

@@ -52,7 +52,7 @@ impl Checker<'_> {
         let key = quoted(&member.key);
         let spelling = folded(&member.key);
         if let Some(stray) = shape.strays.iter().find(|stray| folded(stray.key) == spelling) {
-            if !self.options.allow.iter().any(|id| id == stray.rule.id) {
+            if !stray.rule.is_allowed_by(&self.options.allow) {
                 missing.retain(|field| Some(field.key) != stray.replaces);
             }
             let message = format!("{key} {}", stray.problem);

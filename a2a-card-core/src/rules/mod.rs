@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
     }
 
     fn report(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
-        if !self.options.allow.iter().any(|id| id == rule.id) {
+        if !rule.is_allowed_by(&self.options.allow) {
             self.verdict.findings.push(Finding::new(rule, message, help).at(&self.pointer, place));
         }
     }

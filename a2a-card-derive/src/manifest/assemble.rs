@@ -51,7 +51,7 @@ impl Head {
 
     fn checks(&self, owner: Span) -> Vec<TokenStream> {
         let root = &self.shared.root;
-        let applies = |rule: &Rule| !self.shared.options.allow.iter().any(|id| id == rule.id);
+        let applies = |rule: &Rule| !rule.is_allowed_by(&self.shared.options.allow);
         let skills_span = self.skills_key.unwrap_or(owner);
         let mut checks = Vec::new();
         let mut check = |span: Span, function: TokenStream, arguments: TokenStream| {

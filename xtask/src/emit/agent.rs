@@ -58,7 +58,7 @@ impl Agent {
         let mut model = self.record.model(request.extended).ok_or_else(misshapen)?;
         let mut card = self.card(request.extended)?;
         if let Some(base_url) = request.base_url {
-            let is_insecure = request.allow.iter().any(|id| id == INSECURE_URL.id);
+            let is_insecure = INSECURE_URL.is_allowed_by(request.allow);
             let moved = if is_insecure { model.at_insecure(base_url) } else { model.at(base_url) };
             model = moved.map_err(|mut finding| {
                 finding.message = finding.message.replace("base_url", "--base-url");

@@ -12,15 +12,14 @@ use crate::report;
 
 /// Shows each skill that is on no card, and says whether there was one.
 pub fn report(builds: &[Built], allow: &[String]) -> bool {
-    let allows = |allow: &[String]| allow.iter().any(|id| id == UNLISTED_SKILL.id);
     let members =
         builds.iter().flat_map(|built| &built.agents).flat_map(|agent| &agent.record.members);
     let listed: HashSet<_> = members.map(|member| (&member.handler, &member.place)).collect();
     let mut has_unlisted = false;
     for Built { agents, notes, .. } in builds {
         if agents.is_empty()
-            || allows(allow)
-            || agents.iter().any(|agent| allows(&agent.record.allow))
+            || UNLISTED_SKILL.is_allowed_by(allow)
+            || agents.iter().any(|agent| UNLISTED_SKILL.is_allowed_by(&agent.record.allow))
         {
             continue;
         }
