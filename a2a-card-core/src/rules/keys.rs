@@ -3,7 +3,7 @@
 use super::Checker;
 use super::catalog::{DEPRECATED_FLOW, MISSING_FIELD, MISSING_TAGS, Rule, UNKNOWN_FIELD};
 use super::finding::quoted;
-use super::schema::{Field, Kind, Presence, Shape};
+use super::schema::{Field, Kind, Presence, Role, Shape};
 use crate::json::{Member, Node, Place};
 use crate::naming::{folded, nearest};
 
@@ -18,7 +18,7 @@ impl Checker<'_> {
         for member in node.members() {
             self.within(&member.key, &mut |checker| match shape.field(&member.key) {
                 Some(field) => {
-                    checker.deprecation(member);
+                    checker.deprecation(member, field);
                     checker.field(&member.node, field, node);
                 }
                 None => checker.stray(member, shape, &mut missing),
@@ -39,8 +39,8 @@ impl Checker<'_> {
         self.report(missing_rule(field), place, &message, &help);
     }
 
-    fn deprecation(&mut self, member: &Member) {
-        if self.proto_json && matches!(member.key.as_str(), "implicit" | "password") {
+    fn deprecation(&mut self, member: &Member, field: &Field) {
+        if field.is_deprecated {
             let message = format!("the `{}` flow is deprecated", member.key);
             let help = "use `authorizationCode` with PKCE, or `deviceCode`";
             self.report(&DEPRECATED_FLOW, member.place, &message, help);
@@ -61,7 +61,7 @@ impl Checker<'_> {
         let meant = nearest(&member.key, &shape.keys());
         let help = match meant {
             Some(meant) => format!("rename it to `{meant}`"),
-            None if shape.noun.starts_with("tool") => "remove it, or move it into `_meta`".into(),
+            None if shape.role == Role::Mcp => "remove it, or move it into `_meta`".into(),
             None => "remove it, or move it into an extension's `params`".into(),
         };
         if let Some(index) = missing.iter().position(|field| Some(field.key) == meant) {

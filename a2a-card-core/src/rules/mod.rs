@@ -130,18 +130,19 @@ impl<'a> Checker<'a> {
 
     /// The field's entry in the syntax that the user wrote.
     fn entry(&self, field: &Field) -> String {
-        match field.attribute {
-            _ if !self.options.attributes => format!("\"{}\": {}", field.key, field.example),
-            Some(entry) => entry.to_owned(),
-            None => format!("{} = {}", crate::naming::snake_case(field.key), field.example),
+        if self.options.attributes {
+            field.attribute_entry()
+        } else {
+            format!("\"{}\": {}", field.key, field.example)
         }
     }
 
     /// The field's key in that syntax, in backticks.
     fn label(&self, field: &Field) -> String {
-        if !self.options.attributes {
-            return format!("`{}`", field.key);
+        if self.options.attributes {
+            format!("`{}`", field.attribute_key())
+        } else {
+            format!("`{}`", field.key)
         }
-        format!("`{}`", self.entry(field).split([' ', '(']).next().unwrap_or_default())
     }
 }

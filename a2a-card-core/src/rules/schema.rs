@@ -1,6 +1,7 @@
 //! The vocabulary in which each rule set describes its document.
 
 use super::catalog::Rule;
+use crate::naming::snake_case;
 
 /// What a field holds.
 #[derive(Clone, Copy)]
@@ -27,6 +28,16 @@ pub enum Kind {
     Tagged(&'static Shape),
 }
 
+impl Kind {
+    pub fn is_text(self) -> bool {
+        use Kind::*;
+        matches!(
+            self,
+            Text | SkillId | Url | Endpoint(_) | Binding | ProtocolVersion | MediaType | Choice(_)
+        )
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Presence {
     /// Present, and not blank or an empty list.
@@ -44,18 +55,47 @@ pub struct Field {
     pub presence: Presence,
     /// A JSON value to show in help; for text and lists it is valid Rust too.
     pub example: &'static str,
-    /// The attribute's entry, where it is not `snake_case_key = example`.
-    pub attribute: Option<&'static str>,
+    /// The attribute's key and what follows it, where they are not `snake_case_key = example`.
+    attribute: Option<(&'static str, &'static str)>,
+    pub is_deprecated: bool,
 }
 
 impl Field {
-    pub const fn written(self, attribute: &'static str) -> Self {
-        Self { attribute: Some(attribute), ..self }
+    pub const fn written(self, key: &'static str, example: &'static str) -> Self {
+        Self { attribute: Some((key, example)), ..self }
+    }
+
+    pub const fn deprecated(self) -> Self {
+        Self { is_deprecated: true, ..self }
+    }
+
+    pub const fn with(self, presence: Presence) -> Self {
+        Self { presence, ..self }
+    }
+
+    /// The key that says this field in an attribute.
+    pub fn attribute_key(&self) -> String {
+        self.attribute.map_or_else(|| snake_case(self.key), |(key, _)| key.to_owned())
+    }
+
+    /// That key with an example of its value.
+    pub fn attribute_entry(&self) -> String {
+        match self.attribute {
+            Some((key, example)) => format!("{key}{example}"),
+            None => format!("{} = {}", snake_case(self.key), self.example),
+        }
     }
 }
 
 pub const fn required(key: &'static str, kind: Kind, example: &'static str) -> Field {
-    Field { key, kind, presence: Presence::Required, example, attribute: None }
+    Field {
+        key,
+        kind,
+        presence: Presence::Required,
+        example,
+        attribute: None,
+        is_deprecated: false,
+    }
 }
 
 pub const fn explicit(key: &'static str, kind: Kind, example: &'static str) -> Field {
@@ -77,16 +117,37 @@ pub struct Stray {
     pub replaces: Option<&'static str>,
 }
 
+/// What the rules must know of an object beyond its fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Plain,
+    /// A 1.0 security scheme, which 0.3 writes without its wrapper.
+    Scheme,
+    /// A 1.0 security requirement, which 0.3 writes without `schemes`.
+    Requirement,
+    /// Part of an MCP tool list, where data of one's own goes in `_meta`.
+    Mcp,
+}
+
 pub struct Shape {
     /// What messages call such an object.
     pub noun: &'static str,
+    pub role: Role,
     pub fields: &'static [Field],
     pub strays: &'static [Stray],
 }
 
 impl Shape {
     pub const fn of(noun: &'static str, fields: &'static [Field]) -> Self {
-        Self { noun, fields, strays: &[] }
+        Self { noun, role: Role::Plain, fields, strays: &[] }
+    }
+
+    pub const fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub const fn with_strays(self, strays: &'static [Stray]) -> Self {
+        Self { strays, ..self }
     }
 
     pub fn field(&self, key: &str) -> Option<&'static Field> {

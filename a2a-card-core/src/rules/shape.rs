@@ -2,7 +2,7 @@
 
 use super::catalog::{LEGACY_FIELD, WRONG_TYPE};
 use super::essential::Check;
-use super::schema::{Field, Kind, Presence, Shape};
+use super::schema::{Field, Kind, Presence, Role, Shape};
 use super::{Checker, Deferral, v1_0, values};
 use crate::json::{Node, Value};
 
@@ -72,7 +72,7 @@ impl Checker<'_> {
             }
             (Kind::OneOf(shape), Value::Object(_)) => self.one_of(node, shape),
             (Kind::Tagged(shape), Value::Object(_)) => self.tagged(node, shape),
-            (_, Value::Text(text)) if expected_type(kind) == "a string" => {
+            (_, Value::Text(text)) if kind.is_text() => {
                 self.text(text, node, kind, field);
             }
             _ => {
@@ -88,7 +88,7 @@ impl Checker<'_> {
 
     /// Reports `{"oauth": ["read"]}`, which Python's resolver reads as no requirement at all.
     fn legacy_requirement(&mut self, node: &Node, shape: &Shape) -> bool {
-        let is_legacy = shape.noun == v1_0::REQUIREMENT.noun
+        let is_legacy = shape.role == Role::Requirement
             && !node.has("schemes")
             && node.members().iter().any(|member| matches!(member.node.value, Value::List(_)));
         if is_legacy {
@@ -101,7 +101,7 @@ impl Checker<'_> {
     fn one_of(&mut self, node: &Node, shape: &Shape) {
         let is_set = |key| node.get(key).is_some_and(|value| !matches!(value.value, Value::Null));
         let chosen = shape.fields.iter().filter(|field| is_set(field.key)).count();
-        let is_scheme = shape.noun == v1_0::SCHEME.noun;
+        let is_scheme = shape.role == Role::Scheme;
         if let Some(kind) = node.get("type").filter(|_| is_scheme && chosen == 0) {
             let wrapper = v1_0::SCHEME_WRAPPERS.iter().find(|(old, _)| kind.text() == Some(old));
             let wrapper = wrapper.map_or("httpAuthSecurityScheme", |(_, wrapper)| wrapper);

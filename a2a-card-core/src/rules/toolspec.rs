@@ -1,7 +1,7 @@
 //! An MCP server's `toolspec.json`: the result of `tools/list`.
 
 use super::schema::Kind::*;
-use super::schema::{Shape, explicit, implicit, required};
+use super::schema::{Role, Shape, explicit, implicit, required};
 use super::v1_0::NOTE;
 
 const SCHEMA_EXAMPLE: &str = r#"{"type": "object"}"#;
@@ -13,7 +13,8 @@ pub const TOOL_LIST: Shape = Shape::of(
         implicit("nextCursor", Text, r#""…""#),
         explicit("_meta", Struct, "{}"),
     ],
-);
+)
+.in_role(Role::Mcp);
 
 const TOOL: Shape = Shape::of(
     "tool",
@@ -29,4 +30,5 @@ const TOOL: Shape = Shape::of(
         implicit("icons", List(&Struct), r#"[{"src": "https://…"}]"#),
         explicit("_meta", Struct, "{}"),
     ],
-);
+)
+.in_role(Role::Mcp);

@@ -14,9 +14,9 @@ const SECURITY: Field = implicit("security", List(&Map(&TEXTS)), r#"[{"NAME": ["
 const REQUIREMENTS: Stray =
     newer("securityRequirements", r#"write `"security": [{"NAME": ["SCOPE"]}]`"#);
 
-pub const CARD: Shape = Shape {
-    noun: "card",
-    fields: &[
+pub const CARD: Shape = Shape::of(
+    "card",
+    &[
         required("protocolVersion", Text, r#""0.3.0""#),
         NAME,
         DESCRIPTION,
@@ -31,7 +31,7 @@ pub const CARD: Shape = Shape {
             List(&Object(&INTERFACE)),
             r#"[{"url": "https://…", "transport": "JSONRPC"}]"#,
         ),
-        required("capabilities", Object(&CAPABILITIES), r#"{"streaming": false}"#),
+        required("capabilities", Object(&CAPABILITY_SET), r#"{"streaming": false}"#),
         explicit("supportsAuthenticatedExtendedCard", Bool, "true"),
         implicit(
             "securitySchemes",
@@ -44,21 +44,21 @@ pub const CARD: Shape = Shape {
         required("skills", List(&Object(&SKILL)), SKILLS_EXAMPLE),
         SIGNATURES,
     ],
-    strays: &[
-        newer("supportedInterfaces", "use `url` and `additionalInterfaces`"),
-        REQUIREMENTS,
-        Stray {
-            key: "authentication",
-            rule: &UNKNOWN_FIELD,
-            problem: "is from before A2A 0.3, and clients ignore it",
-            help: "declare `securitySchemes` and `security`",
-            replaces: None,
-        },
-        TOOLS,
-        MCP_SERVERS,
-        INPUT_SCHEMA,
-    ],
-};
+)
+.with_strays(&[
+    newer("supportedInterfaces", "use `url` and `additionalInterfaces`"),
+    REQUIREMENTS,
+    Stray {
+        key: "authentication",
+        rule: &UNKNOWN_FIELD,
+        problem: "is from before A2A 0.3, and clients ignore it",
+        help: "declare `securitySchemes` and `security`",
+        replaces: None,
+    },
+    TOOLS,
+    MCP_SERVERS,
+    INPUT_SCHEMA,
+]);
 
 const INTERFACE: Shape = Shape::of(
     "interface",
@@ -68,34 +68,20 @@ const INTERFACE: Shape = Shape::of(
     ],
 );
 
-const CAPABILITIES: Shape = Shape {
-    noun: "capabilities object",
-    fields: &[
-        STREAMING,
-        PUSH_NOTIFICATIONS,
-        explicit("stateTransitionHistory", Bool, "true"),
-        EXTENSIONS,
-    ],
-    strays: &[
-        newer("extendedAgentCard", "set `supportsAuthenticatedExtendedCard` on the card"),
-        TOOLS,
-    ],
-};
+const CAPABILITY_SET: Shape = Shape::of(
+    "capabilities object",
+    &[STREAMING, PUSH_NOTIFICATIONS, explicit("stateTransitionHistory", Bool, "true"), EXTENSIONS],
+)
+.with_strays(&[
+    newer("extendedAgentCard", "set `supportsAuthenticatedExtendedCard` on the card"),
+    TOOLS,
+]);
 
-const SKILL: Shape = Shape {
-    noun: "skill",
-    fields: &[
-        SKILL_ID,
-        SKILL_NAME,
-        DESCRIPTION,
-        TAGS,
-        EXAMPLES,
-        INPUT_MODES,
-        OUTPUT_MODES,
-        SECURITY,
-    ],
-    strays: &[REQUIREMENTS, INPUT_SCHEMA, OUTPUT_SCHEMA, TOOLS],
-};
+const SKILL: Shape = Shape::of(
+    "skill",
+    &[SKILL_ID, SKILL_NAME, DESCRIPTION, TAGS, EXAMPLES, INPUT_MODES, OUTPUT_MODES, SECURITY],
+)
+.with_strays(&[REQUIREMENTS, INPUT_SCHEMA, OUTPUT_SCHEMA, TOOLS]);
 
 const TYPE: Field = required("type", Text, r#""http""#);
 

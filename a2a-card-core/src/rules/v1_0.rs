@@ -1,8 +1,11 @@
 //! The A2A 1.0 card, field by field as `specification/a2a.proto` defines it.
+//!
+//! This is the one table of fields. The attributes and `import` name its entries, and
+//! tests hold them and the model to it.
 
 use super::catalog::{FOREIGN_FIELD, LEGACY_FIELD};
 use super::schema::Kind::{self, *};
-use super::schema::{Field, Shape, Stray, explicit, implicit, required, variant};
+use super::schema::{Field, Presence, Role, Shape, Stray, explicit, implicit, required, variant};
 
 pub const TEXTS: Kind = List(&Text);
 const MODES: Kind = List(&MediaType);
@@ -17,12 +20,11 @@ pub const DESCRIPTION: Field = required("description", Text, r#""What it does, i
 pub const VERSION: Field = required("version", Text, r#""1.0.0""#);
 pub const PROVIDER: Field = explicit(
     "provider",
-    Object(&Shape::of(
-        "provider",
-        &[required("organization", Text, r#""Example Ltd""#), required("url", Url, URL_EXAMPLE)],
-    )),
+    Object(&Shape::of("provider", &[ORGANIZATION, PROVIDER_URL])),
     r#"{"organization": "…", "url": "https://…"}"#,
 );
+pub const ORGANIZATION: Field = required("organization", Text, r#""Example Ltd""#);
+pub const PROVIDER_URL: Field = required("url", Url, URL_EXAMPLE);
 pub const DOCUMENTATION_URL: Field = explicit("documentationUrl", Url, URL_EXAMPLE);
 pub const ICON_URL: Field = explicit("iconUrl", Url, URL_EXAMPLE);
 pub const DEFAULT_INPUT_MODES: Field = required("defaultInputModes", MODES, PLAIN_TEXT);
@@ -43,17 +45,13 @@ pub const STREAMING: Field = explicit("streaming", Bool, "true");
 pub const PUSH_NOTIFICATIONS: Field = explicit("pushNotifications", Bool, "true");
 pub const EXTENSIONS: Field = implicit(
     "extensions",
-    List(&Object(&Shape::of(
-        "extension",
-        &[
-            required("uri", Text, r#""https://example.com/ext/v1""#),
-            NOTE,
-            implicit("required", Bool, "true"),
-            explicit("params", Struct, r#"{"key": "value"}"#),
-        ],
-    ))),
+    List(&Object(&Shape::of("extension", &[EXTENSION_URI, NOTE, EXTENSION_REQUIRED, PARAMS]))),
     r#"[{"uri": "https://example.com/ext/v1"}]"#,
-);
+)
+.written("extension", r#"(uri = "https://example.com/ext/v1")"#);
+pub const EXTENSION_URI: Field = required("uri", Text, r#""https://example.com/ext/v1""#);
+pub const EXTENSION_REQUIRED: Field = implicit("required", Bool, "true");
+pub const PARAMS: Field = explicit("params", Struct, r#"{"key": "value"}"#);
 pub const NOTE: Field = implicit("description", Text, r#""…""#);
 pub const SKILL_ID: Field = required("id", SkillId, r#""track-parcel""#);
 pub const SKILL_NAME: Field = required("name", Text, r#""Track parcel""#);
@@ -66,9 +64,9 @@ pub const KEY_NAME: Field = required("name", Text, r#""X-Api-Key""#);
 pub const HTTP_SCHEME: Field = required("scheme", Text, r#""Bearer""#);
 pub const BEARER_FORMAT: Field = implicit("bearerFormat", Text, r#""JWT""#);
 pub const METADATA_URL: Field =
-    implicit("oauth2MetadataUrl", Url, URL_EXAMPLE).written(r#"metadata_url = "https://…""#);
+    implicit("oauth2MetadataUrl", Url, URL_EXAMPLE).written("metadata_url", r#" = "https://…""#);
 pub const OPEN_ID_URL: Field =
-    required("openIdConnectUrl", Url, URL_EXAMPLE).written(r#"url = "https://…""#);
+    required("openIdConnectUrl", Url, URL_EXAMPLE).written("url", r#" = "https://…""#);
 pub const AUTHORIZATION_URL: Field = required("authorizationUrl", Url, URL_EXAMPLE);
 pub const TOKEN_URL: Field = required("tokenUrl", Url, URL_EXAMPLE);
 pub const REFRESH_URL: Field = implicit("refreshUrl", Url, URL_EXAMPLE);
@@ -99,182 +97,167 @@ const SECURITY: Stray = legacy(
     r#"write `"securityRequirements": [{"schemes": {"NAME": {"list": ["SCOPE"]}}}]`"#,
 );
 
-pub const CARD: Shape = Shape {
-    noun: "card",
-    fields: &[
+pub const INTERFACES: Field = required(
+    "supportedInterfaces",
+    List(&Object(&INTERFACE)),
+    r#"[{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]"#,
+)
+.written("interface", r#"(url = "https://agents.example.com/a2a")"#);
+pub const CAPABILITIES: Field =
+    required("capabilities", Object(&CAPABILITY_SET), r#"{"streaming": false}"#);
+pub const SCHEMES: Field = implicit(
+    "securitySchemes",
+    Map(&OneOf(&SCHEME)),
+    r#"{"NAME": {"httpAuthSecurityScheme": {"scheme": "Bearer"}}}"#,
+)
+.written("security_scheme", r#"(name = "NAME", http(scheme = "Bearer"))"#);
+pub const SKILLS: Field = required("skills", List(&Object(&SKILL)), SKILLS_EXAMPLE);
+
+pub const CARD: Shape = Shape::of(
+    "card",
+    &[
         NAME,
         DESCRIPTION,
         VERSION,
         PROVIDER,
         DOCUMENTATION_URL,
         ICON_URL,
-        required(
-            "supportedInterfaces",
-            List(&Object(&INTERFACE)),
-            r#"[{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]"#,
-        )
-        .written(r#"interface(url = "https://agents.example.com/a2a")"#),
-        required("capabilities", Object(&CAPABILITIES), r#"{"streaming": false}"#),
-        implicit(
-            "securitySchemes",
-            Map(&OneOf(&SCHEME)),
-            r#"{"NAME": {"httpAuthSecurityScheme": {"scheme": "Bearer"}}}"#,
-        ),
+        INTERFACES,
+        CAPABILITIES,
+        SCHEMES,
         REQUIREMENTS,
         DEFAULT_INPUT_MODES,
         DEFAULT_OUTPUT_MODES,
-        required("skills", List(&Object(&SKILL)), SKILLS_EXAMPLE),
+        SKILLS,
         SIGNATURES,
     ],
-    strays: &[
-        legacy(
-            "url",
-            Some("supportedInterfaces"),
-            r#"keep the address only in `"supportedInterfaces": [{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`"#,
-        ),
-        legacy(
-            "protocolVersion",
-            None,
-            "give each of `supportedInterfaces` its own `protocolVersion`",
-        ),
-        legacy(
-            "preferredTransport",
-            None,
-            "put the preferred interface first in `supportedInterfaces`",
-        ),
-        legacy("additionalInterfaces", None, "list every interface in `supportedInterfaces`"),
-        legacy(
-            "supportsAuthenticatedExtendedCard",
-            None,
-            r#"write `"capabilities": {"extendedAgentCard": true}`"#,
-        ),
-        legacy("authentication", None, "declare `securitySchemes` and `securityRequirements`"),
-        SECURITY,
-        TOOLS,
-        MCP_SERVERS,
-        INPUT_SCHEMA,
-    ],
-};
+)
+.with_strays(&[
+    legacy("url", Some(INTERFACES.key), URL_HELP),
+    legacy("protocolVersion", None, "give each of `supportedInterfaces` its own `protocolVersion`"),
+    legacy(
+        "preferredTransport",
+        None,
+        "put the preferred interface first in `supportedInterfaces`",
+    ),
+    legacy("additionalInterfaces", None, "list every interface in `supportedInterfaces`"),
+    legacy(
+        "supportsAuthenticatedExtendedCard",
+        None,
+        r#"write `"capabilities": {"extendedAgentCard": true}`"#,
+    ),
+    legacy("authentication", None, "declare `securitySchemes` and `securityRequirements`"),
+    SECURITY,
+    TOOLS,
+    MCP_SERVERS,
+    INPUT_SCHEMA,
+]);
 
-pub const INTERFACE: Shape = Shape {
-    noun: "interface",
-    fields: &[
-        required("url", Endpoint("protocolBinding"), ENDPOINT_EXAMPLE),
-        required("protocolBinding", Binding, r#""JSONRPC""#),
-        required("protocolVersion", ProtocolVersion, r#""1.0""#),
-        implicit("tenant", Text, r#""eu""#),
-    ],
-    strays: &[legacy("transport", Some("protocolBinding"), "rename it to `protocolBinding`")],
-};
+const URL_HELP: &str = r#"keep the address only in `"supportedInterfaces": [{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`"#;
 
-const CAPABILITIES: Shape = Shape {
-    noun: "capabilities object",
-    fields: &[
-        STREAMING,
-        PUSH_NOTIFICATIONS,
-        explicit("extendedAgentCard", Bool, "true"),
-        EXTENSIONS,
-    ],
-    strays: &[
-        legacy("stateTransitionHistory", None, "remove it: 1.0 has no such capability"),
-        TOOLS,
-    ],
-};
+pub const INTERFACE_URL: Field = required("url", Endpoint(BINDING.key), ENDPOINT_EXAMPLE);
+pub const BINDING: Field = required("protocolBinding", Binding, r#""JSONRPC""#);
+pub const PROTOCOL_VERSION: Field = required("protocolVersion", ProtocolVersion, r#""1.0""#);
+pub const TENANT: Field = implicit("tenant", Text, r#""eu""#);
 
-pub const SKILL: Shape = Shape {
-    noun: "skill",
-    fields: &[
-        SKILL_ID,
-        SKILL_NAME,
-        DESCRIPTION,
-        TAGS,
-        EXAMPLES,
-        INPUT_MODES,
-        OUTPUT_MODES,
-        REQUIREMENTS,
-    ],
-    strays: &[SECURITY, INPUT_SCHEMA, OUTPUT_SCHEMA, TOOLS],
-};
+pub const INTERFACE: Shape =
+    Shape::of("interface", &[INTERFACE_URL, BINDING, PROTOCOL_VERSION, TENANT]).with_strays(&[
+        legacy("transport", Some("protocolBinding"), "rename it to `protocolBinding`"),
+    ]);
 
-const REQUIREMENTS: Field = implicit(
+pub const EXTENDED_CARD: Field = explicit("extendedAgentCard", Bool, "true");
+
+pub const CAPABILITY_SET: Shape =
+    Shape::of("capabilities object", &[STREAMING, PUSH_NOTIFICATIONS, EXTENDED_CARD, EXTENSIONS])
+        .with_strays(&[
+            legacy("stateTransitionHistory", None, "remove it: 1.0 has no such capability"),
+            TOOLS,
+        ]);
+
+pub const SKILL: Shape = Shape::of(
+    "skill",
+    &[SKILL_ID, SKILL_NAME, DESCRIPTION, TAGS, EXAMPLES, INPUT_MODES, OUTPUT_MODES, REQUIREMENTS],
+)
+.with_strays(&[SECURITY, INPUT_SCHEMA, OUTPUT_SCHEMA, TOOLS]);
+
+pub const REQUIREMENTS: Field = implicit(
     "securityRequirements",
-    List(&Object(&REQUIREMENT)),
+    List(&Object(
+        &Shape::of("security requirement", &[REQUIRED_SCHEMES]).in_role(Role::Requirement),
+    )),
     r#"[{"schemes": {"NAME": {"list": ["SCOPE"]}}}]"#,
+)
+.written("security", r#"("NAME" = ["SCOPE"])"#);
+pub const REQUIRED_SCHEMES: Field = implicit(
+    "schemes",
+    Map(&Object(&Shape::of("scope list", &[REQUIRED_SCOPES]))),
+    r#"{"NAME": {"list": ["SCOPE"]}}"#,
 );
-
-pub const REQUIREMENT: Shape = Shape::of(
-    "security requirement",
-    &[implicit(
-        "schemes",
-        Map(&Object(&Shape::of("scope list", &[implicit("list", TEXTS, r#"["SCOPE"]"#)]))),
-        r#"{"NAME": {"list": ["SCOPE"]}}"#,
-    )],
-);
+pub const REQUIRED_SCOPES: Field = implicit("list", TEXTS, r#"["SCOPE"]"#);
 
 /// Each 0.3 scheme `type`, with the key that wraps the scheme in 1.0.
 pub const SCHEME_WRAPPERS: [(&str, &str); 5] = [
-    ("apiKey", "apiKeySecurityScheme"),
-    ("http", "httpAuthSecurityScheme"),
-    ("oauth2", "oauth2SecurityScheme"),
-    ("openIdConnect", "openIdConnectSecurityScheme"),
-    ("mutualTLS", "mtlsSecurityScheme"),
+    ("apiKey", API_KEY.key),
+    ("http", HTTP_AUTH.key),
+    ("oauth2", OAUTH2.key),
+    ("openIdConnect", OPEN_ID_CONNECT.key),
+    ("mutualTLS", MUTUAL_TLS.key),
 ];
 
-pub const SCHEME: Shape = Shape::of(
-    "security scheme",
-    &[
-        explicit(
-            "apiKeySecurityScheme",
-            Object(&Shape {
-                noun: "API key scheme",
-                fields: &[NOTE, required("location", LOCATIONS, r#""header""#), KEY_NAME],
-                strays: &[legacy("in", Some("location"), "rename it to `location`")],
-            }),
-            "{…}",
-        ),
-        variant!("httpAuthSecurityScheme", "HTTP scheme", &[NOTE, HTTP_SCHEME, BEARER_FORMAT]),
-        variant!(
-            "oauth2SecurityScheme",
-            "OAuth scheme",
-            &[NOTE, METADATA_URL, required("flows", OneOf(&FLOWS), FLOW_EXAMPLE)]
-        ),
-        variant!("openIdConnectSecurityScheme", "OpenID Connect scheme", &[NOTE, OPEN_ID_URL]),
-        variant!("mtlsSecurityScheme", "mutual TLS scheme", &[NOTE]),
-    ],
+pub const KEY_LOCATION: Field = required("location", LOCATIONS, r#""header""#);
+pub const API_KEY: Field = explicit(
+    "apiKeySecurityScheme",
+    Object(&Shape::of("API key scheme", &[NOTE, KEY_LOCATION, KEY_NAME]).with_strays(&[legacy(
+        "in",
+        Some("location"),
+        "rename it to `location`",
+    )])),
+    "{…}",
+)
+.written("api_key", "(…)");
+pub const HTTP_AUTH: Field =
+    variant!("httpAuthSecurityScheme", "HTTP scheme", &[NOTE, HTTP_SCHEME, BEARER_FORMAT])
+        .written("http", "(…)");
+pub const OAUTH_FLOWS: Field = required("flows", OneOf(&FLOWS), FLOW_EXAMPLE);
+pub const OAUTH2: Field =
+    variant!("oauth2SecurityScheme", "OAuth scheme", &[NOTE, METADATA_URL, OAUTH_FLOWS])
+        .written("oauth2", "(…)");
+pub const OPEN_ID_CONNECT: Field =
+    variant!("openIdConnectSecurityScheme", "OpenID Connect scheme", &[NOTE, OPEN_ID_URL])
+        .written("open_id_connect", "(…)");
+pub const MUTUAL_TLS: Field =
+    variant!("mtlsSecurityScheme", "mutual TLS scheme", &[NOTE]).written("mtls", "");
+
+pub const SCHEME: Shape =
+    Shape::of("security scheme", &[API_KEY, HTTP_AUTH, OAUTH2, OPEN_ID_CONNECT, MUTUAL_TLS])
+        .in_role(Role::Scheme);
+
+pub const PKCE_REQUIRED: Field = implicit("pkceRequired", Bool, "true");
+pub const AUTHORIZATION_CODE: Field = variant!(
+    "authorizationCode",
+    "flow",
+    &[AUTHORIZATION_URL, TOKEN_URL, REFRESH_URL, SCOPES, PKCE_REQUIRED]
 );
+pub const DEVICE_URL: Field = required("deviceAuthorizationUrl", Url, URL_EXAMPLE);
+pub const DEVICE_CODE: Field =
+    variant!("deviceCode", "flow", &[DEVICE_URL, TOKEN_URL, REFRESH_URL, SCOPES]);
 
 // The proto requires nothing of the two deprecated flows.
-const OPTIONAL_SCOPES: Field = implicit(SCOPES.key, SCOPES.kind, SCOPES.example);
+const OPTIONAL_SCOPES: Field = SCOPES.with(Presence::Implicit);
+pub const IMPLICIT: Field = variant!(
+    "implicit",
+    "flow",
+    &[AUTHORIZATION_URL.with(Presence::Implicit), REFRESH_URL, OPTIONAL_SCOPES]
+)
+.deprecated();
+pub const PASSWORD: Field = variant!(
+    "password",
+    "flow",
+    &[TOKEN_URL.with(Presence::Implicit), REFRESH_URL, OPTIONAL_SCOPES]
+)
+.deprecated();
 
 pub const FLOWS: Shape = Shape::of(
     "flows object",
-    &[
-        variant!(
-            "authorizationCode",
-            "flow",
-            &[
-                AUTHORIZATION_URL,
-                TOKEN_URL,
-                REFRESH_URL,
-                SCOPES,
-                implicit("pkceRequired", Bool, "true")
-            ]
-        ),
-        CLIENT_CREDENTIALS,
-        variant!(
-            "deviceCode",
-            "flow",
-            &[required("deviceAuthorizationUrl", Url, URL_EXAMPLE), TOKEN_URL, REFRESH_URL, SCOPES]
-        ),
-        variant!(
-            "implicit",
-            "flow",
-            &[implicit("authorizationUrl", Url, URL_EXAMPLE), REFRESH_URL, OPTIONAL_SCOPES]
-        ),
-        variant!(
-            "password",
-            "flow",
-            &[implicit("tokenUrl", Url, URL_EXAMPLE), REFRESH_URL, OPTIONAL_SCOPES]
-        ),
-    ],
+    &[AUTHORIZATION_CODE, CLIENT_CREDENTIALS, DEVICE_CODE, IMPLICIT, PASSWORD],
 );
