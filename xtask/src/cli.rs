@@ -1,19 +1,13 @@
-//! The command line.
+//! The table of commands.
 
 use std::process::ExitCode;
 
-use a2a_card_core::rules::catalog::RULES;
-use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
-use crate::failure::Failure;
-use crate::{
-    convert, diff, emit, explain, import, init, keygen, probe, signature, snapshot, terminal,
-    validate,
+use crate::commands::{
+    INSTALLED_NAME, convert, diff, emit, exit_code, explain, extract, import, init, is_installed,
+    keygen, probe, sign, snapshot, validate, verify,
 };
-
-/// The name that cargo passes to the installed binary.
-const INSTALLED_NAME: &str = "a2a-card";
 
 /// Writes each agent's agent-card.json, or works on any card with a subcommand.
 #[derive(Args)]
@@ -37,10 +31,10 @@ enum Command {
     Snapshot(snapshot::TakeSnapshot),
     Convert(convert::Convert),
     Import(import::Import),
-    Extract(emit::Extract),
+    Extract(extract::Extract),
     Keygen(keygen::Keygen),
-    Sign(signature::Sign),
-    Verify(signature::Verify),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
     Probe(probe::Probe),
     Explain(explain::Explain),
     Init(init::Init),
@@ -50,7 +44,7 @@ impl CardCommand {
     /// Runs the command. The status is 0 if all is well, 1 if a card is at fault,
     /// and 2 if the command could not run.
     pub fn run(self) -> ExitCode {
-        let outcome = match self.command {
+        exit_code(match self.command {
             None => self.emit.run(),
             Some(Command::Validate(command)) => command.run(),
             Some(Command::Diff(command)) => command.run(),
@@ -64,16 +58,7 @@ impl CardCommand {
             Some(Command::Probe(command)) => command.run(),
             Some(Command::Explain(command)) => command.run(),
             Some(Command::Init(command)) => command.run(),
-        };
-        match outcome {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(Failure { status, explanation }) => {
-                if let Some((message, help)) = explanation {
-                    terminal::error(&message, &help);
-                }
-                ExitCode::from(status)
-            }
-        }
+        })
     }
 }
 
@@ -99,34 +84,4 @@ pub fn main() -> ExitCode {
         let Xtask::Card(command) = Xtask::parse();
         command.run()
     }
-}
-
-fn is_installed() -> bool {
-    std::env::args_os().nth(1).is_some_and(|first| first == INSTALLED_NAME)
-}
-
-/// The command as the user typed it, less one flag, ready to paste into a shell.
-pub(crate) fn command_line_without(flag: &str) -> String {
-    let mut line = String::from(if is_installed() { "cargo" } else { "cargo xtask" });
-    for argument in std::env::args_os().skip(1).filter(|argument| argument != flag) {
-        let argument = argument.to_string_lossy();
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_./:=,@+".contains(letter);
-        if argument.chars().all(is_plain) && !argument.is_empty() {
-            line += &format!(" {argument}");
-        } else {
-            line += &format!(" '{}'", argument.replace('\'', r"'\''"));
-        }
-    }
-    line
-}
-
-pub(crate) fn rule_ids() -> PossibleValuesParser {
-    PossibleValuesParser::new(RULES.iter().map(|rule| rule.id))
-}
-
-#[derive(Args)]
-pub(crate) struct Allowed {
-    /// Turn a rule off; repeatable. `card explain` lists the rules
-    #[arg(long, value_name = "RULE", value_parser = rule_ids(), hide_possible_values = true)]
-    pub allow: Vec<String>,
 }

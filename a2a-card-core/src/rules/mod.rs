@@ -26,7 +26,7 @@ mod google;
 pub mod recognize;
 #[cfg(feature = "review")]
 mod toolspec;
-#[cfg(feature = "review")]
+#[cfg(feature = "v0-3")]
 pub mod v0_3;
 
 #[cfg(feature = "runtime")]

@@ -27,6 +27,10 @@ pub fn is_registry_entry(document: &Node) -> bool {
         || (document.has("displayName") && document.has("protocols"))
 }
 
+pub fn is_from_registry(document: &Node) -> bool {
+    is_snapshot(document) || is_registry_entry(document)
+}
+
 fn is_resource(name: &str, collection: &str) -> bool {
     name.starts_with("projects/") && name.contains(collection)
 }

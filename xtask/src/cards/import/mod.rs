@@ -1,0 +1,50 @@
+//! The annotated Rust that gives a card.
+
+mod attributes;
+mod syntax;
+
+use std::collections::HashMap;
+
+use a2a_card_core::json::Node;
+use a2a_card_core::notes::Notes;
+
+use syntax::{Entry, attribute, doc_comment, identifier};
+
+pub fn module(card: &Node, notes: &mut Notes) -> String {
+    let mut source = documented("a2a_card::manifest", card, attributes::manifest(card, notes), 0);
+    source +=
+        &format!("pub mod {} {{\n", identifier(card.text_at("name").unwrap_or_default(), "agent"));
+    source += "    use a2a_card::skill;\n";
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    for skill in card.items_at("skills").iter().filter(|skill| skill.is_object()) {
+        let base = identifier(
+            skill.text_at("id").or(skill.text_at("name")).unwrap_or_default(),
+            "handler",
+        );
+        let mut handler = base.clone();
+        while repeats.contains_key(&handler) {
+            let count = repeats.entry(base.clone()).or_default();
+            *count += 1;
+            handler = format!("{}_{}", base.trim_end_matches('_'), *count + 1);
+        }
+        repeats.insert(handler.clone(), 0);
+        source += "\n";
+        source += &documented("skill", skill, attributes::skill(skill, &handler), 4);
+        source += &format!("    pub fn {handler}() {{}}\n");
+    }
+    source + "}\n"
+}
+
+/// The attribute, with the description as a doc comment if that gives it back unchanged.
+fn documented(name: &str, owner: &Node, mut entries: Vec<Entry>, indent: usize) -> String {
+    let description = owner.text_at("description");
+    let comment = description.and_then(|description| doc_comment(description, indent));
+    if let (None, Some(description)) = (&comment, description) {
+        let after_name = entries
+            .iter()
+            .rposition(|entry| ["id", "name"].contains(&entry.key()))
+            .map_or(0, |index| index + 1);
+        entries.insert(after_name, Entry::text("description", description));
+    }
+    comment.unwrap_or_default() + &attribute(name, entries, indent)
+}

@@ -1,0 +1,7 @@
+//! From cards to a value. Nothing here reads, writes or prints.
+
+pub mod convert;
+pub mod diff;
+pub mod import;
+pub mod judge;
+pub mod snapshot;

@@ -1,0 +1,41 @@
+//! `card convert`
+
+use a2a_card_core::notes::Notes;
+use clap::Args;
+
+use super::flags::{Output, Protocol};
+use crate::cards::convert::{to_0_3, upgrade};
+use crate::cards::judge;
+use crate::io::document::Document;
+use crate::io::failure::{Failure, Outcome};
+use crate::io::report;
+
+/// Rewrite a card for A2A 1.0 or 0.3
+#[derive(Args)]
+pub struct Convert {
+    /// The version to write
+    #[arg(long)]
+    to: Protocol,
+    /// A file, `-` or a URL
+    input: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let document = Document::load(&self.input)?;
+        let original = document.card()?;
+        let mut notes = Notes::default();
+        let converted = match self.to {
+            Protocol::V1_0 => upgrade(original, &mut notes),
+            Protocol::V0_3 => to_0_3(original, &mut notes)
+                .map_err(|refusal| Failure::card(refusal.message, refusal.help))?,
+        };
+        report::notes(&notes);
+        let text = self.output.text(&converted);
+        self.output.write(&text)?;
+        let result = document.derived("converted", &text);
+        report::enforce(&result, judge::converted(&result.root, self.to.into(), result.is_local))
+    }
+}

@@ -1,0 +1,155 @@
+//! `card`: builds each agent, reads its record, applies the rules and writes the file.
+
+mod drift;
+
+use std::path::PathBuf;
+
+use a2a_card_core::record::CardRecord;
+use cargo_metadata::Package;
+use clap::Args;
+
+use super::flags::Allowed;
+use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::paths::{is_standard_stream, shown};
+use crate::io::text::counted;
+use crate::io::{files, invocation, terminal};
+use crate::project::agent::{self, Agent, Built, no_card};
+use crate::project::workspace::{Selection, Settings, metadata};
+use crate::project::{cargo, unlisted};
+
+#[derive(Args)]
+pub struct Emit {
+    /// Write nothing; fail and show the drift if a file is out of date
+    #[arg(long)]
+    check: bool,
+    /// Only the agent of this name
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Write to this file instead; `-` is standard output
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Write the JSON without indentation
+    #[arg(long)]
+    compact: bool,
+    /// Write the card with its `extended` skills, to agent-card.extended.json
+    #[arg(long)]
+    extended: bool,
+    /// Move the card's interfaces to this deployment
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    #[command(flatten)]
+    allowed: Allowed,
+    #[command(flatten, next_help_heading = "Cargo options")]
+    selection: Selection,
+    #[command(flatten)]
+    build: cargo::BuildFlags,
+}
+
+struct File {
+    path: PathBuf,
+    text: String,
+}
+
+impl Emit {
+    pub fn run(self) -> Outcome {
+        if self.check && self.out.as_deref().is_some_and(is_standard_stream) {
+            return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
+        }
+        let workspace = metadata(self.selection.manifest_path.as_deref())?;
+        let packages = self.selection.packages(&workspace)?;
+        self.build.check_features(&packages)?;
+        let mut builds = Vec::new();
+        for package in self.selection.agents_among(packages, &workspace) {
+            builds.push(self.build(package, &workspace)?);
+        }
+        if builds.is_empty() || builds.iter().all(|built| built.agents.is_empty()) {
+            return Err(no_card("the selected packages"));
+        }
+
+        let has_unlisted = unlisted::report(&builds, &self.allowed.allow);
+        let files = self.files(&builds)?;
+        fail_if(has_unlisted)?;
+        if self.check { Self::check(&files) } else { files.iter().try_for_each(Self::write) }
+    }
+
+    fn build<'a>(
+        &self,
+        package: &'a Package,
+        workspace: &cargo_metadata::Metadata,
+    ) -> Outcome<Built<'a>> {
+        let mut found = self.build.records(package, workspace)?;
+        // A binary also holds the records of its libraries.
+        found.cards.retain(|record: &CardRecord| record.package == *package.name);
+        found.notes.retain(|note| note.package == *package.name);
+        if found.cards.is_empty() && self.selection.names_packages() {
+            return Err(no_card(&format!("the package `{}`", package.name)));
+        }
+        Ok(Built {
+            package,
+            agents: Agent::all(found.cards)?,
+            notes: found.notes.into_iter().collect(),
+        })
+    }
+
+    /// Every file to write. Nothing is written unless all of them are sound.
+    fn files(&self, builds: &[Built]) -> Outcome<Vec<File>> {
+        let everyone: Vec<_> = builds.iter().flat_map(|built| &built.agents).collect();
+        let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
+        let mut files: Vec<(File, &Agent)> = Vec::new();
+        let mut has_errors = false;
+        for built in builds {
+            let settings = Settings::of(built.package)?;
+            let distinct = agent::distinct(&built.agents);
+            for &agent in distinct.iter().filter(|agent| chosen.contains(agent)) {
+                let name = (distinct.len() > 1).then_some(agent.slug.as_str());
+                let path = self
+                    .out
+                    .clone()
+                    .unwrap_or_else(|| settings.path(built.package, name, self.extended));
+                if let Some((_, other)) = files.iter().find(|(file, _)| file.path == path) {
+                    let (path, names) = (shown(&path), format!("{other} and {agent}"));
+                    let help = "choose one with `--agent NAME` or `-p`, or give each its own name or `out`";
+                    return Err(Failure::unable(
+                        format!("{names} would both be written to {path}"),
+                        help,
+                    ));
+                }
+                let (text, is_sound) = agent.render(&agent::Request {
+                    extended: self.extended,
+                    compact: self.compact || settings.compact,
+                    base_url: self.base_url.as_deref(),
+                    allow: &self.allowed.allow,
+                })?;
+                has_errors |= !is_sound;
+                files.push((File { path, text }, agent));
+            }
+        }
+        fail_if(has_errors)?;
+        Ok(files.into_iter().map(|(file, _)| file).collect())
+    }
+
+    fn write(File { path, text }: &File) -> Outcome {
+        if !is_standard_stream(path)
+            && drift::stored(path)?.is_some_and(|stored| stored.text == *text)
+        {
+            terminal::status("Fresh", &shown(path));
+            return Ok(());
+        }
+        files::write_json(path, text)
+    }
+
+    fn check(files: &[File]) -> Outcome {
+        let mut stale = 0;
+        for File { path, text } in files {
+            stale += usize::from(drift::report(path, text)?);
+        }
+        if stale == 0 {
+            return Ok(());
+        }
+        let message = format!("{} out of date", counted(stale, "card"));
+        Err(Failure::card(
+            message,
+            format!("run `{}`", invocation::command_line_without("--check")),
+        ))
+    }
+}

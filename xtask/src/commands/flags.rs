@@ -1,0 +1,84 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use a2a_card_core::json::Node;
+use a2a_card_core::rules::catalog::RULES;
+use a2a_card_core::rules::{DEFAULT_MAX_BYTES, Options, RuleSet};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ValueEnum};
+
+use crate::io::document::Document;
+use crate::io::failure::Outcome;
+use crate::io::files::{card_text, write_json};
+
+pub fn rule_ids() -> PossibleValuesParser {
+    PossibleValuesParser::new(RULES.iter().map(|rule| rule.id))
+}
+
+#[derive(Args)]
+pub struct Allowed {
+    /// Turn a rule off; repeatable. `card explain` lists the rules
+    #[arg(long, value_name = "RULE", value_parser = rule_ids(), hide_possible_values = true)]
+    pub allow: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Protocol {
+    #[value(name = "1.0")]
+    V1_0,
+    #[value(name = "0.3")]
+    V0_3,
+}
+
+/// The flags of each command that judges a card which it did not build.
+#[derive(Args)]
+pub struct Limits {
+    #[command(flatten)]
+    allowed: Allowed,
+    /// The size limit, for the card without white space
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_BYTES)]
+    max_bytes: usize,
+}
+
+impl Limits {
+    pub fn options(&self, document: &Document) -> Options {
+        Options {
+            allow: self.allowed.allow.clone(),
+            max_bytes: Some(self.max_bytes),
+            file_bytes: Some(document.text.trim_end().len()),
+            local: document.is_local,
+            ..Options::default()
+        }
+    }
+}
+
+impl From<Protocol> for RuleSet {
+    fn from(protocol: Protocol) -> Self {
+        match protocol {
+            Protocol::V1_0 => Self::V1_0,
+            Protocol::V0_3 => Self::V0_3,
+        }
+    }
+}
+
+/// Where and how a command that gives one card writes it.
+#[derive(Args)]
+pub struct Output {
+    /// Write to this file; `-` is standard output
+    #[arg(long, value_name = "PATH", default_value = "-")]
+    out: PathBuf,
+    /// Write the JSON without indentation
+    #[arg(long)]
+    compact: bool,
+}
+
+impl Output {
+    pub fn text(&self, card: &Node) -> String {
+        card_text(card, self.compact)
+    }
+
+    pub fn write(&self, json: &str) -> Outcome {
+        write_json(&self.out, json)
+    }
+}

@@ -1,0 +1,30 @@
+//! `card import`
+
+use a2a_card_core::notes::Notes;
+use a2a_card_core::rules::RuleSet;
+use clap::Args;
+
+use crate::cards::{convert, import, judge};
+use crate::io::document::Document;
+use crate::io::failure::Outcome;
+use crate::io::{report, terminal};
+
+/// Print the annotated Rust module that gives a card
+#[derive(Args)]
+pub struct Import {
+    /// A card of any version: a file, `-` or a URL
+    input: String,
+}
+
+impl Import {
+    pub fn run(self) -> Outcome {
+        let document = Document::load(&self.input)?;
+        let mut notes = Notes::default();
+        let card = convert::upgrade(document.card()?, &mut notes);
+        let source = import::module(&card, &mut notes);
+        report::notes(&notes);
+        terminal::print(&source)?;
+        let result = document.derived("converted", &card.to_indented());
+        report::enforce(&result, judge::converted(&result.root, RuleSet::V1_0, result.is_local))
+    }
+}

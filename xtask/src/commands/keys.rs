@@ -1,0 +1,73 @@
+//! What `sign` and `verify` share: reading a key, and the card that is signed.
+
+use std::path::Path;
+
+use a2a_card_core::json::Node;
+use a2a_card_core::rules::catalog::DUPLICATE_KEY;
+use a2a_card_core::rules::{self, Options, RuleSet, recognize};
+use a2a_card_core::sign::{Coverage, SignatureError};
+
+use crate::io::bytes::{decode, read_file};
+use crate::io::document::Document;
+use crate::io::failure::{Failure, Outcome};
+use crate::io::{report, terminal};
+
+/// A card whose payload is what every reader sees in it.
+pub fn signable(document: &Document) -> Outcome<&Node> {
+    let card = document.card()?;
+    if recognize::card_version(card) == RuleSet::V0_3 {
+        let message = format!(
+            "{} is an A2A 0.3 card, whose `url` a 1.0 signature would not cover",
+            document.name
+        );
+        return Err(Failure::card(message, "run `card convert --to 1.0`, and sign the result"));
+    }
+    let mut findings = rules::check(card, RuleSet::V1_0, &Options::default());
+    findings.retain(|finding| finding.rule == DUPLICATE_KEY.id);
+    report::enforce(document, findings)?;
+    Ok(card)
+}
+
+pub fn read_key<Key>(
+    file: Option<&str>,
+    variable: Option<&str>,
+    parse: fn(&str) -> Result<Key, SignatureError>,
+) -> Outcome<Key> {
+    let source = file.or(variable).unwrap_or_default();
+    // An error about a missing file of this name would print the key.
+    if source.contains("-----") || source.contains('{') {
+        let help = "give the key's path, or the name of the variable without `$`";
+        return Err(Failure::unable("a key does not belong on the command line", help));
+    }
+    let text = match file {
+        Some(path) => decode(&read_file(Path::new(path))?).0,
+        None => std::env::var(source).map_err(|_| {
+            Failure::unable(
+                format!("the environment variable {source} holds no text"),
+                "set it to the key",
+            )
+        })?,
+    };
+    parse(&text).map_err(|error| Failure::unable(format!("cannot use the key in {source}"), error))
+}
+
+pub fn refusal(error: SignatureError) -> Failure {
+    let help = match error {
+        SignatureError::Unsigned => "do not trust it; its owner can sign it with `card sign`",
+        _ => {
+            "do not trust it; check that these are the signer's keys, and that nothing edits the card after signing"
+        }
+    };
+    Failure::card(error, help)
+}
+
+pub fn warn_of(coverage: &Coverage) {
+    for pointer in &coverage.outside_sdk_form {
+        terminal::warning(&format!(
+            "the SDK form of the signature does not cover the empty value at {pointer}"
+        ));
+    }
+    for pointer in &coverage.outside_both_forms {
+        terminal::warning(&format!("no signature covers {pointer}, which A2A 1.0 does not define"));
+    }
+}

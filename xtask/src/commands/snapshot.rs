@@ -1,0 +1,26 @@
+//! `card snapshot`
+
+use clap::Args;
+
+use crate::cards::snapshot::Snapshot;
+use crate::io::document::Document;
+use crate::io::failure::Outcome;
+use crate::io::terminal;
+
+/// Print the registry entry that a card will give, or that `agents describe` shows
+#[derive(Args)]
+pub struct TakeSnapshot {
+    /// A card, or the output of `gcloud agent-registry agents describe --format=json`
+    input: String,
+}
+
+impl TakeSnapshot {
+    pub fn run(self) -> Outcome {
+        let document = Document::load(&self.input)?;
+        let snapshot = Snapshot::of(document.card_or_entry()?)
+            .map_err(|error| document.damaged_snapshot(&error))?;
+        terminal::json(
+            &(serde_json::to_string_pretty(&snapshot).expect("a snapshot has text keys") + "\n"),
+        )
+    }
+}

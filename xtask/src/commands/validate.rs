@@ -1,0 +1,99 @@
+//! `card validate`
+
+use a2a_card_core::rules::{Options, RuleSet, recognize};
+use clap::{Args, ValueEnum};
+
+use super::flags::{Limits, Protocol};
+use crate::cards::judge::judge;
+use crate::io::document::Document;
+use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::report::{self, Format};
+use crate::io::terminal;
+use crate::io::text::counted;
+
+/// Check any card against every rule
+#[derive(Args)]
+pub struct Validate {
+    /// Files, `-` or URLs. A URL that does not end in `.json` stands for its well-known card
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<String>,
+    /// Judge by this version's rules, whatever the card looks like
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    /// `toolspec` checks an MCP tool list instead
+    #[arg(long, default_value = "card")]
+    kind: Kind,
+    /// Add this registry's limits and refusals
+    #[arg(long)]
+    registry: Option<Registry>,
+    #[command(flatten)]
+    limits: Limits,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// How to print the findings
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    Card,
+    Toolspec,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Registry {
+    Google,
+}
+
+impl Validate {
+    pub fn run(self) -> Outcome {
+        if self.kind == Kind::Toolspec && self.protocol.is_some() {
+            return Err(Failure::unable(
+                "a tool list has no A2A version",
+                "leave out `--protocol`",
+            ));
+        }
+        let mut rows = Vec::new();
+        let mut status = 0;
+        for input in &self.inputs {
+            let loaded = match self.kind {
+                Kind::Card => Document::load(input),
+                Kind::Toolspec => Document::load_exact(input),
+            };
+            // One unreadable input does not keep the others from being checked.
+            if let Err(failure) = loaded.and_then(|document| self.check(&document, &mut rows)) {
+                status = status.max(terminal::failure(failure));
+            }
+        }
+        if self.format == Format::Json {
+            report::finish_json(&rows)?;
+        }
+        if status == 0 { Ok(()) } else { Err(Failure { status, explanation: None }) }
+    }
+
+    fn check(&self, document: &Document, rows: &mut Vec<report::Row>) -> Outcome {
+        let rule_set = match self.kind {
+            Kind::Toolspec => Some(RuleSet::Toolspec),
+            Kind::Card => self.protocol.map(RuleSet::from),
+        };
+        let google = self.registry == Some(Registry::Google);
+        let findings =
+            judge(&document.root, rule_set, &Options { google, ..self.limits.options(document) });
+        let errors = findings.iter().filter(|finding| finding.is_error()).count();
+        let warnings = findings.len() - errors;
+        report::result(document, findings, self.format, rows)?;
+
+        let card = document.root.as_ref().ok().filter(|root| recognize::not_a_card(root).is_none());
+        let judged_as = match rule_set.or(card.map(recognize::card_version)) {
+            Some(RuleSet::V1_0) => " as an A2A 1.0 card",
+            Some(RuleSet::V0_3) => " as an A2A 0.3 card",
+            Some(RuleSet::Toolspec) => " as an MCP tool list",
+            None => "",
+        };
+        let counts = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+        terminal::status("Checked", &format!("{}{judged_as}: {counts}", document.name));
+        fail_if(errors > 0 || (self.deny_warnings && warnings > 0))
+    }
+}

@@ -1,0 +1,33 @@
+//! `card verify`
+
+use a2a_card_core::rules::finding::quoted;
+use a2a_card_core::sign::{KeySet, verify_json};
+use clap::Args;
+
+use super::keys::{read_key, refusal, signable, warn_of};
+use crate::io::document::Document;
+use crate::io::failure::Outcome;
+use crate::io::terminal;
+
+/// Check that a trusted key signed a card
+#[derive(Args)]
+pub struct Verify {
+    /// An A2A 1.0 card: a file, `-` or a URL
+    input: String,
+    /// The file of trusted keys: a JWK Set, a JWK, or a public key in PEM
+    #[arg(long, required_unless_present = "jwks_env", allow_hyphen_values = true)]
+    jwks: Option<String>,
+    /// The name of an environment variable that holds the keys instead
+    #[arg(long, value_name = "NAME", conflicts_with = "jwks", allow_hyphen_values = true)]
+    jwks_env: Option<String>,
+}
+
+impl Verify {
+    pub fn run(self) -> Outcome {
+        let keys = read_key(self.jwks.as_deref(), self.jwks_env.as_deref(), KeySet::parse)?;
+        let document = Document::load(&self.input)?;
+        let verified = verify_json(&signable(&document)?.into(), &keys).map_err(refusal)?;
+        warn_of(&verified.coverage);
+        terminal::line(&format!("{} is signed by the key {}", document.name, quoted(&verified.kid)))
+    }
+}

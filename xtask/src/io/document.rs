@@ -1,0 +1,50 @@
+//! The one place where bytes become a document.
+
+use a2a_card_core::Finding;
+use a2a_card_core::json::{self, MAX_DEPTH, Node, Place};
+use a2a_card_core::rules::catalog::{CARD_TOO_LARGE, INVALID_JSON};
+use a2a_card_core::rules::recognize;
+
+use super::bytes::{MAX_BYTES, decode};
+
+pub struct Document {
+    pub name: String,
+    /// With `\n` for each line ending.
+    pub text: String,
+    pub root: Result<Node, Finding>,
+    /// It was fetched from loopback, so it may point there.
+    pub is_local: bool,
+}
+
+impl Document {
+    pub fn new(name: &str, bytes: &[u8]) -> Self {
+        let (text, root) = if bytes.len() > MAX_BYTES {
+            let help = "check that this is the right input: a card is a few kilobytes";
+            (String::new(), Err(Finding::new(&CARD_TOO_LARGE, "the input is over 16 MiB", help)))
+        } else {
+            let (text, is_malformed) = decode(bytes);
+            let root = parse(&text, is_malformed);
+            (text, root)
+        };
+        Self { name: name.to_owned(), text, root, is_local: false }
+    }
+
+    /// What a command made of this document, such as `converted`.
+    pub fn derived(&self, how: &str, text: &str) -> Self {
+        let name = format!("{} ({how})", self.name);
+        Self { is_local: self.is_local, ..Self::new(&name, text.as_bytes()) }
+    }
+}
+
+fn parse(text: &str, is_malformed: bool) -> Result<Node, Finding> {
+    if let Some(finding) = recognize::html_page(text) {
+        return Err(finding);
+    }
+    if is_malformed {
+        let start = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0) as u32;
+        let finding =
+            Finding::new(&INVALID_JSON, "the text is not UTF-8", "save the file as UTF-8");
+        return Err(finding.at("", Place { start, end: start }));
+    }
+    json::parse(text, MAX_DEPTH)
+}

@@ -1,0 +1,141 @@
+//! Shows findings on a JSON document: rustc-style, as JSON or as GitHub annotations.
+
+use a2a_card_core::notes::{Action, Notes};
+use a2a_card_core::{Finding, secret};
+use serde::Serialize;
+
+use super::diagnostic::Diagnostic;
+use super::document::Document;
+use super::excerpt::Excerpts;
+use super::failure::{Outcome, fail_if};
+use super::terminal;
+use super::text::inert;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+    Github,
+}
+
+/// One element of `--format json`.
+#[derive(Serialize)]
+pub struct Row {
+    file: String,
+    rule: &'static str,
+    level: String,
+    pointer: String,
+    line: usize,
+    column: usize,
+    message: String,
+    help: String,
+}
+
+/// A finding with its line and column, both counted from 1.
+struct Located {
+    finding: Finding,
+    line: usize,
+    column: usize,
+}
+
+/// Findings as the command's result. For JSON they join `rows`, which [`finish_json`] prints.
+pub fn result(
+    document: &Document,
+    findings: Vec<Finding>,
+    format: Format,
+    rows: &mut Vec<Row>,
+) -> Outcome {
+    let located = locate(&document.text, findings);
+    match format {
+        Format::Human => diagnostics(document, &located).try_for_each(terminal::result),
+        Format::Github => {
+            located.iter().try_for_each(|found| terminal::print(&annotation(document, found)))
+        }
+        Format::Json => {
+            let file = secret::mask(&document.name, &[]);
+            rows.extend(located.into_iter().map(|Located { finding, line, column }| Row {
+                file: file.clone(),
+                rule: finding.rule,
+                level: finding.level.to_string(),
+                pointer: secret::mask(&finding.pointer, &[]),
+                line,
+                column,
+                message: finding.message,
+                help: finding.help,
+            }));
+            Ok(())
+        }
+    }
+}
+
+pub fn finish_json(rows: &[Row]) -> Outcome {
+    terminal::json(&(serde_json::to_string_pretty(rows).expect("rows have text keys") + "\n"))
+}
+
+/// Findings on standard error, for a command whose result is something else.
+pub fn aside(document: &Document, findings: Vec<Finding>) {
+    diagnostics(document, &locate(&document.text, findings)).for_each(terminal::diagnostic);
+}
+
+/// Shows findings on standard error, and fails if any is an error.
+pub fn enforce(document: &Document, findings: Vec<Finding>) -> Outcome {
+    let has_errors = findings.iter().any(Finding::is_error);
+    aside(document, findings);
+    fail_if(has_errors)
+}
+
+/// What a conversion repaired or dropped, on standard error.
+pub fn notes(notes: &Notes) {
+    for (action, note) in notes.iter() {
+        match action {
+            Action::Repaired => terminal::status("Repaired", note),
+            Action::Dropped => terminal::status("Dropped", note),
+            Action::DroppedAuthentication => {
+                terminal::warning(&format!("authentication details dropped at {note}"));
+            }
+        }
+    }
+}
+
+/// A finding at `file:line` in Rust source, or about a build as a whole.
+pub fn in_source(finding: &Finding, place: Option<&str>) {
+    terminal::diagnostic(Diagnostic::of(finding, place.map(String::from)));
+}
+
+/// In one pass over the text, however many findings share a line.
+fn locate(text: &str, mut findings: Vec<Finding>) -> Vec<Located> {
+    findings.sort_by_key(|finding| finding.place.start);
+    let mut letters = text.char_indices().peekable();
+    let (mut line, mut column) = (1, 1);
+    let locate = |finding: Finding| {
+        while let Some((_, letter)) = letters.next_if(|(at, _)| *at < finding.place.start as usize)
+        {
+            (line, column) = if letter == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
+        Located { finding, line, column }
+    };
+    findings.into_iter().map(locate).collect()
+}
+
+fn diagnostics<'a>(
+    document: &'a Document,
+    located: &'a [Located],
+) -> impl Iterator<Item = Diagnostic<'a>> {
+    let excerpts = (!located.is_empty()).then(|| Excerpts::new(document));
+    located.iter().map(move |Located { finding, line, column }| Diagnostic {
+        excerpt: excerpts
+            .as_ref()
+            .and_then(|excerpts| Some((*line, excerpts.around(finding.place)?))),
+        ..Diagnostic::of(finding, Some(format!("{}:{line}:{column}", document.name)))
+    })
+}
+
+fn annotation(document: &Document, Located { finding, line, column }: &Located) -> String {
+    let data = |text| inert(text).replace('%', "%25");
+    let file = data(&document.name).replace(':', "%3A").replace(',', "%2C");
+    let (level, rule) = (finding.level, finding.rule);
+    let (message, help) = (data(&finding.message), data(&finding.help));
+    format!(
+        "::{level} file={file},line={line},col={column},title={rule}::{message}%0Ahelp: {help}\n"
+    )
+}

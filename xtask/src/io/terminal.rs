@@ -1,0 +1,75 @@
+//! Everything that is printed goes through here, so that a card's text cannot steer a terminal.
+
+use std::io::{self, Write};
+
+use a2a_card_core::Level;
+use a2a_card_core::rules::finding::steers_terminal;
+
+use super::diagnostic::Diagnostic;
+use super::failure::{Failure, Outcome};
+use super::text::inert;
+
+/// A line of the result, on standard output.
+pub fn line(text: &str) -> Outcome {
+    print(&(inert(text) + "\n"))
+}
+
+/// JSON on standard output, with the controls that JSON lets through written as escapes.
+pub fn json(text: &str) -> Outcome {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter != '\n' && steers_terminal(letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    print(&escaped)
+}
+
+/// Text that is already safe, on standard output.
+pub fn print(text: &str) -> Outcome {
+    written(io::stdout().write_all(text.as_bytes()))
+}
+
+fn written(result: io::Result<()>) -> Outcome {
+    match result {
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::unable(format!("cannot write the output: {error}"), "check where it goes"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A diagnostic that is the command's result, on standard output.
+pub(super) fn result(diagnostic: Diagnostic) -> Outcome {
+    written(anstream::stdout().write_all(diagnostic.to_string().as_bytes()))
+}
+
+/// A diagnostic on standard error.
+pub(super) fn diagnostic(diagnostic: Diagnostic) {
+    // There is nowhere left to report a failure of standard error.
+    let _ = anstream::stderr().write_all(diagnostic.to_string().as_bytes());
+}
+
+/// Shows why a command failed, unless that has been shown, and gives its exit status.
+pub fn failure(Failure { status, explanation }: Failure) -> u8 {
+    if let Some((message, help)) = explanation {
+        error(&message, &help);
+    }
+    status
+}
+
+fn error(message: &str, help: &str) {
+    diagnostic(Diagnostic::new(Level::Error, message, Some(help)));
+}
+
+pub fn warning(message: &str) {
+    diagnostic(Diagnostic::new(Level::Warning, message, None));
+}
+
+/// Progress on standard error, aligned with cargo's.
+pub fn status(verb: &str, subject: &str) {
+    let _ = writeln!(io::stderr(), "{verb:>12} {}", inert(subject));
+}

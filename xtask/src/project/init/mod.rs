@@ -1,0 +1,4 @@
+//! The edits that add an xtask to a workspace.
+
+pub mod source;
+pub mod toml_file;

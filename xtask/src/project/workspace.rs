@@ -1,0 +1,138 @@
+//! Which packages to build, and where their cards go.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
+use clap::Args;
+use serde::Deserialize;
+
+use crate::io::failure::{Failure, Outcome};
+
+/// The crate that agents depend on, and the name of its table in `[package.metadata]`.
+const CRATE: &str = "a2a-card";
+
+#[derive(Args)]
+pub struct Selection {
+    /// Only this package; repeatable
+    #[arg(short, long, value_name = "SPEC", conflicts_with = "workspace")]
+    package: Vec<String>,
+    /// Every package of the workspace
+    #[arg(long)]
+    workspace: bool,
+    /// Path to Cargo.toml
+    #[arg(long, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+}
+
+/// The workspace's own packages. Dependencies are not resolved, so this needs no network.
+pub fn metadata(manifest_path: Option<&Path>) -> Outcome<Metadata> {
+    let mut command = MetadataCommand::new();
+    if let Some(path) = manifest_path {
+        command.manifest_path(path);
+    }
+    command.no_deps().exec().map_err(|error| {
+        let cause = match &error {
+            cargo_metadata::Error::CargoMetadata { stderr } => stderr.trim_start_matches("error: "),
+            other => &other.to_string(),
+        };
+        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        let help = "run this inside a Cargo workspace, or pass `--manifest-path`";
+        Failure::unable(format!("cannot read the workspace: {cause}"), help)
+    })
+}
+
+impl Selection {
+    pub fn names_packages(&self) -> bool {
+        !self.package.is_empty()
+    }
+
+    /// The packages that `cargo build` would select.
+    pub fn packages<'a>(&self, workspace: &'a Metadata) -> Outcome<Vec<&'a Package>> {
+        let mut members = workspace.workspace_packages();
+        if self.workspace {
+            return Ok(members);
+        }
+        if !self.names_packages() {
+            return Ok(workspace.workspace_default_packages());
+        }
+        if let Some(spec) =
+            self.package.iter().find(|spec| !members.iter().any(|member| matches(spec, member)))
+        {
+            let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
+            let help = format!("its packages are {}", names.join(", "));
+            return Err(Failure::unable(format!("the workspace has no package `{spec}`"), help));
+        }
+        members.retain(|member| self.package.iter().any(|spec| matches(spec, member)));
+        Ok(members)
+    }
+
+    /// Leaves out what cannot hold a card, as each package is a build of its own.
+    pub fn agents_among<'a>(
+        &self,
+        mut packages: Vec<&'a Package>,
+        workspace: &Metadata,
+    ) -> Vec<&'a Package> {
+        if self.names_packages() || packages.len() == 1 {
+            return packages;
+        }
+        // A package may reach the macros through another that re-exports them.
+        let mut providers = HashSet::from([CRATE]);
+        let uses = |package: &Package, providers: &HashSet<&str>| {
+            let mut normal =
+                package.dependencies.iter().filter(|used| used.kind == DependencyKind::Normal);
+            normal.any(|used| providers.contains(used.name.as_str()))
+        };
+        while let Some(package) = (workspace.packages.iter())
+            .find(|package| !providers.contains(package.name.as_str()) && uses(package, &providers))
+        {
+            providers.insert(&package.name);
+        }
+        packages
+            .retain(|package| uses(package, &providers) || package.metadata.get(CRATE).is_some());
+        packages
+    }
+}
+
+/// A name, `name@version`, a package id, or a name with one `*`.
+fn matches(spec: &str, package: &Package) -> bool {
+    let name = package.name.as_str();
+    match spec.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => [name, &format!("{name}@{}", package.version), &package.id.repr].contains(&spec),
+    }
+}
+
+/// `[package.metadata.a2a-card]`
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    out: Option<PathBuf>,
+    pub compact: bool,
+}
+
+impl Settings {
+    pub fn of(package: &Package) -> Outcome<Self> {
+        let Some(table) = package.metadata.get(CRATE) else { return Ok(Self::default()) };
+        Self::deserialize(table).map_err(|error| {
+            let message =
+                format!("[package.metadata.{CRATE}] in {}: {error}", package.manifest_path);
+            Failure::unable(message, "it takes `out = \"path\"` and `compact = true`")
+        })
+    }
+
+    /// `agent` is given where the package has several.
+    pub fn path(&self, package: &Package, agent: Option<&str>, extended: bool) -> PathBuf {
+        let relative = match &self.out {
+            // `out` is often a folder that is published.
+            _ if extended => Path::new("agent-card.extended.json"),
+            Some(out) => out,
+            None => Path::new("agent-card.json"),
+        };
+        let mut path = package.manifest_path.as_std_path().with_file_name(relative);
+        if let (Some(agent), Some(file)) = (agent, path.file_name()) {
+            path.set_file_name(format!("{agent}.{}", file.display()));
+        }
+        path
+    }
+}
