@@ -2,16 +2,14 @@
 
 use crate::Finding;
 use crate::json::Node;
-use crate::model::AgentCard;
-use crate::record::CardRecord;
 use crate::rules::{self, DEFAULT_MAX_BYTES, Options, RuleSet};
 
 #[derive(Clone)]
 pub struct Policy {
     pub options: Options,
     /// Pairs of a skill's id and a rule that it allows.
-    skill_allow: Vec<(String, String)>,
-    extended_ids: Vec<String>,
+    pub(crate) skill_allow: Vec<(String, String)>,
+    pub(crate) extended_ids: Vec<String>,
 }
 
 impl Default for Policy {
@@ -52,56 +50,4 @@ impl Policy {
 /// The position of the skill that a finding is about.
 pub fn skill_index(finding: &Finding) -> Option<usize> {
     finding.pointer.strip_prefix("/skills/")?.split('/').next()?.parse().ok()
-}
-
-impl CardRecord {
-    /// `None` if there is no such card, or it is not of the model's shape.
-    #[inline]
-    pub fn model(&self, extended: bool) -> Option<AgentCard> {
-        let json = if extended { self.extended_json.as_ref()? } else { &self.json };
-        let mut model: AgentCard = serde_json::from_str(json).ok()?;
-        let policy = &mut model.policy;
-        policy.options.attributes = true;
-        policy.options.allow.clone_from(&self.allow);
-        // Registries never see the extended card.
-        policy.options.max_bytes = (!extended).then_some(self.max_bytes);
-        for (member, skill) in self.members_of(extended).zip(&model.skills) {
-            for rule in &member.allow {
-                policy.skill_allow.push((skill.id.clone(), rule.clone()));
-            }
-            if member.extended {
-                policy.extended_ids.push(skill.id.clone());
-            }
-        }
-        Some(model)
-    }
-}
-
-impl AgentCard {
-    /// Applies every A2A 1.0 rule, for a model that was edited or loaded.
-    ///
-    /// A model that came from a `CARD` keeps its `max_bytes` and `allow` lists.
-    /// Any other has a limit of 10,000 bytes, which signatures count towards.
-    #[inline]
-    #[must_use]
-    pub fn check(&self) -> Vec<Finding> {
-        self.policy.check(&Node::from(&self.to_value()))
-    }
-
-    #[inline]
-    pub(crate) fn to_value(&self) -> serde_json::Value {
-        serde_json::to_value(self).expect("the model's maps have text keys")
-    }
-
-    /// The compact JSON, less any skill that the source marked `extended`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn __into_public_json(mut self) -> String {
-        let count = self.skills.len();
-        self.skills.retain(|skill| !self.policy.extended_ids.contains(&skill.id));
-        if self.skills.len() < count {
-            self.signatures.clear();
-        }
-        serde_json::to_string(&self).expect("the model's maps have text keys")
-    }
 }

@@ -4,6 +4,9 @@ use std::net::IpAddr;
 
 use fluent_uri::Iri;
 
+/// Where clients look for an agent's card, relative to its origin.
+pub const WELL_KNOWN_PATH: &str = "/.well-known/agent-card.json";
+
 /// An absolute URL with a host.
 pub struct Url<'a> {
     pub scheme: &'a str,

@@ -1,6 +1,6 @@
 //! Edits a tree in place, keeping the order of what is not touched.
 
-use super::{Member, Node, Value};
+use super::node::{Member, Node, Value};
 
 impl Node {
     pub fn object<const COUNT: usize>(members: [(&str, Node); COUNT]) -> Self {

@@ -5,7 +5,7 @@ use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::{Member, Node, Place, Value};
+use super::node::{Member, Node, Place, Value};
 use crate::Finding;
 use crate::rules::catalog::INVALID_JSON;
 

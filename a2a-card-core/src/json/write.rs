@@ -1,6 +1,6 @@
 //! JSON text from a tree.
 
-use super::{Node, Value};
+use super::node::{Node, Value};
 
 /// How `byte` is written inside a JSON string, when not as itself.
 /// The macros and const evaluation share this, so both give the same bytes.

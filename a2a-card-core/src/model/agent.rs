@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{SecurityRequirement, SecurityScheme, is_default, messages};
+use super::message::{is_default, messages};
+use super::security::{SecurityRequirement, SecurityScheme};
 use crate::policy::Policy;
 
 messages! {

@@ -6,6 +6,9 @@
 #![warn(missing_docs)]
 
 mod agent;
+mod check;
+mod compiled;
+mod message;
 mod security;
 
 pub use agent::{
@@ -18,18 +21,3 @@ pub use security::{
     OAuth2SecurityScheme, OAuthFlows, OpenIdConnectSecurityScheme, PasswordOAuthFlow,
     SecurityRequirement, SecurityScheme, StringList,
 };
-
-/// Declares structs that mirror the proto's messages.
-macro_rules! messages {
-    ($($message:item)*) => {$(
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        #[non_exhaustive]
-        $message
-    )*};
-}
-use messages;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{is_default, messages};
+use super::message::{is_default, messages};
 
 /// A way to authenticate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

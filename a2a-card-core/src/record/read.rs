@@ -1,6 +1,6 @@
 //! Decodes records.
 
-use super::{
+use super::layout::{
     BODY_HEAD, ENTRY, FIELD, FRAME_HEAD, FRAME_TAIL, MARKER, NOTE_END, TAG_DIGITS, VERSION,
 };
 use crate::digest::checksum;

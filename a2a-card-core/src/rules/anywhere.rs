@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
 use super::catalog::{DUPLICATE_KEY, SECRET_IN_CARD};
+use super::checker::Checker;
 use super::finding::quoted;
 use crate::json::{Node, Value};
 use crate::secret;

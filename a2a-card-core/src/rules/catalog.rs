@@ -1,19 +1,9 @@
 //! Every rule, as one record. `card explain` and the manual print from here.
 
-use super::finding::Level;
-
-pub struct Rule {
-    pub id: &'static str,
-    pub level: Level,
-    pub summary: &'static str,
-    pub explanation: &'static str,
-}
+use super::rule::Level;
+pub use super::rule::Rule;
 
 impl Rule {
-    pub fn is_allowed_by(&self, allow: &[String]) -> bool {
-        allow.iter().any(|id| id == self.id)
-    }
-
     pub fn find(id: &str) -> Option<&'static Rule> {
         RULES.iter().copied().find(|rule| rule.id == id)
     }

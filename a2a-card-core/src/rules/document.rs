@@ -1,19 +1,11 @@
 //! Runs one rule set over a finished document.
 
+use super::checker::Checker;
+use super::options::{Options, RuleSet};
 use super::schema::{Kind, required};
-use super::{Checker, Options, v1_0};
+use super::v1_0;
 use crate::Finding;
 use crate::json::Node;
-
-/// A document is judged by one of these, never by a blend.
-#[derive(Clone, Copy, PartialEq)]
-pub enum RuleSet {
-    V1_0,
-    #[cfg(feature = "review")]
-    V0_3,
-    #[cfg(feature = "review")]
-    Toolspec,
-}
 
 pub fn check(document: &Node, rule_set: RuleSet, options: &Options) -> Vec<Finding> {
     let mut checker = Checker::new(options);

@@ -2,28 +2,9 @@
 
 use std::fmt;
 
-use super::catalog::Rule;
+use super::rule::{Level, Rule};
 use crate::json::Place;
 use crate::secret;
-
-/// How much a [`Finding`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// Clients or registries will refuse or misread the card.
-    Error,
-    /// The card works, but probably not as meant.
-    Warning,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-        })
-    }
-}
 
 /// One mistake in a card, and its fix.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! What Google Cloud Agent Registry refuses beyond the spec.
 
 use super::catalog::{CARD_TOO_LARGE, FILE_TOO_LARGE, Rule, SHARED_URL, UNKNOWN_FIELD, WRONG_TYPE};
+use super::checker::Checker;
 use super::essential::is_blank;
 use super::finding::quoted;
+use super::options::RuleSet;
 use super::values::{core_binding, major_minor};
-use super::{Checker, RuleSet};
 use crate::Level;
 use crate::json::Node;
 

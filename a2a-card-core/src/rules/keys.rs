@@ -1,7 +1,7 @@
 //! Rules on which keys an object has.
 
-use super::Checker;
 use super::catalog::{DEPRECATED_FLOW, MISSING_FIELD, MISSING_TAGS, Rule, UNKNOWN_FIELD};
+use super::checker::Checker;
 use super::finding::quoted;
 use super::schema::{Field, Kind, Presence, Role, Shape};
 use crate::json::{Member, Node, Place};

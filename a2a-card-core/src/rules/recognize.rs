@@ -2,7 +2,8 @@
 
 use super::catalog::NOT_A_CARD;
 use super::finding::quoted;
-use super::{RuleSet, v0_3, v1_0};
+use super::options::RuleSet;
+use super::{v0_3, v1_0};
 use crate::Finding;
 use crate::json::Node;
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Checker;
 use super::catalog::{DUPLICATE_SKILL_ID, SHARED_URL};
+use super::checker::Checker;
 use super::essential::is_blank;
 use super::finding::quoted;
 use super::security::Declared;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Checker;
 use super::catalog::{UNDECLARED_SCHEME, UNDECLARED_SCOPE};
+use super::checker::Checker;
 use super::finding::quoted;
 use crate::json::{Member, Node};
 use crate::naming::nearest;

@@ -1,9 +1,10 @@
 //! Walks a document beside its schema, checking each value's type.
 
 use super::catalog::{LEGACY_FIELD, WRONG_TYPE};
+use super::checker::{Checker, Deferral};
 use super::essential::Check;
 use super::schema::{Field, Kind, Presence, Role, Shape};
-use super::{Checker, Deferral, v1_0, values};
+use super::{v1_0, values};
 use crate::json::{Node, Value};
 
 impl Checker<'_> {

@@ -1,7 +1,7 @@
 //! The size rules for a finished document.
 
-use super::Checker;
 use super::catalog::{CARD_TOO_LARGE, FILE_TOO_LARGE};
+use super::checker::Checker;
 use super::finding::quoted;
 use crate::json::Node;
 

@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
 use super::catalog::{
     DUPLICATE_TAG, INVALID_MEDIA_TYPE, INVALID_URL, LOCAL_URL, MISSPELT_BINDING, OPERATION_URL,
     PATCH_VERSION, WRONG_TYPE,
 };
+use super::checker::Checker;
 use super::essential::{ABSOLUTE_URL_HELP, Check, Fault, blank_tag, is_blank};
 use super::finding::quoted;
 use super::media_type::{is_media_type, meant_media_type};
 use super::schema::{Field, Kind, Presence};
 use crate::json::{Node, Value};
 use crate::naming::{folded, nearest};
-use crate::url::Url;
+use crate::url::{Url, WELL_KNOWN_PATH};
 
 pub const CORE_BINDINGS: [&str; 3] = ["JSONRPC", "GRPC", "HTTP+JSON"];
 
@@ -142,7 +142,7 @@ impl Checker<'_> {
             "/message/send",
             "/message/stream",
             "/tasks/send",
-            crate::WELL_KNOWN_PATH,
+            WELL_KNOWN_PATH,
             "/.well-known/agent.json",
         ];
         let path = url.path.trim_end_matches('/');

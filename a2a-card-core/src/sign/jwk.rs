@@ -5,8 +5,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64URL;
 use serde_json::{Value, json};
 use sha2::Digest as _;
 
-use super::keys::{PrivateKey, PublicKey};
-use super::{Algorithm, SignatureError};
+use super::algorithm::{Algorithm, PrivateKey, PublicKey};
+use super::error::SignatureError;
 
 pub(super) fn read_public(jwk: &Value) -> Option<PublicKey> {
     let key = match (jwk["kty"].as_str()?, jwk["crv"].as_str()) {

@@ -4,7 +4,9 @@ use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64URL;
 use serde_json::{Value, json};
 
-use super::{Coverage, KeySet, Payloads, SignatureError, SigningKey};
+use super::error::SignatureError;
+use super::keys::{KeySet, SigningKey};
+use super::payload::{Coverage, Payloads};
 use crate::rules::finding::quoted;
 
 /// Each try hashes the whole card, so a card may not ask for any number of them.
@@ -28,10 +30,11 @@ pub fn sign_json(card: &Value, key: &SigningKey) -> Result<(Value, Coverage), Si
     let mut kept: Vec<_> = signatures(card).iter().filter(|old| !is_ours(old)).cloned().collect();
 
     // The JS SDK insists on `typ`.
-    let header = json!({"alg": key.algorithm().name(), "kid": key.kid(), "typ": "JOSE"});
+    let header = json!({"alg": key.key.algorithm().name(), "kid": key.kid(), "typ": "JOSE"});
     let protected = BASE64URL.encode(header.to_string());
     for payload in distinct(&spec, &sdk) {
-        let signature = key.sign(format!("{protected}.{}", BASE64URL.encode(payload)).as_bytes());
+        let signature =
+            key.key.sign(format!("{protected}.{}", BASE64URL.encode(payload)).as_bytes());
         kept.push(json!({"protected": protected, "signature": BASE64URL.encode(signature)}));
     }
     Ok((kept.into(), coverage))

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::SignatureError;
+use super::error::SignatureError;
 use crate::json::child_pointer;
 use crate::rules::schema::{Kind, Presence};
 use crate::rules::v1_0;

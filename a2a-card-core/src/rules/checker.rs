@@ -1,0 +1,76 @@
+//! The state of one walk over a document.
+
+use super::essential::Check;
+use super::finding::Finding;
+use super::options::Options;
+use super::rule::Rule;
+use super::schema::Field;
+use crate::json::{Node, Place, push_pointer};
+
+/// A check that must wait for const evaluation.
+pub struct Deferral {
+    /// The index in [`Value::Deferred`](crate::json::Value::Deferred).
+    pub expression: usize,
+    pub check: Check,
+    /// The key in backticks.
+    pub label: String,
+}
+
+/// What the rules make of an attribute.
+#[derive(Default)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub deferrals: Vec<Deferral>,
+}
+
+pub(super) struct Checker<'a> {
+    pub(super) options: &'a Options,
+    /// ProtoJSON reads `null` as absent; a JSON Schema does not.
+    pub(super) proto_json: bool,
+    /// The JSON Pointer of the value in hand.
+    pub(super) pointer: String,
+    pub(super) verdict: Verdict,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        Self { options, proto_json: true, pointer: String::new(), verdict: Verdict::default() }
+    }
+
+    pub(super) fn report(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
+        if !rule.is_allowed_by(&self.options.allow) {
+            self.verdict.findings.push(Finding::new(rule, message, help).at(&self.pointer, place));
+        }
+    }
+
+    pub(super) fn within(&mut self, key: &str, check: &mut dyn FnMut(&mut Self)) {
+        let length = self.pointer.len();
+        push_pointer(&mut self.pointer, key);
+        check(self);
+        self.pointer.truncate(length);
+    }
+
+    pub(super) fn each(&mut self, items: &[Node], check: &mut dyn FnMut(&mut Self, &Node)) {
+        for (index, item) in items.iter().enumerate() {
+            self.within(&index.to_string(), &mut |checker| check(checker, item));
+        }
+    }
+
+    /// The field's entry in the syntax that the user wrote.
+    pub(super) fn entry(&self, field: &Field) -> String {
+        if self.options.attributes {
+            field.attribute_entry()
+        } else {
+            format!("\"{}\": {}", field.key, field.example)
+        }
+    }
+
+    /// The field's key in that syntax, in backticks.
+    pub(super) fn label(&self, field: &Field) -> String {
+        if self.options.attributes {
+            format!("`{}`", field.attribute_key())
+        } else {
+            format!("`{}`", field.key)
+        }
+    }
+}
