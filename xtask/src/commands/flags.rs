@@ -10,7 +10,8 @@ use clap::{Args, ValueEnum};
 
 use crate::io::document::Document;
 use crate::io::failure::Outcome;
-use crate::io::files::{card_text, write_json};
+use crate::io::files::write_json;
+use crate::io::layout::card_text;
 
 pub fn rule_ids() -> PossibleValuesParser {
     PossibleValuesParser::new(RULES.iter().map(|rule| rule.id))

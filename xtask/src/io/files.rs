@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use a2a_card_core::json::Node;
 use a2a_card_core::secret;
 use tempfile::NamedTempFile;
 
@@ -13,10 +12,6 @@ use super::document::Document;
 use super::failure::{Failure, Outcome};
 use super::paths::{is_standard_stream, shown};
 use super::terminal;
-
-pub fn card_text(card: &Node, compact: bool) -> String {
-    if compact { card.to_compact() + "\n" } else { card.to_indented() }
-}
 
 pub fn write_json(path: &Path, json: &str) -> Outcome {
     if is_standard_stream(path) {

@@ -11,6 +11,7 @@ pub mod bytes;
 
 pub mod document;
 pub mod http;
+pub mod layout;
 
 mod excerpt;
 

@@ -12,7 +12,7 @@ use a2a_card_core::rules::finding::quoted;
 use cargo_metadata::Package;
 
 use crate::io::failure::{Failure, Outcome};
-use crate::io::files::card_text;
+use crate::io::layout::card_text;
 use crate::io::report;
 
 #[derive(PartialEq)]
