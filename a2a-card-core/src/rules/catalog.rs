@@ -16,25 +16,38 @@ impl Rule {
 }
 
 macro_rules! rules {
-    ($($name:ident $level:ident $id:literal $summary:literal $explanation:literal;)*) => {
-        $(pub const $name: Rule =
-            Rule { id: $id, level: Level::$level, summary: $summary, explanation: $explanation };)*
+    ($($name:ident $level:ident $id:literal $source:expr, $summary:literal $explanation:literal;)*) => {
+        $(pub const $name: Rule = Rule {
+            id: $id,
+            level: Level::$level,
+            summary: $summary,
+            explanation: $explanation,
+            source: $source,
+        };)*
         pub const RULES: &[&Rule] = &[$(&$name),*];
     };
 }
 
+macro_rules! spec {
+    ($section:literal) => {
+        concat!("https://a2a-protocol.org/latest/specification/#", $section)
+    };
+}
+
+const GOOGLE: &str = "https://docs.cloud.google.com/agent-registry/manual-registration";
+
 rules! {
-    MISSING_TAGS Error "missing-tags"
+    MISSING_TAGS Error "missing-tags" spec!("445-agentskill"),
     "A skill's tags are absent, empty or blank."
     "The spec requires tags, and registries search them. Give each skill a few words that a \
      caller would search for.";
 
-    DUPLICATE_SKILL_ID Error "duplicate-skill-id"
+    DUPLICATE_SKILL_ID Error "duplicate-skill-id" spec!("445-agentskill"),
     "Two skills of one card share an id."
     "Clients and registries tell skills apart by id, so one of the two is lost. Change one id. \
      Handlers under exclusive `cfg`s may share one. In a tool list, the rule applies to tool names.";
 
-    INSECURE_URL Error "insecure-url"
+    INSECURE_URL Error "insecure-url" spec!("71-protocol-security"),
     "A URL is not HTTPS."
     "The spec requires TLS in production. A gRPC interface may be `host:port`, and a custom \
      binding may use `wss://` or another TLS scheme. An extension's `uri` is a name and is not \
@@ -42,130 +55,130 @@ rules! {
      accept `http://` for loopback, as `validate` and `probe` do for a card fetched from loopback. \
      Any other plain-HTTP host takes `at_insecure` or `--allow insecure-url`.";
 
-    INVALID_URL Error "invalid-url"
+    INVALID_URL Error "invalid-url" spec!("831-supported-interfaces-declaration"),
     "A URL is relative, malformed, hostless or a wildcard address."
     "Clients use a card's URLs as they stand. `0.0.0.0` and `[::]` are addresses to listen on, \
      which no other machine can call. Write the full public URL.";
 
-    MISSING_FIELD Error "missing-field"
+    MISSING_FIELD Error "missing-field" spec!("57-field-presence-and-optionality"),
     "A required field is absent, null, blank or an empty list."
     "Strict clients refuse the whole card. A required list needs one entry or more, so a card \
      needs a public skill and an interface. When a misspelt key stands in the field's place, the \
      finding points at that key.";
 
-    WRONG_TYPE Error "wrong-type"
+    WRONG_TYPE Error "wrong-type" spec!("44-agent-discovery-objects"),
     "A value has the wrong JSON type or shape, or is outside its set."
     "Typed clients fail to parse the card. The help shows the right form. Under `--registry \
      google`, a custom binding and a top-level `protocolVersion` other than 0.3.x are outside the \
      registry's sets.";
 
-    INVALID_SKILL_ID Error "invalid-skill-id"
+    INVALID_SKILL_ID Error "invalid-skill-id" spec!("445-agentskill"),
     "A skill's id holds white space or control characters."
     "Ids end up in URLs, logs and tool names. Join words with hyphens, and put the readable form \
      in `name`.";
 
-    INVALID_MEDIA_TYPE Error "invalid-media-type"
+    INVALID_MEDIA_TYPE Error "invalid-media-type" spec!("441-agentcard"),
     "A mode is no media type."
     "Clients compare modes with the media types of message parts, so `text` or `.pdf` matches \
      nothing. Write `type/subtype`. Parameters and wildcards such as `image/*` are fine: the rule \
      checks the grammar, not a list.";
 
-    MISSPELT_BINDING Error "misspelt-binding"
+    MISSPELT_BINDING Error "misspelt-binding" spec!("58-custom-binding-identification"),
     "A binding is a near miss of a core binding."
     "A client that knows `JSONRPC`, `GRPC` and `HTTP+JSON` takes `jsonrpc` or `REST` for a custom \
      binding and skips the interface. Name a binding that really is custom with a URI.";
 
-    LEGACY_FIELD Error "legacy-field"
+    LEGACY_FIELD Error "legacy-field" spec!("appendix-a-migration-legacy-compatibility"),
     "A 1.0 card has a field or shape of 0.3."
     "Readers disagree about a mixed card: some refuse it, and some drop its security without a \
      word. The help shows the 1.0 form, and `card convert --to 1.0` rewrites the whole card.";
 
-    FOREIGN_FIELD Error "foreign-field"
+    FOREIGN_FIELD Error "foreign-field" spec!("appendix-b-relationship-to-mcp-model-context-protocol"),
     "A card has MCP or plugin fields."
     "`inputSchema`, `tools` and `mcpServers` belong to other formats, and no A2A client reads \
      them. A skill takes messages, not typed arguments: describe its input in `description`, \
      `examples` and `inputModes`.";
 
-    UNDECLARED_SCHEME Error "undeclared-scheme"
+    UNDECLARED_SCHEME Error "undeclared-scheme" spec!("73-client-authentication-process"),
     "A security requirement names a scheme that the card does not declare."
     "A client cannot learn how to authenticate. Declare the scheme, or correct the name.";
 
-    CARD_TOO_LARGE Error "card-too-large"
+    CARD_TOO_LARGE Error "card-too-large" GOOGLE,
     "The compact card is over the size limit."
     "The default limit is 10,000 bytes, because Google's registry takes 10 KB. Signatures count; \
      extended skills do not. The message says what takes the room. Shorten that, or raise \
      `max_bytes` or `--max-bytes`. Under `--registry google`, a name over 63 characters or a \
      description over 2,048 fails too.";
 
-    SECRET_IN_CARD Error "secret-in-card"
+    SECRET_IN_CARD Error "secret-in-card" spec!("143-well-known-uri-registration"),
     "The card holds credentials in a URL, or a private key."
     "A card is public. The rule finds user info and keys such as `api_key=` in URLs, PEM private \
      keys and private JWKs, and never prints them. Remove the secret and revoke it.";
 
-    INVALID_JSON Error "invalid-json"
+    INVALID_JSON Error "invalid-json" "https://www.rfc-editor.org/rfc/rfc8259",
     "The text is not JSON."
     "Comments, trailing commas and single quotes are not JSON, and clients refuse them. Input that \
      nests over 128 levels deep is refused too.";
 
-    DUPLICATE_KEY Error "duplicate-key"
+    DUPLICATE_KEY Error "duplicate-key" "https://www.rfc-editor.org/rfc/rfc8259#section-4",
     "An object or an attribute repeats a key."
     "Parsers disagree on which value wins, so two clients can read different cards. Keep one.";
 
-    NOT_A_CARD Error "not-a-card"
+    NOT_A_CARD Error "not-a-card" spec!("441-agentcard"),
     "The document is something other than an Agent Card."
     "The message names what it looks like: a tool list, a plugin manifest, a registry snapshot or \
      an HTML page, among others. Check an MCP tool list with `--kind toolspec`.";
 
-    UNLISTED_SKILL Error "unlisted-skill"
+    UNLISTED_SKILL Error "unlisted-skill" spec!("81-purpose"),
     "A `#[skill]` is on no card."
     "Its package has a manifest, but no manifest that was built collects or lists the handler, so \
      nobody can find it. Add it to `skills(..)`. If it is meant for another package's card, write \
      `allow = [\"unlisted-skill\"]` on it.";
 
-    NO_CARD Error "no-card"
+    NO_CARD Error "no-card" spec!("81-purpose"),
     "A build holds no manifest."
     "Check the package, the features and any `cfg` around the `#[manifest]`.";
 
-    UNKNOWN_FIELD Warning "unknown-field"
+    UNKNOWN_FIELD Warning "unknown-field" spec!("57-field-presence-and-optionality"),
     "A key is not in the spec."
     "Clients ignore it, so a misspelt optional field has no effect. The help names the nearest \
      right key; JSON keys are camelCase. Data of your own belongs in an extension's `params`. This \
      is an error in an attribute, and in a card under `--registry google`.";
 
-    PATCH_VERSION Warning "patch-version"
+    PATCH_VERSION Warning "patch-version" spec!("36-versioning"),
     "An interface's protocol version has a patch number."
     "The spec negotiates on `Major.Minor`, and a client that compares strings skips `1.0.0`. Write \
      `1.0`.";
 
-    DUPLICATE_TAG Warning "duplicate-tag"
+    DUPLICATE_TAG Warning "duplicate-tag" spec!("445-agentskill"),
     "A skill repeats a tag."
     "The repeat adds nothing to a search, and often stands where another word was meant.";
 
-    SHARED_URL Warning "shared-url"
+    SHARED_URL Warning "shared-url" GOOGLE,
     "Two interfaces have one URL."
     "The spec allows it, but Google's registry is reported to refuse it, so this is an error under \
      `--registry google`. Give each interface its own path.";
 
-    LOCAL_URL Warning "local-url"
+    LOCAL_URL Warning "local-url" spec!("831-supported-interfaces-declaration"),
     "An endpoint is on loopback."
     "Every other machine that reads the card calls itself. Declare the production URL, and move \
      the card with `CARD.at` or `--base-url` for a local run.";
 
-    OPERATION_URL Warning "operation-url"
+    OPERATION_URL Warning "operation-url" spec!("53-method-mapping-reference"),
     "An endpoint ends in an operation or in the card's own path."
     "Clients add `/message:send` and the like to the interface's URL themselves. Give the base URL \
      of the API.";
 
-    UNDECLARED_SCOPE Warning "undeclared-scope"
+    UNDECLARED_SCOPE Warning "undeclared-scope" spec!("45-security-objects"),
     "A requirement names a scope that its OAuth flow lacks."
     "A client that asks for the flow's scopes gets a token that the agent refuses. Add the scope to \
      the flow, or correct it.";
 
-    DEPRECATED_FLOW Warning "deprecated-flow"
+    DEPRECATED_FLOW Warning "deprecated-flow" spec!("457-oauthflows"),
     "An OAuth scheme uses the `implicit` or `password` flow."
     "A2A 1.0 deprecates both. Use the authorization code flow with PKCE, or the device code flow.";
 
-    FILE_TOO_LARGE Warning "file-too-large"
+    FILE_TOO_LARGE Warning "file-too-large" GOOGLE,
     "Only the indented file is over the size limit."
     "The card fits once its white space is gone, but a registry may measure the upload. Write it \
      with `--compact`. This is an error under `--registry google`.";

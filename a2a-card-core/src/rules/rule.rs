@@ -26,6 +26,8 @@ pub struct Rule {
     pub level: Level,
     pub summary: &'static str,
     pub explanation: &'static str,
+    /// The section of a spec, or the registry's page, that it rests on.
+    pub source: &'static str,
 }
 
 impl Rule {

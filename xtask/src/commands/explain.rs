@@ -17,7 +17,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Outcome {
-        let Some(Rule { id, level, summary, explanation }) =
+        let Some(Rule { id, level, summary, explanation, source }) =
             self.rule.as_deref().and_then(Rule::find)
         else {
             let row = |rule: &&Rule| {
@@ -25,7 +25,10 @@ impl Explain {
             };
             return RULES.iter().try_for_each(row);
         };
-        terminal::print(&format!("{id} ({level})\n\n{summary}\n\n{}\n", wrapped(explanation)))
+        let explanation = wrapped(explanation);
+        terminal::print(&format!(
+            "{id} ({level})\n\n{summary}\n\n{explanation}\n\nSource: {source}\n"
+        ))
     }
 }
 

@@ -99,7 +99,7 @@ fn one_mistake_in_a_build_gives_its_finding() {
 fn each_rule_has_fixtures_and_an_explanation() {
     let scratch = Scratch::new();
     let list = scratch.card("explain").exits(0).out;
-    for Rule { id, summary, explanation, .. } in RULES {
+    for Rule { id, summary, explanation, source, .. } in RULES {
         assert!(
             IN_CARD.iter().chain(IN_SOURCE).any(|[rule, ..]| rule == id),
             "no fixture for {id}"
@@ -107,6 +107,7 @@ fn each_rule_has_fixtures_and_an_explanation() {
         assert!(list.contains(id) && list.contains(summary));
         let page = scratch.card(&format!("explain {id}")).exits(0).out;
         assert!(page.replace('\n', " ").contains(explanation), "{page}");
+        assert!(source.starts_with("https://") && page.ends_with(&format!("Source: {source}\n")));
     }
     scratch.card("explain missing-tag").exits(2).says("missing-tags");
 }
@@ -120,11 +121,12 @@ fn the_manuals_rule_page_is_current() {
     for (level, heading) in [(Level::Error, "Errors"), (Level::Warning, "Warnings")] {
         page += &format!("\n## {heading}\n");
         for rule in RULES.iter().filter(|rule| rule.level == level) {
-            page += &format!("\n### {}\n\n{}\n\n{}\n", rule.id, rule.summary, rule.explanation);
+            let Rule { id, summary, explanation, source, .. } = rule;
+            page += &format!("\n### {id}\n\n{summary}\n\n{explanation} [Source]({source}).\n");
         }
     }
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, &page).unwrap();
+        return std::fs::write(&path, &page).unwrap();
     }
-    assert!(stored == page, "docs/rules.md is stale; run this test with UPDATE_DOCS=1, then again");
+    assert!(stored == page, "docs/rules.md is stale; run this test with UPDATE_DOCS=1");
 }
