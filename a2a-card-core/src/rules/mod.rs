@@ -18,6 +18,7 @@ mod options;
 mod relations;
 mod security;
 mod shape;
+mod urls;
 
 #[cfg(feature = "runtime")]
 mod document;

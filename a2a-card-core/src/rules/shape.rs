@@ -4,7 +4,7 @@ use super::catalog::{LEGACY_FIELD, WRONG_TYPE};
 use super::checker::{Checker, Deferral};
 use super::essential::Check;
 use super::schema::{Field, Kind, Presence, Role, Shape};
-use super::{v1_0, values};
+use super::{urls, v1_0};
 use crate::json::{Node, Value};
 
 impl Checker<'_> {
@@ -14,7 +14,7 @@ impl Checker<'_> {
         let check = match field.kind {
             Kind::Tags => Some(Check::Tags),
             Kind::SkillId => Some(Check::SkillId),
-            Kind::Endpoint(binding) => Some(values::address_check(parent.get(binding), node)),
+            Kind::Endpoint(binding) => Some(urls::address_check(parent.get(binding), node)),
             Kind::Url => Some(if is_required { Check::Url } else { Check::OptionalUrl }),
             _ if !is_required => None,
             Kind::List(_) => Some(Check::RequiredList),
