@@ -49,8 +49,9 @@ rules! {
 
     INSECURE_URL Error "insecure-url" spec!("71-protocol-security"),
     "A URL is not HTTPS."
-    "The spec requires TLS in production. A gRPC interface may be `host:port`, and a custom \
-     binding may use `wss://` or another TLS scheme. An extension's `uri` is a name and is not \
+    "The spec requires TLS in production. A gRPC interface may be `host:port`, \
+     `dns:///host:port` or `grpcs://`, and a custom binding may use `wss://` or another TLS \
+     scheme. An extension's `uri` is a name and is not \
      checked. Declare the production URL and move the card with `CARD.at` or `--base-url`, which \
      accept `http://` for loopback, as `validate` and `probe` do for a card fetched from loopback. \
      Any other plain-HTTP host takes `at_insecure` or `--allow insecure-url`.";
@@ -58,7 +59,8 @@ rules! {
     INVALID_URL Error "invalid-url" spec!("831-supported-interfaces-declaration"),
     "A URL is relative, malformed, hostless or a wildcard address."
     "Clients use a card's URLs as they stand. `0.0.0.0` and `[::]` are addresses to listen on, \
-     which no other machine can call. Write the full public URL.";
+     which no other machine can call. Write the full public URL. Only `iconUrl` may be a `data:` \
+     image.";
 
     MISSING_FIELD Error "missing-field" spec!("57-field-presence-and-optionality"),
     "A required field is absent, null, blank or an empty list."

@@ -1,5 +1,6 @@
 //! The checks that also run in const evaluation, on values that a macro cannot see.
 
+use super::address::{grpc_target, is_inline_image, is_tls_scheme, split_scheme, starts_with};
 use super::catalog::{
     INSECURE_URL, INVALID_SKILL_ID, INVALID_URL, MISSING_FIELD, MISSING_TAGS, Rule,
 };
@@ -18,6 +19,8 @@ const fn fault(rule: &'static Rule, problem: &'static str, help: &'static str) -
 pub const ABSOLUTE_URL_HELP: &str =
     "write the full public URL, such as `https://agents.example.com/a2a`";
 
+const GRPC_ADDRESS_HELP: &str = "write `host:port` or an `https://` URL";
+
 /// What a value must be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Check {
@@ -27,6 +30,7 @@ pub enum Check {
     Tags,
     Url,
     OptionalUrl,
+    IconUrl,
     GrpcAddress,
     CustomAddress,
 }
@@ -34,7 +38,9 @@ pub enum Check {
 impl Check {
     pub const fn text(self, text: &str) -> Option<Fault> {
         match self {
-            Self::OptionalUrl if text.is_empty() => None,
+            Self::OptionalUrl | Self::IconUrl if text.is_empty() => None,
+            Self::IconUrl if is_inline_image(text) => None,
+            Self::GrpcAddress if grpc_target(text).is_some() => None,
             _ if is_blank(text) => {
                 fault(&MISSING_FIELD, "is blank", "give it a value: the spec requires one")
             }
@@ -43,9 +49,11 @@ impl Check {
                 "holds white space or control characters",
                 "join the words with hyphens, as in `track-parcel`",
             ),
-            Self::Url | Self::OptionalUrl | Self::GrpcAddress | Self::CustomAddress => {
-                self.transport(text.as_bytes())
-            }
+            Self::Url
+            | Self::OptionalUrl
+            | Self::IconUrl
+            | Self::GrpcAddress
+            | Self::CustomAddress => self.transport(text.as_bytes()),
             _ => None,
         }
     }
@@ -75,12 +83,16 @@ impl Check {
     const fn transport(self, url: &[u8]) -> Option<Fault> {
         let Some((scheme, rest)) = split_scheme(url) else {
             return match self {
-                Self::GrpcAddress if ends_in_port(url) => None,
+                Self::GrpcAddress => fault(&INVALID_URL, "is no `host:port`", GRPC_ADDRESS_HELP),
                 _ => fault(&INVALID_URL, "is not an absolute URL", ABSOLUTE_URL_HELP),
             };
         };
+        if matches!(self, Self::GrpcAddress) && starts_with(url, b"dns:") {
+            return fault(&INVALID_URL, "is no `dns:///host:port`", GRPC_ADDRESS_HELP);
+        }
         let is_custom = matches!(self, Self::CustomAddress);
-        if starts_with(url, b"https://") || (is_custom && is_tls_scheme(scheme)) {
+        let is_grpcs = matches!(self, Self::GrpcAddress) && starts_with(url, b"grpcs://");
+        if starts_with(url, b"https://") || is_grpcs || (is_custom && is_tls_scheme(scheme)) {
             return None;
         }
         let is_local = starts_with(rest, b"localhost")
@@ -91,7 +103,7 @@ impl Check {
                 "declare the production `https://` URL, and move the card for a local run with \
                  `CARD.at(base_url)` or `cargo xtask card --base-url URL`"
             }
-            Self::GrpcAddress => "write `host:port` or an `https://` URL",
+            Self::GrpcAddress => GRPC_ADDRESS_HELP,
             Self::CustomAddress => "use a TLS scheme, such as `wss://` or `https://`",
             _ => "use an `https://` URL",
         };
@@ -153,51 +165,6 @@ const fn next_char(utf8: &[u8]) -> Option<(char, &[u8])> {
     }
 }
 
-const fn split_scheme(url: &[u8]) -> Option<(&[u8], &[u8])> {
-    let mut rest = url;
-    while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'+' | b'-' | b'.', after @ ..] = rest {
-        rest = after;
-    }
-    match rest {
-        [b':', b'/', b'/', after @ ..] => Some((url.split_at(url.len() - rest.len()).0, after)),
-        _ => None,
-    }
-}
-
-const fn is_tls_scheme(scheme: &[u8]) -> bool {
-    const SCHEMES: [&[u8]; 13] = [
-        b"wss", b"grpcs", b"mqtts", b"amqps", b"coaps", b"stomps", b"rediss", b"sips", b"ftps",
-        b"tls", b"ssl", b"quic", b"ssh",
-    ];
-    let mut index = 0;
-    while index < SCHEMES.len() {
-        if scheme.len() == SCHEMES[index].len() && starts_with(scheme, SCHEMES[index]) {
-            return true;
-        }
-        index += 1;
-    }
-    matches!(scheme, [.., b'+', b't', b'l', b's'] | [.., b'+', b's', b's', b'l'])
-}
-
-const fn ends_in_port(address: &[u8]) -> bool {
-    let mut rest = address;
-    while let [before @ .., b'0'..=b'9'] = rest {
-        rest = before;
-    }
-    rest.len() < address.len() && matches!(rest, [_, .., b':'])
-}
-
-/// `prefix` is in lower case; `text` may be in any.
-const fn starts_with(mut text: &[u8], mut prefix: &[u8]) -> bool {
-    while let ([letter, text_rest @ ..], [wanted, prefix_rest @ ..]) = (text, prefix) {
-        if letter.to_ascii_lowercase() != *wanted {
-            return false;
-        }
-        (text, prefix) = (text_rest, prefix_rest);
-    }
-    prefix.is_empty()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -221,6 +188,24 @@ mod tests {
             (Check::GrpcAddress, "a.example:443", None),
             (Check::GrpcAddress, "a.example", Some("invalid-url")),
             (Check::GrpcAddress, "http://a.example:1", Some("insecure-url")),
+            (Check::GrpcAddress, "[2001:db8::1]:443", None),
+            (Check::GrpcAddress, "grpcs://a.example", None),
+            (Check::GrpcAddress, "grpc://a.example", Some("insecure-url")),
+            (Check::GrpcAddress, "dns:///a.example", None),
+            (Check::GrpcAddress, "dns:a.example:443", None),
+            (Check::GrpcAddress, "dns:443", None),
+            (Check::GrpcAddress, "DNS://192.0.2.1/a.example:443", None),
+            (Check::GrpcAddress, "dns:///", Some("invalid-url")),
+            (Check::GrpcAddress, "dns:///a.example/b:443", Some("invalid-url")),
+            (Check::GrpcAddress, "a.example/b:443", Some("invalid-url")),
+            (Check::GrpcAddress, "a.example?b:443", Some("invalid-url")),
+            (Check::GrpcAddress, "me@a.example:443", Some("invalid-url")),
+            (Check::GrpcAddress, "a.example:1:443", Some("invalid-url")),
+            (Check::Url, "dns:///a.example", Some("insecure-url")),
+            (Check::IconUrl, "DATA:image/png;base64,AA==", None),
+            (Check::IconUrl, "data:image/png", Some("invalid-url")),
+            (Check::IconUrl, "data:text/html,a", Some("invalid-url")),
+            (Check::OptionalUrl, "data:image/png,a", Some("invalid-url")),
             (Check::CustomAddress, "nats+tls://a.example", None),
             (Check::CustomAddress, "ws://a.example", Some("insecure-url")),
             (Check::OptionalUrl, "", None),

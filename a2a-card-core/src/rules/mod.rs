@@ -10,6 +10,7 @@ pub mod schema;
 pub mod v1_0;
 pub mod values;
 
+mod address;
 mod anywhere;
 mod attribute;
 mod checker;

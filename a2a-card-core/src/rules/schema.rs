@@ -9,6 +9,8 @@ pub enum Kind {
     Text,
     SkillId,
     Url,
+    /// A URL, or an image inline.
+    IconUrl,
     /// An interface's address, whose form depends on the binding under this key.
     Endpoint(&'static str),
     Binding,
@@ -33,7 +35,14 @@ impl Kind {
         use Kind::*;
         matches!(
             self,
-            Text | SkillId | Url | Endpoint(_) | Binding | ProtocolVersion | MediaType | Choice(_)
+            Text | SkillId
+                | Url
+                | IconUrl
+                | Endpoint(_)
+                | Binding
+                | ProtocolVersion
+                | MediaType
+                | Choice(_)
         )
     }
 }

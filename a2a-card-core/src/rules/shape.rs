@@ -16,6 +16,7 @@ impl Checker<'_> {
             Kind::SkillId => Some(Check::SkillId),
             Kind::Endpoint(binding) => Some(urls::address_check(parent.get(binding), node)),
             Kind::Url => Some(if is_required { Check::Url } else { Check::OptionalUrl }),
+            Kind::IconUrl => Some(Check::IconUrl),
             _ if !is_required => None,
             Kind::List(_) => Some(Check::RequiredList),
             Kind::Text | Kind::Binding | Kind::ProtocolVersion | Kind::Choice(_) => {

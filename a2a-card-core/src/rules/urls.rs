@@ -1,5 +1,6 @@
 //! Rules on URLs and on the addresses of interfaces.
 
+use super::address::{grpc_target, is_inline_image};
 use super::catalog::{INVALID_URL, LOCAL_URL, OPERATION_URL};
 use super::checker::Checker;
 use super::essential::{ABSOLUTE_URL_HELP, Check};
@@ -14,7 +15,12 @@ pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
         Some(Some("GRPC")) => Check::GrpcAddress,
         Some(Some(_)) => Check::Url,
         // An unreadable binding has its own finding, and may have been meant as any.
-        None if !address.text().is_some_and(|url| url.contains("://")) => Check::GrpcAddress,
+        None if address
+            .text()
+            .is_none_or(|url| !url.contains("://") || grpc_target(url).is_some()) =>
+        {
+            Check::GrpcAddress
+        }
         _ => Check::CustomAddress,
     }
 }
@@ -22,8 +28,14 @@ pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
 impl Checker<'_> {
     pub(super) fn url(&mut self, text: &str, node: &Node, field: &Field, check: Check) {
         let label = self.label(field);
-        let is_host_and_port = check == Check::GrpcAddress && !text.contains("://");
-        let absolute = if is_host_and_port { &format!("https://{text}") } else { text };
+        let absolute = match (check, grpc_target(text)) {
+            (Check::IconUrl, _) if is_inline_image(text) => return,
+            (Check::GrpcAddress, Some(target)) => &format!("https://{target}"),
+            (Check::GrpcAddress, None) if !text.contains("://") => {
+                return self.fault(check.text(text), node, field);
+            }
+            _ => text,
+        };
         let parsed = match Url::parse(absolute) {
             Ok(url) if url.is_wildcard() => Err("is a wildcard address, which no client can call"),
             parsed => parsed,

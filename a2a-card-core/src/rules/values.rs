@@ -44,7 +44,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn checked_text(&mut self, text: &str, node: &Node, field: &Field, check: Check) {
-        let is_url = matches!(field.kind, Kind::Url | Kind::Endpoint(_));
+        let is_url = matches!(field.kind, Kind::Url | Kind::IconUrl | Kind::Endpoint(_));
         match (is_blank(text), field.presence) {
             (true, Presence::Required) => self.fault(check.text(text), node, field),
             (true, Presence::Implicit) if text.is_empty() => {}

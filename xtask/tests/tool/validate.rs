@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, with};
 
+const FIRST_URL: &str = "/supportedInterfaces/0/url";
+
 fn rules(flags: &str, card: &str) -> Vec<String> {
     Run::piped(&format!("validate --format json {flags}"), card).rules()
 }
@@ -111,4 +113,34 @@ fn limits_and_rules_can_be_set() {
     assert_eq!(rules(&format!("--max-bytes {}", size - 1), TIDES), ["card-too-large"]);
     assert!(rules(&format!("--max-bytes {size} --allow file-too-large"), TIDES).is_empty());
     Run::piped("validate --max-bytes 100", TIDES).says("`supportedInterfaces` (");
+}
+
+#[test]
+fn a_grpc_target_is_judged_by_its_host() {
+    for (address, expected) in [
+        ("dns:///a.example:443", vec![]),
+        ("grpcs://a.example", vec![]),
+        ("dns:///localhost:443", vec!["local-url"]),
+        ("dns:///0.0.0.0:443", vec!["invalid-url"]),
+        ("dns:///", vec!["invalid-url"]),
+        ("a.example:99999", vec!["invalid-url"]),
+        ("a.example/rpc:443", vec!["invalid-url"]),
+        ("a.example#rpc:443", vec!["invalid-url"]),
+    ] {
+        let card = with(&edited(TIDES, "JSONRPC", "GRPC"), FIRST_URL, json!(address));
+        assert_eq!(rules("", &card), expected, "{address}");
+    }
+}
+
+#[test]
+fn only_an_icon_may_be_inline() {
+    let image = json!("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>");
+    for card in [TIDES, FERRIES] {
+        assert!(rules("", &with(card, "/iconUrl", image.clone())).is_empty());
+        assert_eq!(rules("", &with(card, "/iconUrl", json!("data:text/html,a"))), ["invalid-url"]);
+        assert_eq!(
+            rules("", &with(card, "/documentationUrl", json!("data:image/png,a"))),
+            ["invalid-url"]
+        );
+    }
 }

@@ -42,7 +42,7 @@ pub fn repair(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes
         let pointer = child_pointer(pointer, field.key);
         match object.take(field.key).map(|member| member.node) {
             Some(mut node) if !matches!(node.value, Value::Null) => {
-                if matches!(field.kind, Kind::Url)
+                if matches!(field.kind, Kind::Url | Kind::IconUrl)
                     && field.presence == Presence::Explicit
                     && node.is_default()
                 {
