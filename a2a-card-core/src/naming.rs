@@ -44,6 +44,20 @@ pub fn folded(name: &str) -> String {
     letters.map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
+/// Whether two names differ in casing style at most.
+pub fn is_respelt(one: &str, other: &str) -> bool {
+    let (mut one, mut other) = (one.as_bytes(), other.as_bytes());
+    // No allocation or iterator, as a card may ask this a million times of an unoptimised tool.
+    loop {
+        (one, other) = match (one, other) {
+            ([a, rest @ ..], [b, others @ ..]) if a.eq_ignore_ascii_case(b) => (rest, others),
+            ([mark, rest @ ..], _) if !mark.is_ascii_alphanumeric() => (rest, other),
+            (_, [mark, rest @ ..]) if !mark.is_ascii_alphanumeric() => (one, rest),
+            _ => return one.is_empty() && other.is_empty(),
+        };
+    }
+}
+
 /// The candidate that `typed` is most likely a misspelling of.
 pub fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     const LONGEST_MISSPELLING: usize = 64;
@@ -76,6 +90,7 @@ mod tests {
         assert_eq!(kebab_case("Freight \"Desk\" 2"), "freight-desk-2");
         assert_eq!(kebab_case("A2A Desk"), "a2a-desk");
         assert_eq!(snake_case("oauth2MetadataUrl"), "oauth2_metadata_url");
+        assert!(is_respelt("Icon_URL_", "iconUrl") && !is_respelt("icon", "iconUrl"));
         assert_eq!(sentence("été-au_lac"), "Été au lac");
     }
 

@@ -37,8 +37,13 @@ impl<'a> Checker<'a> {
         Self { options, proto_json: true, pointer: String::new(), verdict: Verdict::default() }
     }
 
+    /// A check that a finding would have made redundant must run when its rule is off.
+    pub(super) fn allows(&self, rule: &Rule) -> bool {
+        rule.is_allowed_by(&self.options.allow)
+    }
+
     pub(super) fn report(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
-        if !rule.is_allowed_by(&self.options.allow) {
+        if !self.allows(rule) {
             self.verdict.findings.push(Finding::new(rule, message, help).at(&self.pointer, place));
         }
     }

@@ -40,6 +40,6 @@ pub fn check_base_url(base_url: &str, options: &Options) -> Vec<Finding> {
     let mut checker = Checker::new(options);
     let url = Node::from(base_url);
     checker.anywhere(&url);
-    checker.field(&url, &required("base_url", Kind::Url, v1_0::ENDPOINT_EXAMPLE), &url);
+    checker.field(&url, &required("base_url", Kind::Url, v1_0::ENDPOINT_EXAMPLE), None);
     checker.verdict.findings
 }

@@ -5,7 +5,15 @@ use super::checker::Checker;
 use super::finding::quoted;
 use super::schema::{Field, Kind, Presence, Role, Shape};
 use crate::json::{Member, Node, Place};
-use crate::naming::{folded, nearest};
+use crate::naming::{is_respelt, nearest};
+
+/// The member that is `key`, or else one that spells it in another casing style.
+pub(super) fn member_for<'a>(node: &'a Node, key: &str) -> Option<&'a Member> {
+    let members = || node.members().iter().rev();
+    members()
+        .find(|member| member.key == key)
+        .or_else(|| members().find(|member| is_respelt(&member.key, key)))
+}
 
 impl Checker<'_> {
     pub(super) fn object(&mut self, node: &Node, shape: &Shape) {
@@ -15,13 +23,22 @@ impl Checker<'_> {
                 missing.push(field);
             }
         }
+        let mut binding = None;
         for member in node.members() {
-            self.within(&member.key, &mut |checker| match shape.field(&member.key) {
-                Some(field) => {
-                    checker.deprecation(member, field);
-                    checker.field(&member.node, field, node);
+            self.within(&member.key, &mut |checker| {
+                let field = shape.field(&member.key).copied();
+                let field = field.or_else(|| checker.stray(member, shape, &mut missing));
+                if let Some(field) = field {
+                    checker.deprecation(member, &field);
+                    // Looked up once, however often the address is repeated.
+                    let binding = match field.kind {
+                        Kind::Endpoint(key) => {
+                            *binding.get_or_insert_with(|| member_for(node, key))
+                        }
+                        _ => None,
+                    };
+                    checker.field(&member.node, &field, binding.map(|member| &member.node));
                 }
-                None => checker.stray(member, shape, &mut missing),
             });
         }
         for field in missing {
@@ -47,31 +64,55 @@ impl Checker<'_> {
         }
     }
 
+    /// Reports a key that is no field, and gives the field to check its value as, if any.
     /// A key that stands in for a missing field is one mistake, so it leaves `missing`.
-    fn stray(&mut self, member: &Member, shape: &Shape, missing: &mut Vec<&Field>) {
+    fn stray(
+        &mut self,
+        member: &Member,
+        shape: &Shape,
+        missing: &mut Vec<&Field>,
+    ) -> Option<Field> {
         let key = quoted(&member.key);
-        let spelling = folded(&member.key);
-        if let Some(stray) = shape.strays.iter().find(|stray| folded(stray.key) == spelling) {
-            if !stray.rule.is_allowed_by(&self.options.allow) {
+        if let Some(stray) = shape.strays.iter().find(|stray| is_respelt(stray.key, &member.key)) {
+            if !self.allows(stray.rule) {
                 missing.retain(|field| Some(field.key) != stray.replaces);
+                self.report(
+                    stray.rule,
+                    member.place,
+                    &format!("{key} {}", stray.problem),
+                    stray.help,
+                );
             }
-            let message = format!("{key} {}", stray.problem);
-            return self.report(stray.rule, member.place, &message, stray.help);
+            #[cfg(feature = "v0-3")]
+            if self.allows(stray.rule) {
+                return super::v0_3::older_field(stray);
+            }
+            return None;
         }
-        let meant = nearest(&member.key, &shape.keys());
+        let meant = nearest(&member.key, &shape.keys()).and_then(|key| shape.field(key));
         let help = match meant {
-            Some(meant) => format!("rename it to `{meant}`"),
+            Some(meant) => format!("rename it to `{}`", meant.key),
             None if shape.role == Role::Mcp => "remove it, or move it into `_meta`".into(),
             None => "remove it, or move it into an extension's `params`".into(),
         };
-        if let Some(index) = missing.iter().position(|field| Some(field.key) == meant) {
-            let field = missing.remove(index);
-            let message = format!("this {} has {key} but no `{}`", shape.noun, field.key);
-            self.report(missing_rule(field), member.place, &message, &help);
-        } else {
-            let message = format!("{key} is no field of this {}", shape.noun);
-            self.report(&UNKNOWN_FIELD, member.place, &message, &help);
+        let replaced =
+            missing.iter().position(|field| meant.is_some_and(|meant| meant.key == field.key));
+        match replaced.map(|index| missing.remove(index)) {
+            Some(field) if !self.allows(missing_rule(field)) => {
+                let message = format!("this {} has {key} but no `{}`", shape.noun, field.key);
+                self.report(missing_rule(field), member.place, &message, &help);
+            }
+            _ => {
+                let message = format!("{key} is no field of this {}", shape.noun);
+                self.report(&UNKNOWN_FIELD, member.place, &message, &help);
+            }
         }
+        // A value of another type, or beside a required field, is more likely the author's own data.
+        let is_spare = |field: &Field| field.presence == Presence::Required && replaced.is_none();
+        meant.copied().filter(|field| {
+            field.kind.fits(&member.node.value)
+                && (is_respelt(field.key, &member.key) || !is_spare(field))
+        })
     }
 }
 

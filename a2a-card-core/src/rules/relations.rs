@@ -6,8 +6,9 @@ use super::catalog::{DUPLICATE_SKILL_ID, SHARED_URL};
 use super::checker::Checker;
 use super::essential::is_blank;
 use super::finding::quoted;
+use super::keys::member_for;
 use super::security::Declared;
-use crate::json::Node;
+use crate::json::{Node, child_pointer};
 
 pub const DUPLICATE_ID_HELP: &str = "give one of them another `id`";
 
@@ -22,8 +23,9 @@ impl Checker<'_> {
         }
         let declared = Declared::new(card.members_at("securitySchemes"));
         self.requirements(card, &declared);
-        self.within("skills", &mut |checker| {
-            checker.each(card.items_at("skills"), &mut |checker, skill| {
+        let Some(skills) = member_for(card, "skills") else { return };
+        self.within(&skills.key, &mut |checker| {
+            checker.each(skills.node.items(), &mut |checker, skill| {
                 checker.requirements(skill, &declared);
             });
         });
@@ -54,13 +56,14 @@ impl Checker<'_> {
         key: &str,
         report: &mut dyn FnMut(&mut Self, &str, &Node, usize),
     ) {
+        let Some(list) = member_for(document, list) else { return };
         let mut firsts = HashMap::new();
-        for (index, entry) in document.items_at(list).iter().enumerate() {
+        for (index, entry) in list.node.items().iter().enumerate() {
             let Some(node) = entry.get(key) else { continue };
             let Some(text) = node.text().filter(|text| !is_blank(text)) else { continue };
             let first = *firsts.entry(text).or_insert(index);
             if first != index {
-                self.pointer = format!("/{list}/{index}/{key}");
+                self.pointer = format!("{}/{index}/{key}", child_pointer("", &list.key));
                 report(self, text, node, first);
                 self.pointer.clear();
             }

@@ -1,6 +1,7 @@
 //! The vocabulary in which each rule set describes its document.
 
 use super::catalog::Rule;
+use crate::json::Value;
 use crate::naming::snake_case;
 
 /// What a field holds.
@@ -31,6 +32,18 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether `value` is of this kind's JSON type.
+    pub fn fits(self, value: &Value) -> bool {
+        use Kind::*;
+        match value {
+            Value::Text(_) => self.is_text(),
+            Value::Bool(_) => matches!(self, Bool),
+            Value::List(_) => matches!(self, Tags | List(_)),
+            Value::Object(_) => matches!(self, Struct | Map(_) | Object(_) | OneOf(_) | Tagged(_)),
+            _ => false,
+        }
+    }
+
     pub fn is_text(self) -> bool {
         use Kind::*;
         matches!(

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::catalog::{UNDECLARED_SCHEME, UNDECLARED_SCOPE};
+use super::catalog::{LEGACY_FIELD, UNDECLARED_SCHEME, UNDECLARED_SCOPE};
 use super::checker::Checker;
 use super::finding::quoted;
+use super::keys::member_for;
 use crate::json::{Member, Node};
 use crate::naming::nearest;
 
@@ -47,15 +48,27 @@ impl<'a> Declared<'a> {
 impl Checker<'_> {
     /// Checks the requirements of `owner`, a card or a skill.
     pub(super) fn requirements(&mut self, owner: &Node, declared: &Declared) {
-        let key = if self.proto_json { "securityRequirements" } else { "security" };
-        self.within(key, &mut |checker| {
-            checker.each(owner.items_at(key), &mut |checker, requirement| {
-                if checker.proto_json {
-                    let schemes = requirement.members_at("schemes");
-                    checker.within("schemes", &mut |checker| checker.required(schemes, declared));
-                } else {
-                    checker.required(requirement.members(), declared);
-                }
+        if self.proto_json {
+            self.alternatives(owner, "securityRequirements", declared);
+        }
+        if !self.proto_json || self.allows(&LEGACY_FIELD) {
+            self.alternatives(owner, "security", declared);
+        }
+    }
+
+    fn alternatives(&mut self, owner: &Node, key: &str, declared: &Declared) {
+        let Some(list) = member_for(owner, key) else { return };
+        let takes_0_3_shape = !self.proto_json || self.allows(&LEGACY_FIELD);
+        self.within(&list.key, &mut |checker| {
+            checker.each(list.node.items(), &mut |checker, requirement| match requirement
+                .get("schemes")
+                .filter(|_| checker.proto_json)
+            {
+                Some(schemes) => checker.within("schemes", &mut |checker| {
+                    checker.required(schemes.members(), declared);
+                }),
+                None if takes_0_3_shape => checker.required(requirement.members(), declared),
+                None => {}
             });
         });
     }

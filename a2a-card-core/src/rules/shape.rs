@@ -6,15 +6,16 @@ use super::essential::Check;
 use super::schema::{Field, Kind, Presence, Role, Shape};
 use super::{urls, v1_0};
 use crate::json::{Node, Value};
+use crate::naming::nearest;
 
 impl Checker<'_> {
-    /// Checks the value of `field` in the object `parent`.
-    pub(super) fn field(&mut self, node: &Node, field: &Field, parent: &Node) {
+    /// Checks the value of `field`. An address comes with its interface's `binding`.
+    pub(super) fn field(&mut self, node: &Node, field: &Field, binding: Option<&Node>) {
         let is_required = field.presence == Presence::Required;
         let check = match field.kind {
             Kind::Tags => Some(Check::Tags),
             Kind::SkillId => Some(Check::SkillId),
-            Kind::Endpoint(binding) => Some(urls::address_check(parent.get(binding), node)),
+            Kind::Endpoint(_) => Some(urls::address_check(binding, node)),
             Kind::Url => Some(if is_required { Check::Url } else { Check::OptionalUrl }),
             Kind::IconUrl => Some(Check::IconUrl),
             _ if !is_required => None,
@@ -77,6 +78,9 @@ impl Checker<'_> {
             (_, Value::Text(text)) if kind.is_text() => {
                 self.text(text, node, kind, field);
             }
+            (Kind::List(kind), value) if self.allows(&WRONG_TYPE) && kind.fits(value) => {
+                self.value(node, *kind, field, false);
+            }
             _ => {
                 let label = self.label(field);
                 let subject = if is_whole { label } else { format!("an entry of {label}") };
@@ -108,12 +112,17 @@ impl Checker<'_> {
             let wrapper = v1_0::SCHEME_WRAPPERS.iter().find(|(old, _)| kind.text() == Some(old));
             let wrapper = wrapper.map_or("httpAuthSecurityScheme", |(_, wrapper)| wrapper);
             let help = format!("drop `type` and wrap the rest: `{{\"{wrapper}\": {{…}}}}`");
+            #[cfg(feature = "v0-3")]
+            if self.allows(&LEGACY_FIELD) {
+                self.tagged(node, &super::v0_3::SCHEME);
+            }
             return self.report(&LEGACY_FIELD, node.place, "this scheme has the 0.3 shape", &help);
         }
         if chosen == 0 {
             let message = format!("this {} is of no known kind", shape.noun);
             let help = format!("give it one of `{}`", shape.keys().join("`, `"));
-            return self.report(&WRONG_TYPE, node.place, &message, &help);
+            self.report(&WRONG_TYPE, node.place, &message, &help);
+            return self.under_misspelt_keys(node, shape);
         }
         if chosen > 1 {
             let (rule, what) =
@@ -122,6 +131,15 @@ impl Checker<'_> {
             self.report(rule, node.place, &message, "declare one scheme for each");
         }
         self.object(node, shape);
+    }
+
+    fn under_misspelt_keys(&mut self, node: &Node, shape: &Shape) {
+        for member in node.members() {
+            let meant = nearest(&member.key, &shape.keys()).and_then(|key| shape.field(key));
+            if let Some(field) = meant.filter(|field| field.kind.fits(&member.node.value)) {
+                self.within(&member.key, &mut |checker| checker.field(&member.node, field, None));
+            }
+        }
     }
 
     fn tagged(&mut self, node: &Node, shape: &Shape) {

@@ -1,7 +1,7 @@
 //! Rules on URLs and on the addresses of interfaces.
 
 use super::address::{grpc_target, is_inline_image};
-use super::catalog::{INVALID_URL, LOCAL_URL, OPERATION_URL};
+use super::catalog::{INVALID_URL, LOCAL_URL, OPERATION_URL, Rule};
 use super::checker::Checker;
 use super::essential::{ABSOLUTE_URL_HELP, Check};
 use super::schema::{Field, Kind};
@@ -36,24 +36,30 @@ impl Checker<'_> {
             }
             _ => text,
         };
-        let parsed = match Url::parse(absolute) {
-            Ok(url) if url.is_wildcard() => Err("is a wildcard address, which no client can call"),
-            parsed => parsed,
-        };
-        let url = match parsed {
-            Ok(url) => url,
-            Err(problem) => {
-                let message = format!("{label} {problem}");
-                return self.report(&INVALID_URL, node.place, &message, ABSOLUTE_URL_HELP);
+        let parsed = Url::parse(absolute);
+        let problem = match &parsed {
+            Ok(url) => {
+                url.is_wildcard().then_some("is a wildcard address, which no client can call")
             }
+            Err(problem) => Some(*problem),
         };
-        let is_meant_local = self.options.local && url.is_loopback();
-        let fault =
-            check.text(text).filter(|fault| !is_meant_local || fault.rule.id == INVALID_URL.id);
-        if fault.is_some() || !matches!(field.kind, Kind::Endpoint(_)) {
-            return self.fault(fault, node, field);
+        if let Some(problem) = problem.filter(|_| !self.allows(&INVALID_URL)) {
+            let message = format!("{label} {problem}");
+            return self.report(&INVALID_URL, node.place, &message, ABSOLUTE_URL_HELP);
         }
-        if url.is_loopback() && !is_meant_local {
+        let is_meant_local = self.options.local && parsed.as_ref().is_ok_and(Url::is_loopback);
+        let is_excused =
+            |rule: &Rule| self.allows(rule) || (is_meant_local && rule.id != INVALID_URL.id);
+        if let Some(fault) = check.text(text).filter(|fault| !is_excused(fault.rule)) {
+            return self.fault(Some(fault), node, field);
+        }
+        if let (Ok(url), Kind::Endpoint(_)) = (parsed, field.kind) {
+            self.endpoint(&url, node, &label);
+        }
+    }
+
+    fn endpoint(&mut self, url: &Url, node: &Node, label: &str) {
+        if url.is_loopback() && !self.options.local {
             let help = "declare the production URL, and move the card for a local run with \
                         `CARD.at(base_url)` or `--base-url`";
             let message = format!("{label} is on loopback, where no other machine can reach it");

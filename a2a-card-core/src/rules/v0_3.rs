@@ -1,8 +1,8 @@
 //! The A2A 0.3 card, as its JSON Schema defines it.
 
-use super::catalog::UNKNOWN_FIELD;
+use super::catalog::{LEGACY_FIELD, UNKNOWN_FIELD};
 use super::schema::Kind::*;
-use super::schema::{Field, Shape, Stray, explicit, implicit, required, variant};
+use super::schema::{Field, Presence, Shape, Stray, explicit, implicit, required, variant};
 use super::v1_0::*;
 
 const fn newer(key: &'static str, help: &'static str) -> Stray {
@@ -60,6 +60,13 @@ pub const CARD: Shape = Shape::of(
     INPUT_SCHEMA,
 ]);
 
+/// The 0.3 field that a stray key of a 1.0 card is, for when such keys are allowed.
+pub(super) fn older_field(stray: &Stray) -> Option<Field> {
+    let fields = [CARD.fields, INTERFACE.fields, CAPABILITY_SET.fields, &[KEY_IN]];
+    let field = fields.into_iter().flatten().find(|field| field.key == stray.key);
+    field.filter(|_| stray.rule.id == LEGACY_FIELD.id).map(|field| field.with(Presence::Explicit))
+}
+
 const INTERFACE: Shape = Shape::of(
     "interface",
     &[
@@ -83,16 +90,13 @@ const SKILL: Shape = Shape::of(
 )
 .with_strays(&[REQUIREMENTS, INPUT_SCHEMA, OUTPUT_SCHEMA, TOOLS]);
 
+const KEY_IN: Field = required("in", LOCATIONS, r#""header""#);
 const TYPE: Field = required("type", Text, r#""http""#);
 
-const SCHEME: Shape = Shape::of(
+pub const SCHEME: Shape = Shape::of(
     "security scheme",
     &[
-        variant!(
-            "apiKey",
-            "API key scheme",
-            &[TYPE, NOTE, required("in", LOCATIONS, r#""header""#), KEY_NAME]
-        ),
+        variant!("apiKey", "API key scheme", &[TYPE, NOTE, KEY_IN, KEY_NAME]),
         variant!("http", "HTTP scheme", &[TYPE, NOTE, HTTP_SCHEME, BEARER_FORMAT]),
         variant!(
             "oauth2",

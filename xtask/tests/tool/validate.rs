@@ -144,3 +144,77 @@ fn only_an_icon_may_be_inline() {
         );
     }
 }
+
+#[test]
+fn allowing_one_rule_never_hides_another() {
+    let at = |url: &str| with(TIDES, FIRST_URL, json!(url));
+    let flow =
+        json!({"clientCredentials": {"tokenUrl": "http://a.example", "scopes": {"read": ""}}});
+    let interface =
+        json!({"url": "http://a.example", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"});
+    for (allowed, card, hidden) in [
+        ("invalid-url", at("http://a.example/a b"), "insecure-url"),
+        ("invalid-url", at("http://0.0.0.0"), "insecure-url"),
+        ("insecure-url", at("http://localhost"), "local-url"),
+        ("insecure-url", at("http://a.example/message:send"), "operation-url"),
+        ("missing-field", edited(TIDES, r#""version""#, r#""verison""#), "unknown-field"),
+        ("wrong-type", with(TIDES, "/supportedInterfaces", interface), "insecure-url"),
+        ("legacy-field", with(TIDES, "/url", json!("http://a.example")), "insecure-url"),
+        ("legacy-field", with(TIDES, "/security", json!([{"x": []}])), "undeclared-scheme"),
+        (
+            "legacy-field",
+            with(TIDES, "/securityRequirements/0", json!({"x": []})),
+            "undeclared-scheme",
+        ),
+        (
+            "legacy-field",
+            with(TIDES, "/securitySchemes/pilot", json!({"type": "oauth2", "flows": flow})),
+            "insecure-url",
+        ),
+    ] {
+        assert_eq!(rules("", &card), [allowed], "{card}");
+        assert_eq!(rules(&format!("--allow {allowed}"), &card), [hidden], "{card}");
+    }
+}
+
+#[test]
+fn what_is_under_a_misspelt_key_is_judged_too() {
+    let plain_endpoint = edited(TIDES, "https://tides", "http://tides");
+    let plain_token = edited(TIDES, "https://id", "http://id");
+    let unknown_scheme = edited(TIDES, r#"{"pilot": {"list""#, r#"{"x": {"list""#);
+    for (card, key, misspelt, expected) in [
+        (
+            &plain_endpoint,
+            "supportedInterfaces",
+            "supported_interfaces",
+            ["missing-field", "insecure-url"],
+        ),
+        (
+            &plain_endpoint,
+            "supportedInterfaces",
+            "suportedInterface",
+            ["missing-field", "insecure-url"],
+        ),
+        (&plain_token, "tokenUrl", "token_url", ["missing-field", "insecure-url"]),
+        (&plain_token, "clientCredentials", "client_credentials", ["wrong-type", "insecure-url"]),
+        (
+            &unknown_scheme,
+            "securityRequirements",
+            "security_requirements",
+            ["unknown-field", "undeclared-scheme"],
+        ),
+        (
+            &edited(TIDES, "low-water", "high-water"),
+            "skills",
+            "Skills",
+            ["missing-field", "duplicate-skill-id"],
+        ),
+    ] {
+        assert_eq!(rules("", &edited(card, key, misspelt)), expected, "{misspelt}");
+    }
+    let grpc = with(&edited(TIDES, "JSONRPC", "GRPC"), FIRST_URL, json!("a.example:443"));
+    assert_eq!(rules("", &edited(&grpc, "protocolBinding", "protocol_binding")), ["missing-field"]);
+    for (key, own_data) in [("/providers", json!(["a"])), ("/versions", json!(""))] {
+        assert_eq!(rules("", &with(TIDES, key, own_data)), ["unknown-field"]);
+    }
+}
