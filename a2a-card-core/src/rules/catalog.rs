@@ -40,7 +40,7 @@ rules! {
     MISSING_TAGS Error "missing-tags" spec!("445-agentskill"),
     "A skill's tags are absent, empty or blank."
     "The spec requires tags, and registries search them. Give each skill a few words that a \
-     caller would search for.";
+     caller would search for. On a 0.3 card, whose schema allows it, an empty list is a warning.";
 
     DUPLICATE_SKILL_ID Error "duplicate-skill-id" spec!("445-agentskill"),
     "Two skills of one card share an id."
@@ -146,6 +146,12 @@ rules! {
     "Clients ignore it, so a misspelt optional field has no effect. The help names the nearest \
      right key; JSON keys are camelCase. Data of your own belongs in an extension's `params`. This \
      is an error in an attribute, and in a card under `--registry google`.";
+
+    ADVISED_FIELD Warning "advised-field" spec!("57-field-presence-and-optionality"),
+    "A field that the schema lets pass is absent or empty."
+    "Parsers take the card, but a client must guess or has nothing to call. This is an extension \
+     without its `uri`, and on a 0.3 card an empty list of skills or modes, or no \
+     `preferredTransport`, which the text of 0.3 requires.";
 
     PATCH_VERSION Warning "patch-version" spec!("36-versioning"),
     "An interface's protocol version has a patch number."

@@ -2,8 +2,8 @@
 
 use super::essential::Check;
 use super::finding::Finding;
-use super::options::Options;
-use super::rule::Rule;
+use super::options::{Options, RuleSet};
+use super::rule::{Level, Rule};
 use super::schema::Field;
 use crate::json::{Node, Place, push_pointer};
 
@@ -25,8 +25,7 @@ pub struct Verdict {
 
 pub(super) struct Checker<'a> {
     pub(super) options: &'a Options,
-    /// ProtoJSON reads `null` as absent; a JSON Schema does not.
-    pub(super) proto_json: bool,
+    pub(super) rule_set: RuleSet,
     /// The JSON Pointer of the value in hand.
     pub(super) pointer: String,
     pub(super) verdict: Verdict,
@@ -34,7 +33,17 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
-        Self { options, proto_json: true, pointer: String::new(), verdict: Verdict::default() }
+        Self {
+            options,
+            rule_set: RuleSet::V1_0,
+            pointer: String::new(),
+            verdict: Verdict::default(),
+        }
+    }
+
+    /// ProtoJSON reads `null` as absent; a JSON Schema does not.
+    pub(super) fn is_proto_json(&self) -> bool {
+        self.rule_set == RuleSet::V1_0
     }
 
     /// A check that a finding would have made redundant must run when its rule is off.
@@ -46,6 +55,11 @@ impl<'a> Checker<'a> {
         if !self.allows(rule) {
             self.verdict.findings.push(Finding::new(rule, message, help).at(&self.pointer, place));
         }
+    }
+
+    /// Reports what the spec's schema lets pass, whatever the rule's own level.
+    pub(super) fn warn(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
+        self.report(&Rule { level: Level::Warning, ..*rule }, place, message, help);
     }
 
     pub(super) fn within(&mut self, key: &str, check: &mut dyn FnMut(&mut Self)) {

@@ -9,7 +9,7 @@ use crate::json::Node;
 
 pub fn check(document: &Node, rule_set: RuleSet, options: &Options) -> Vec<Finding> {
     let mut checker = Checker::new(options);
-    checker.proto_json = rule_set == RuleSet::V1_0;
+    checker.rule_set = rule_set;
     checker.anywhere(document);
     match rule_set {
         RuleSet::V1_0 => {

@@ -64,7 +64,7 @@ impl Checker<'_> {
 
     fn registry_version(&mut self, card: &Node) {
         let Some(version) = card.text_at("protocolVersion") else { return };
-        if major_minor(version) != Some("0.3") && !is_blank(version) {
+        if major_minor(version).is_some_and(|short| short != "0.3") {
             let message = format!("Google's registry refuses the version {}", quoted(version));
             let help = "write `0.3.0` if the agent speaks it, or run `card convert --to 1.0`";
             self.report_at(card, "protocolVersion", &WRONG_TYPE, &message, help);

@@ -1,6 +1,8 @@
 //! Rules on which keys an object has.
 
-use super::catalog::{DEPRECATED_FLOW, MISSING_FIELD, MISSING_TAGS, Rule, UNKNOWN_FIELD};
+use super::catalog::{
+    ADVISED_FIELD, DEPRECATED_FLOW, MISSING_FIELD, MISSING_TAGS, Rule, UNKNOWN_FIELD,
+};
 use super::checker::Checker;
 use super::finding::quoted;
 use super::schema::{Field, Kind, Presence, Role, Shape};
@@ -19,7 +21,7 @@ impl Checker<'_> {
     pub(super) fn object(&mut self, node: &Node, shape: &Shape) {
         let mut missing = Vec::new();
         for field in shape.fields {
-            if field.presence == Presence::Required && !node.has(field.key) {
+            if field.presence.is_expected() && !node.has(field.key) {
                 missing.push(field);
             }
         }
@@ -45,7 +47,7 @@ impl Checker<'_> {
             let message = format!("this {} has no {}", shape.noun, self.label(field));
             let help = format!("add `{}`", self.entry(field));
             self.within(field.key, &mut |checker| {
-                checker.report(missing_rule(field), node.place, &message, &help);
+                checker.report(checker.missing_rule(field), node.place, &message, &help);
             });
         }
     }
@@ -53,7 +55,19 @@ impl Checker<'_> {
     pub(super) fn missing(&mut self, field: &Field, place: Place, problem: &str) {
         let message = format!("{} {problem}", self.label(field));
         let help = format!("write `{}`", self.entry(field));
-        self.report(missing_rule(field), place, &message, &help);
+        self.report(self.missing_rule(field), place, &message, &help);
+    }
+
+    pub(super) fn is_advised(&self, field: &Field) -> bool {
+        field.presence == Presence::Advised && !self.options.attributes
+    }
+
+    fn missing_rule(&self, field: &Field) -> &'static Rule {
+        match field.kind {
+            _ if self.is_advised(field) => &ADVISED_FIELD,
+            Kind::Tags => &MISSING_TAGS,
+            _ => &MISSING_FIELD,
+        }
     }
 
     fn deprecation(&mut self, member: &Member, field: &Field) {
@@ -72,6 +86,9 @@ impl Checker<'_> {
         shape: &Shape,
         missing: &mut Vec<&Field>,
     ) -> Option<Field> {
+        if shape.role == Role::Open {
+            return None;
+        }
         let key = quoted(&member.key);
         if let Some(stray) = shape.strays.iter().find(|stray| is_respelt(stray.key, &member.key)) {
             if !self.allows(stray.rule) {
@@ -98,9 +115,9 @@ impl Checker<'_> {
         let replaced =
             missing.iter().position(|field| meant.is_some_and(|meant| meant.key == field.key));
         match replaced.map(|index| missing.remove(index)) {
-            Some(field) if !self.allows(missing_rule(field)) => {
+            Some(field) if !self.is_advised(field) && !self.allows(self.missing_rule(field)) => {
                 let message = format!("this {} has {key} but no `{}`", shape.noun, field.key);
-                self.report(missing_rule(field), member.place, &message, &help);
+                self.report(self.missing_rule(field), member.place, &message, &help);
             }
             _ => {
                 let message = format!("{key} is no field of this {}", shape.noun);
@@ -108,14 +125,10 @@ impl Checker<'_> {
             }
         }
         // A value of another type, or beside a required field, is more likely the author's own data.
-        let is_spare = |field: &Field| field.presence == Presence::Required && replaced.is_none();
+        let is_spare = |field: &Field| field.presence.is_expected() && replaced.is_none();
         meant.copied().filter(|field| {
             field.kind.fits(&member.node.value)
                 && (is_respelt(field.key, &member.key) || !is_spare(field))
         })
     }
-}
-
-fn missing_rule(field: &Field) -> &'static Rule {
-    if matches!(field.kind, Kind::Tags) { &MISSING_TAGS } else { &MISSING_FIELD }
 }

@@ -41,7 +41,8 @@ impl Checker<'_> {
 
     fn shared_urls(&mut self, card: &Node) {
         // 0.3 asks that `additionalInterfaces` repeat the main `url`, so that pair is not compared.
-        let list = if self.proto_json { "supportedInterfaces" } else { "additionalInterfaces" };
+        let list =
+            if self.is_proto_json() { "supportedInterfaces" } else { "additionalInterfaces" };
         self.repeats(card, list, "url", &mut |checker, _, node, first| {
             let message = format!("this URL is also that of `/{list}/{first}`");
             checker.report(&SHARED_URL, node.place, &message, "give each interface its own path");

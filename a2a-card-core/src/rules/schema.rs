@@ -15,6 +15,10 @@ pub enum Kind {
     /// An interface's address, whose form depends on the binding under this key.
     Endpoint(&'static str),
     Binding,
+    /// A whole number that is not negative.
+    Count,
+    /// A 0.3 card's version, which may have a patch number.
+    Release,
     ProtocolVersion,
     MediaType,
     Choice(&'static [&'static str]),
@@ -37,6 +41,7 @@ impl Kind {
         use Kind::*;
         match value {
             Value::Text(_) => self.is_text(),
+            Value::Number(_) => matches!(self, Count),
             Value::Bool(_) => matches!(self, Bool),
             Value::List(_) => matches!(self, Tags | List(_)),
             Value::Object(_) => matches!(self, Struct | Map(_) | Object(_) | OneOf(_) | Tagged(_)),
@@ -53,6 +58,7 @@ impl Kind {
                 | IconUrl
                 | Endpoint(_)
                 | Binding
+                | Release
                 | ProtocolVersion
                 | MediaType
                 | Choice(_)
@@ -64,10 +70,21 @@ impl Kind {
 pub enum Presence {
     /// Present, and not blank or an empty list.
     Required,
+    /// Present, though it may be empty.
+    Present,
+    /// The schema lets it be left out, but clients need it. An attribute requires it.
+    Advised,
     /// Means something even when it holds `false` or `""`: proto's `optional`, or a message.
     Explicit,
     /// Holding the default value is the same as being absent.
     Implicit,
+}
+
+impl Presence {
+    /// Whether leaving the field out is a finding.
+    pub fn is_expected(self) -> bool {
+        matches!(self, Self::Required | Self::Present | Self::Advised)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +95,7 @@ pub struct Field {
     /// A JSON value to show in help; for text and lists it is valid Rust too.
     pub example: &'static str,
     /// The attribute's key and what follows it, where they are not `snake_case_key = example`.
-    attribute: Option<(&'static str, &'static str)>,
+    pub(super) attribute: Option<(&'static str, &'static str)>,
     pub is_deprecated: bool,
 }
 
@@ -149,6 +166,8 @@ pub enum Role {
     Requirement,
     /// Part of an MCP tool list, where data of one's own goes in `_meta`.
     Mcp,
+    /// Takes any further keys.
+    Open,
 }
 
 pub struct Shape {

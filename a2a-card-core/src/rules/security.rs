@@ -48,21 +48,21 @@ impl<'a> Declared<'a> {
 impl Checker<'_> {
     /// Checks the requirements of `owner`, a card or a skill.
     pub(super) fn requirements(&mut self, owner: &Node, declared: &Declared) {
-        if self.proto_json {
+        if self.is_proto_json() {
             self.alternatives(owner, "securityRequirements", declared);
         }
-        if !self.proto_json || self.allows(&LEGACY_FIELD) {
+        if !self.is_proto_json() || self.allows(&LEGACY_FIELD) {
             self.alternatives(owner, "security", declared);
         }
     }
 
     fn alternatives(&mut self, owner: &Node, key: &str, declared: &Declared) {
         let Some(list) = member_for(owner, key) else { return };
-        let takes_0_3_shape = !self.proto_json || self.allows(&LEGACY_FIELD);
+        let takes_0_3_shape = !self.is_proto_json() || self.allows(&LEGACY_FIELD);
         self.within(&list.key, &mut |checker| {
             checker.each(list.node.items(), &mut |checker, requirement| match requirement
                 .get("schemes")
-                .filter(|_| checker.proto_json)
+                .filter(|_| checker.is_proto_json())
             {
                 Some(schemes) => checker.within("schemes", &mut |checker| {
                     checker.required(schemes.members(), declared);

@@ -1,8 +1,8 @@
 //! Walks a document beside its schema, checking each value's type.
 
-use super::catalog::{LEGACY_FIELD, WRONG_TYPE};
+use super::catalog::{ADVISED_FIELD, LEGACY_FIELD, WRONG_TYPE};
 use super::checker::{Checker, Deferral};
-use super::essential::Check;
+use super::essential::{Check, is_blank};
 use super::schema::{Field, Kind, Presence, Role, Shape};
 use super::{urls, v1_0};
 use crate::json::{Node, Value};
@@ -11,7 +11,7 @@ use crate::naming::nearest;
 impl Checker<'_> {
     /// Checks the value of `field`. An address comes with its interface's `binding`.
     pub(super) fn field(&mut self, node: &Node, field: &Field, binding: Option<&Node>) {
-        let is_required = field.presence == Presence::Required;
+        let is_required = matches!(field.presence, Presence::Required | Presence::Advised);
         let check = match field.kind {
             Kind::Tags => Some(Check::Tags),
             Kind::SkillId => Some(Check::SkillId),
@@ -20,19 +20,25 @@ impl Checker<'_> {
             Kind::IconUrl => Some(Check::IconUrl),
             _ if !is_required => None,
             Kind::List(_) => Some(Check::RequiredList),
-            Kind::Text | Kind::Binding | Kind::ProtocolVersion | Kind::Choice(_) => {
-                Some(Check::RequiredText)
-            }
+            kind if kind.is_text() => Some(Check::RequiredText),
             _ => None,
         };
         match (&node.value, check) {
-            (Value::Null, _) if is_required => self.missing(field, node.place, "is null"),
-            (Value::Null, _) if self.proto_json => {}
+            (Value::Null, _)
+                if field.presence.is_expected()
+                    && (self.is_proto_json() || !self.is_advised(field)) =>
+            {
+                self.missing(field, node.place, "is null");
+            }
+            (Value::Text(text), _) if self.is_advised(field) && is_blank(text) => {
+                self.missing(field, node.place, "is blank");
+            }
+            (Value::Null, _) if self.is_proto_json() => {}
             (&Value::Deferred(expression), Some(check)) => self.defer(expression, check, field),
             (Value::List(items), Some(check @ (Check::Tags | Check::RequiredList)))
                 if items.is_empty() =>
             {
-                self.fault(check.empty_list(), node, field);
+                self.empty_list(check, node, field);
             }
             (Value::Text(text), Some(check))
                 if !matches!(check, Check::Tags | Check::RequiredList) =>
@@ -40,6 +46,23 @@ impl Checker<'_> {
                 self.checked_text(text, node, field, check);
             }
             _ => self.value(node, field.kind, field, true),
+        }
+    }
+
+    /// The proto wants an entry in a required list, but the 0.3 schema does not.
+    fn empty_list(&mut self, check: Check, node: &Node, field: &Field) {
+        let message = format!("{} is empty", self.label(field));
+        match check.empty_list() {
+            fault if self.is_proto_json() => self.fault(fault, node, field),
+            Some(fault) if check == Check::Tags => {
+                self.warn(fault.rule, node.place, &message, fault.help)
+            }
+            _ => self.report(
+                &ADVISED_FIELD,
+                node.place,
+                &message,
+                "add an entry, as A2A 1.0 requires",
+            ),
         }
     }
 
@@ -54,6 +77,7 @@ impl Checker<'_> {
             (_, Value::Deferred(_))
             | (Kind::Bool, Value::Bool(_))
             | (Kind::Struct, Value::Object(_)) => {}
+            (Kind::Count, Value::Number(digits)) if digits.parse().is_ok_and(is_count) => {}
             (Kind::Tags, Value::List(tags)) => {
                 self.each(tags, &mut |checker, tag| checker.value(tag, Kind::Text, field, false));
                 self.tags(tags, field);
@@ -154,9 +178,14 @@ impl Checker<'_> {
     }
 }
 
+fn is_count(number: f64) -> bool {
+    number >= 0.0 && number.fract() == 0.0
+}
+
 fn expected_type(kind: Kind) -> &'static str {
     match kind {
         Kind::Bool => "a boolean",
+        Kind::Count => "a whole number from 0 up",
         Kind::Tags | Kind::List(_) => "a list",
         Kind::Struct | Kind::Map(_) | Kind::Object(_) | Kind::OneOf(_) | Kind::Tagged(_) => {
             "an object"

@@ -17,7 +17,7 @@ const REQUIREMENTS: Stray =
 pub const CARD: Shape = Shape::of(
     "card",
     &[
-        required("protocolVersion", Text, r#""0.3.0""#),
+        required("protocolVersion", Release, r#""0.3.0""#),
         NAME,
         DESCRIPTION,
         VERSION,
@@ -25,7 +25,7 @@ pub const CARD: Shape = Shape::of(
         DOCUMENTATION_URL,
         ICON_URL,
         required("url", Endpoint("preferredTransport"), ENDPOINT_EXAMPLE),
-        explicit("preferredTransport", Binding, r#""JSONRPC""#),
+        required("preferredTransport", Binding, r#""JSONRPC""#).with(Presence::Advised),
         implicit(
             "additionalInterfaces",
             List(&Object(&INTERFACE)),
@@ -77,12 +77,22 @@ const INTERFACE: Shape = Shape::of(
 
 const CAPABILITY_SET: Shape = Shape::of(
     "capabilities object",
-    &[STREAMING, PUSH_NOTIFICATIONS, explicit("stateTransitionHistory", Bool, "true"), EXTENSIONS],
+    &[
+        STREAMING,
+        PUSH_NOTIFICATIONS,
+        explicit("stateTransitionHistory", Bool, "true"),
+        Field { kind: List(&Object(&EXTENSION)), ..EXTENSIONS },
+    ],
 )
 .with_strays(&[
     newer("extendedAgentCard", "set `supportsAuthenticatedExtendedCard` on the card"),
     TOOLS,
 ]);
+
+const EXTENSION: Shape = Shape::of(
+    "extension",
+    &[EXTENSION_URI.with(Presence::Required), NOTE, EXTENSION_REQUIRED, PARAMS],
+);
 
 const SKILL: Shape = Shape::of(
     "skill",

@@ -49,7 +49,8 @@ pub const EXTENSIONS: Field = implicit(
     r#"[{"uri": "https://example.com/ext/v1"}]"#,
 )
 .written("extension", r#"(uri = "https://example.com/ext/v1")"#);
-pub const EXTENSION_URI: Field = required("uri", Text, r#""https://example.com/ext/v1""#);
+pub const EXTENSION_URI: Field =
+    required("uri", Text, r#""https://example.com/ext/v1""#).with(Presence::Advised);
 pub const EXTENSION_REQUIRED: Field = implicit("required", Bool, "true");
 pub const PARAMS: Field = explicit("params", Struct, r#"{"key": "value"}"#);
 pub const NOTE: Field = implicit("description", Text, r#""…""#);

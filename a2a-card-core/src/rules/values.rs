@@ -33,7 +33,8 @@ pub fn major_minor(version: &str) -> Option<&str> {
         |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let mut parts = version.splitn(3, '.');
     let (major, minor) = (parts.next().filter(is_number)?, parts.next().filter(is_number)?);
-    Some(&version[..major.len() + 1 + minor.len()])
+    let has_patch_number = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
+    parts.next().is_none_or(has_patch_number).then(|| &version[..major.len() + 1 + minor.len()])
 }
 
 impl Checker<'_> {
@@ -46,7 +47,9 @@ impl Checker<'_> {
     pub(super) fn checked_text(&mut self, text: &str, node: &Node, field: &Field, check: Check) {
         let is_url = matches!(field.kind, Kind::Url | Kind::IconUrl | Kind::Endpoint(_));
         match (is_blank(text), field.presence) {
-            (true, Presence::Required) => self.fault(check.text(text), node, field),
+            (true, Presence::Required | Presence::Advised) => {
+                self.fault(check.text(text), node, field)
+            }
             (true, Presence::Implicit) if text.is_empty() => {}
             _ if is_url => self.url(text, node, field, check),
             _ => {
@@ -73,8 +76,8 @@ impl Checker<'_> {
                 ),
                 _ => return,
             },
-            Kind::ProtocolVersion => match major_minor(text) {
-                Some(short) if short == text => return,
+            Kind::ProtocolVersion | Kind::Release => match major_minor(text) {
+                Some(short) if short == text || matches!(kind, Kind::Release) => return,
                 Some(short) => (
                     &PATCH_VERSION,
                     "has a patch number".into(),
@@ -83,7 +86,7 @@ impl Checker<'_> {
                 None => (
                     &WRONG_TYPE,
                     "is no protocol version".into(),
-                    "write `Major.Minor`, such as `1.0`".into(),
+                    format!("write it in numbers, such as `{}`", field.example.trim_matches('"')),
                 ),
             },
             Kind::Choice(choices) if !choices.contains(&text) => (

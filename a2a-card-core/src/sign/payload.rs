@@ -55,7 +55,7 @@ fn spec_form(value: &Value, kind: Kind, pointer: &str, unknown: &mut Vec<String>
                     None => unknown.push(pointer),
                     Some(_) if pointer == "/signatures" || member.is_null() => {}
                     Some(field)
-                        if field.presence == Presence::Implicit
+                        if matches!(field.presence, Presence::Implicit | Presence::Advised)
                             && (is_empty(member) || *member == false) => {}
                     Some(field) => {
                         form.insert(key.clone(), spec_form(member, field.kind, &pointer, unknown));

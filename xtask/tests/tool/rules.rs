@@ -35,6 +35,7 @@ const IN_CARD: &[[&str; 4]] = &[
     ["duplicate-key", VERSION, r#""version": "1", "version""#, r#""\u0076ersion""#],
     ["not-a-card", TIDES, r#"{"tools": [{"name": "tide"}]}"#, TIDES],
     ["unknown-field", "streaming", "push_notifications", "pushNotifications"],
+    ["advised-field", r#""streaming": true"#, r#""extensions": [{}]"#, r#""extensions": [{"uri": "a:b"}]"#],
     ["patch-version", r#""1.0""#, r#""1.0.1""#, r#""1.1""#],
     ["duplicate-tag", r#""low"]"#, r#""tides"]"#, r#""high"]"#],
     ["shared-url", "/rest", "/rpc", "/rpc2"],

@@ -218,3 +218,30 @@ fn what_is_under_a_misspelt_key_is_judged_too() {
         assert_eq!(rules("", &with(TIDES, key, own_data)), ["unknown-field"]);
     }
 }
+
+#[test]
+fn what_the_0_3_schema_allows_is_a_warning() {
+    for (pointer, value, rule) in [
+        ("/skills", json!([]), "advised-field"),
+        ("/defaultInputModes", json!([]), "advised-field"),
+        ("/preferredTransport", Value::Null, "advised-field"),
+        ("/skills/0/tags", json!([]), "missing-tags"),
+    ] {
+        let run = Run::piped("validate --format json", with(FERRIES, pointer, value)).exits(0);
+        assert_eq!(run.rules(), [rule]);
+    }
+    Run::piped("validate", with(FERRIES, "/skills", Value::Null)).exits(1);
+    Run::piped("validate", with(FERRIES, "/capabilities/extensions", json!([{}]))).exits(1);
+    Run::piped("validate", with(TIDES, "/skills", json!([]))).exits(1);
+}
+
+#[test]
+fn a_protocol_version_is_in_numbers() {
+    for word in ["latest", "v0.3", "0.3.x", "0"] {
+        for (card, version) in [(FERRIES, r#""0.3.0""#), (TIDES, r#""1.0""#)] {
+            let card = edited(card, version, &format!("{word:?}"));
+            assert_eq!(rules("--registry google", &card), ["wrong-type"], "{word}");
+        }
+    }
+    assert!(rules("", &edited(FERRIES, "0.3.0", "0.3")).is_empty());
+}
