@@ -75,6 +75,26 @@ fn tool_lists_have_rules_of_their_own() {
 }
 
 #[test]
+fn tool_lists_follow_the_mcp_release_of_july_2026() {
+    let schema = json!({"type": "object", "properties": {}, "typed": 1});
+    let list = json!({
+        "resultType": "complete", "ttlMs": 0, "cacheScope": "private",
+        "tools": [{"name": "tide", "inputSchema": schema, "outputSchema": {"type": "array"}}],
+    });
+    for (pointer, value, expected) in [
+        ("/tools", json!([]), vec![]),
+        ("/ttlMs", json!(6e4), vec![]),
+        ("/ttlMs", json!(-1), vec!["wrong-type"]),
+        ("/ttlMs", json!("60"), vec!["wrong-type"]),
+        ("/cacheScope", json!("shared"), vec!["wrong-type"]),
+        ("/tools/0/inputSchema/type", json!("string"), vec!["wrong-type"]),
+        ("/tools/0/inputSchema/type", Value::Null, vec!["missing-field"]),
+    ] {
+        assert_eq!(rules("--kind toolspec", &with(&list.to_string(), pointer, value)), expected);
+    }
+}
+
+#[test]
 fn what_is_no_card_is_named_for_what_it_is() {
     let snapshot = Run::piped("snapshot", TIDES).out;
     for (document, name) in [
