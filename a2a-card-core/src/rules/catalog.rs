@@ -182,6 +182,12 @@ rules! {
     "A client that asks for the flow's scopes gets a token that the agent refuses. Add the scope to \
      the flow, or correct it.";
 
+    UNGUARDED_EXTENDED_CARD Warning "unguarded-extended-card"
+    spec!("133-extended-agent-card-access-control"),
+    "A manifest has an extended card but no security scheme."
+    "The extended card is for callers who authenticate by one of the public card's schemes. \
+     Without one, its skills are open to everybody or to nobody. Declare a scheme.";
+
     DEPRECATED_FLOW Warning "deprecated-flow" spec!("457-oauthflows"),
     "An OAuth scheme uses the `implicit` or `password` flow."
     "A2A 1.0 deprecates both. Use the authorization code flow with PKCE, or the device code flow.";

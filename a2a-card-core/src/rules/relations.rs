@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::catalog::{DUPLICATE_SKILL_ID, SHARED_URL};
+use super::catalog::{DUPLICATE_SKILL_ID, SHARED_URL, UNGUARDED_EXTENDED_CARD};
 use super::checker::Checker;
 use super::essential::is_blank;
 use super::finding::quoted;
 use super::keys::member_for;
 use super::security::Declared;
-use crate::json::{Node, child_pointer};
+use crate::json::{Node, Value, child_pointer};
 
 pub const DUPLICATE_ID_HELP: &str = "give one of them another `id`";
 
@@ -16,6 +16,7 @@ impl Checker<'_> {
     pub(super) fn card_relations(&mut self, card: &Node) {
         self.duplicate_ids(card, "skills", "id");
         self.shared_urls(card);
+        self.extended_card(card);
         let schemes = card.get("securitySchemes");
         // Schemes of the wrong type have their own finding, and may declare anything.
         if schemes.is_some_and(|schemes| !schemes.is_object() && !schemes.is_default()) {
@@ -37,6 +38,21 @@ impl Checker<'_> {
             let message = format!("the {key} {} is already used by `/{list}/{first}`", quoted(id));
             checker.report(&DUPLICATE_SKILL_ID, node.place, &message, help);
         });
+    }
+
+    fn extended_card(&mut self, card: &Node) {
+        let flag = card.get("capabilities").and_then(|set| set.get("extendedAgentCard"));
+        if let Some(Node { value: Value::Bool(true), place }) = flag
+            && self.options.attributes
+            && card.members_at("securitySchemes").is_empty()
+        {
+            let message = "there is an extended card, but no security scheme to unlock it";
+            let help =
+                "add `security_scheme(…)` to the manifest, or make the `extended` skills public";
+            self.pointer = "/capabilities/extendedAgentCard".into();
+            self.report(&UNGUARDED_EXTENDED_CARD, *place, message, help);
+            self.pointer.clear();
+        }
     }
 
     fn shared_urls(&mut self, card: &Node) {

@@ -58,6 +58,12 @@ const IN_SOURCE: &[[&str; 4]] = &[
         "#[a2a_card::skill(description = \"A\", tags = [\"a\"], allow = [\"unlisted-skill\"])] \
          pub fn a() {}\n/// Helps.",
     ],
+    [
+        "unguarded-extended-card",
+        "pub mod desk {",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"], extended)] pub fn a() {}",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] pub fn a() {}",
+    ],
 ];
 
 fn padded(text: &str) -> String {
@@ -91,8 +97,13 @@ fn one_mistake_in_a_build_gives_its_finding() {
     for [id, old, failing, passing] in IN_SOURCE {
         let source = |new| edited(&agent("Desk", ""), old, new);
         let scratch = Scratch::library(id, &source(failing));
-        scratch.card("").exits(1).says(&format!("error[{id}]"));
-        scratch.write("src/lib.rs", source(passing)).card("").exits(0);
+        let level = Rule::find(id).unwrap().level;
+        scratch.card("").exits(i32::from(level == Level::Error)).says(&format!("{level}[{id}]"));
+        scratch
+            .write("src/lib.rs", source(passing))
+            .card("")
+            .exits(0)
+            .never_says(&format!("[{id}]"));
     }
 }
 
