@@ -15,16 +15,27 @@ use crate::naming::{folded, nearest};
 
 pub const CORE_BINDINGS: [&str; 3] = ["JSONRPC", "GRPC", "HTTP+JSON"];
 
+/// The core binding that `binding` is another name of, beyond doubt.
+pub fn respelt_binding(binding: &str) -> Option<&'static str> {
+    match folded(binding).as_str() {
+        "jsonrpc" | "jsonrpc2" | "jsonrpc20" | "jsonrpchttp" | "httpjsonrpc" => Some("JSONRPC"),
+        "httpjson" | "httpsjson" | "jsonhttp" | "rest" | "restful" | "restjson" | "httprest" => {
+            Some("HTTP+JSON")
+        }
+        "grpc" => Some("GRPC"),
+        _ => None,
+    }
+}
+
 /// The core binding that `binding` is, or is a near miss of.
 pub fn core_binding(binding: &str) -> Option<&'static str> {
-    match folded(binding).as_str() {
-        "jsonrpc20" | "jsonrpchttp" | "httpjsonrpc" => Some("JSONRPC"),
-        "rest" | "restful" | "restjson" | "httprest" | "http" | "https" | "httpsjson"
-        | "jsonhttp" => Some("HTTP+JSON"),
-        "grpc" => Some("GRPC"),
-        // One letter away from GRPC are other protocols, such as tRPC.
-        _ => nearest(binding, &["JSONRPC", "HTTP+JSON"]),
-    }
+    respelt_binding(binding).or_else(|| match folded(binding).as_str() {
+        "http" | "https" => Some("HTTP+JSON"),
+        // Two letters more name a transport of its own, as in `JSONRPC+WS`. And one
+        // letter away from GRPC are other protocols, such as tRPC.
+        typed => nearest(binding, &["JSONRPC", "HTTP+JSON"])
+            .filter(|meant| typed.len() < folded(meant).len() + 2),
+    })
 }
 
 /// `1.0` for both `1.0` and `1.0.2`.

@@ -106,3 +106,16 @@ fn signatures_do_not_survive() {
         None
     );
 }
+
+#[test]
+fn a_repair_never_guesses_a_binding() {
+    for custom in ["JSONRPC+WS", "WS+JSONRPC", "HTTP+JSON+SSE", "tRPC"] {
+        let card = edited(TIDES, "JSONRPC", custom);
+        assert_eq!(converted("1.0", &card).json(), parsed(&card));
+    }
+    for unclear in ["HTTP", "JSONRCP", "HTTP+BSON"] {
+        let card = edited(TIDES, "JSONRPC", unclear);
+        let run = Run::piped("convert --to 1.0", &card).exits(1).says("misspelt-binding");
+        assert_eq!(run.json(), parsed(&card));
+    }
+}

@@ -6,7 +6,7 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::media_type::meant_media_type;
 use a2a_card_core::rules::schema::{Kind, Presence, Shape};
-use a2a_card_core::rules::values::{core_binding, major_minor};
+use a2a_card_core::rules::values::{major_minor, respelt_binding};
 
 /// Gives keys the spec's casing, and keeps the last of any that repeat.
 pub fn respell(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes) {
@@ -91,7 +91,7 @@ fn value(node: &mut Node, kind: Kind, pointer: &str, notes: &mut Notes) {
     let Some(text) = node.text() else { return };
     let meant = match kind {
         Kind::MediaType if !text.contains('/') => meant_media_type(text),
-        Kind::Binding => core_binding(text),
+        Kind::Binding => respelt_binding(text),
         Kind::ProtocolVersion => major_minor(text),
         Kind::Choice(choices) => {
             choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text))
