@@ -9,7 +9,7 @@ use super::document::Document;
 use super::excerpt::Excerpts;
 use super::failure::{Outcome, fail_if};
 use super::terminal;
-use super::text::inert;
+use super::text::{counted, inert};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -93,7 +93,16 @@ pub fn notes(notes: &Notes) {
             Action::DroppedAuthentication => {
                 terminal::warning(&format!("authentication details dropped at {note}"));
             }
+            Action::Doubted => terminal::warning(note),
         }
+    }
+    omitted(notes.omitted(), "further note");
+}
+
+/// Says how many of a kind were past the most that is shown.
+pub fn omitted(count: usize, noun: &str) {
+    if count > 0 {
+        terminal::status("Omitted", &counted(count, noun));
     }
 }
 

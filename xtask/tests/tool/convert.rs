@@ -119,3 +119,20 @@ fn a_repair_never_guesses_a_binding() {
         assert_eq!(run.json(), parsed(&card));
     }
 }
+
+#[test]
+fn a_dropped_field_is_a_warning_if_it_is_about_authentication() {
+    for (key, value, is_warning) in [
+        ("authorization", json!({"type": "bearer"}), true),
+        ("Authorisation", json!("Bearer"), true),
+        ("api_key_header", json!("X-Key"), true),
+        ("x-gateway", json!([{"requiresAuth": true}]), true),
+        ("author", json!("Ada"), false),
+        ("x-gateway", json!({"authors": []}), false),
+    ] {
+        let run = converted("1.0", &with(FERRIES, &format!("/{key}"), value));
+        let note =
+            if is_warning { "warning: authentication details dropped at" } else { "Dropped" };
+        run.says(&format!("{note} /{key}:"));
+    }
+}

@@ -64,7 +64,8 @@ pub fn repair(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes
         }
     }
     for stray in object.members() {
-        notes.dropped(&child_pointer(pointer, &stray.key), "A2A 1.0 has no such field");
+        let pointer = child_pointer(pointer, &stray.key);
+        notes.dropped_value(&pointer, &stray.node, "A2A 1.0 has no such field");
     }
     object.value = Value::Object(members);
 }
