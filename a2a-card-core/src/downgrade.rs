@@ -33,7 +33,7 @@ pub fn downgrade(mut card: Node, notes: &mut Notes) -> Result<Node, Refusal> {
 
 fn interfaces(card: &mut Node, notes: &mut Notes) -> Result<(), Refusal> {
     let all = card.take("supportedInterfaces");
-    let mut kept = Vec::new();
+    let (mut kept, mut seen) = (Vec::new(), HashSet::new());
     for (index, interface) in all.iter().flat_map(|all| all.node.items()).enumerate() {
         let pointer = format!("/supportedInterfaces/{index}");
         match (
@@ -45,7 +45,11 @@ fn interfaces(card: &mut Node, notes: &mut Notes) -> Result<(), Refusal> {
                 if interface.get("tenant").is_some_and(|tenant| !tenant.is_default()) {
                     notes.dropped(&format!("{pointer}/tenant"), "A2A 0.3 has no tenants");
                 }
-                kept.push((url.clone(), binding.clone()));
+                if seen.insert((url.to_compact(), binding.to_compact())) {
+                    kept.push((url.clone(), binding.clone()));
+                } else {
+                    notes.dropped(&pointer, "in A2A 0.3 it repeats an earlier interface");
+                }
             }
             _ => notes.dropped(&pointer, "it does not speak A2A 0.3"),
         }
@@ -89,8 +93,9 @@ fn schemes(map: &mut Node, notes: &mut Notes) -> HashSet<String> {
 }
 
 fn flatten(scheme: &Node, pointer: &str, notes: &mut Notes) -> Result<Node, &'static str> {
-    let wrapped =
-        SCHEME_WRAPPERS.iter().find_map(|(kind, wrapper)| Some((*kind, scheme.get(wrapper)?)));
+    let wrapped = SCHEME_WRAPPERS.iter().find_map(|(kind, wrapper)| {
+        Some((*kind, scheme.get(wrapper).filter(|inner| inner.is_object())?))
+    });
     let (kind, inner) = wrapped.ok_or("it is of no known kind")?;
     let mut flat = inner.clone();
     flat.insert_after("", Member::new("type", kind.into()));
@@ -126,17 +131,20 @@ fn requirements(
         return Ok(());
     };
     let pointer = format!("{pointer}/securityRequirements");
-    let mut kept = Vec::new();
+    let (mut kept, mut seen) = (Vec::new(), HashSet::new());
     for (index, alternative) in alternatives.node.items().iter().enumerate() {
         let schemes = alternative.members_at("schemes");
-        if !alternative.is_object() || schemes.iter().any(|scheme| lost.contains(&scheme.key)) {
+        if !is_readable(alternative) || schemes.iter().any(|scheme| lost.contains(&scheme.key)) {
             notes.dropped(&format!("{pointer}/{index}"), "A2A 0.3 cannot express it");
             continue;
         }
         let flat = |scheme: &Member| {
             Member::new(&scheme.key, scheme.node.items_at("list").to_vec().into())
         };
-        kept.push(Node::from(Value::Object(schemes.iter().map(flat).collect())));
+        let flat = Node::from(Value::Object(schemes.iter().map(flat).collect()));
+        if seen.insert(flat.to_compact()) {
+            kept.push(flat);
+        }
     }
     if kept.is_empty() {
         let message = format!(
@@ -149,6 +157,17 @@ fn requirements(
     }
     owner.set("security", kept.into());
     Ok(())
+}
+
+/// What is read of any other requirement would ask for less than it was meant to.
+fn is_readable(requirement: &Node) -> bool {
+    let is_scope_list = |scheme: &Member| {
+        let list = scheme.node.get("list");
+        scheme.node.is_object() && list.is_none_or(|list| matches!(list.value, Value::List(_)))
+    };
+    requirement.is_object()
+        && requirement.get("schemes").is_none_or(Node::is_object)
+        && requirement.members_at("schemes").iter().all(is_scope_list)
 }
 
 pub fn drop_signatures(card: &mut Node, notes: &mut Notes) {

@@ -136,3 +136,42 @@ fn a_dropped_field_is_a_warning_if_it_is_about_authentication() {
         run.says(&format!("{note} /{key}:"));
     }
 }
+
+#[test]
+fn one_address_may_speak_two_versions() {
+    let mixed = with(TIDES, "/url", json!("https://tides.example.org/rpc"));
+    let versions = |version: &str| {
+        let card = with(&mixed, "/protocolVersion", json!(version));
+        let card = Run::piped("convert --to 1.0", card).exits(0).json();
+        let interfaces = card["supportedInterfaces"].as_array().unwrap().iter();
+        interfaces.map(|interface| interface["protocolVersion"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(versions("0.3.0"), ["1.0", "1.0", "0.3"]);
+    assert_eq!(versions("1.0.1"), ["1.0", "1.0"]);
+}
+
+#[test]
+fn an_assumed_binding_is_named() {
+    let unstated = with(FERRIES, "/preferredTransport", Value::Null);
+    converted("1.0", &unstated).says("Repaired /url: assumed `JSONRPC`");
+    let run = converted("1.0", &edited(&unstated, "/rpc", "/grpc"));
+    run.says("warning: /url: assumed `JSONRPC`").says("suggests `GRPC`");
+    for key in [r#""JSONRPC""#, r#""1.0""#] {
+        assert_eq!(
+            converted("1.0", &edited(TIDES, key, "null")).says("assumed").json(),
+            parsed(TIDES)
+        );
+    }
+}
+
+#[test]
+fn capabilities_at_the_top_move_down() {
+    let card = with(FERRIES, "/capabilities/extensions", json!([{"uri": "a:b"}]));
+    let card = with(&card, "/extensions", json!([{"uri": "a:b", "required": true}, "c:d"]));
+    let card =
+        converted("1.0", &with(&card, "/streaming", json!(true))).never_says("Dropped").json();
+    let expected = json!([{"uri": "a:b", "required": true}, {"uri": "c:d"}]);
+    assert_eq!(card["capabilities"]["extensions"], expected);
+    assert_eq!(card["capabilities"]["streaming"], true);
+    converted("1.0", &with(FERRIES, "/extensions", json!({"own": 1}))).says("Dropped /extensions");
+}

@@ -55,15 +55,18 @@ fn schemes(map: &mut Node, notes: &mut Notes) -> Splits {
     let mut splits = Splits::new();
     let Value::Object(members) = &mut map.value else { return splits };
     let mut names: HashSet<_> = members.iter().map(|member| member.key.clone()).collect();
+    let mut clashes = 1;
     for Member { key: name, mut node, .. } in std::mem::take(members) {
         let pointer = child_pointer("/securitySchemes", &name);
         wrap(&mut node, &pointer, notes);
         let further_flows = take_further_flows(&mut node);
         members.push(Member::new(&name, node.clone()));
+        let mut copies = Vec::new();
         for flow in further_flows {
             let mut copy_name = format!("{name}-{}", kebab_case(&flow.key));
             while !names.insert(copy_name.clone()) {
-                copy_name.push('+');
+                clashes += 1;
+                copy_name = format!("{name}-{}-{clashes}", kebab_case(&flow.key));
             }
             let how = format!(
                 "a 1.0 scheme has one flow, so `{}` is now the scheme {}",
@@ -76,7 +79,10 @@ fn schemes(map: &mut Node, notes: &mut Notes) -> Splits {
                 oauth.set("flows", Value::Object(vec![flow]).into());
             }
             members.push(Member::new(&copy_name, copy));
-            splits.entry(name.clone()).or_default().push(copy_name);
+            copies.push(copy_name);
+        }
+        if !copies.is_empty() {
+            splits.insert(name, copies);
         }
     }
     splits
@@ -90,7 +96,7 @@ fn wrap(scheme: &mut Node, pointer: &str, notes: &mut Notes) {
     };
     let Some((_, wrapper)) = SCHEME_WRAPPERS.iter().find(is_named) else { return };
     // A mixed card may have both forms, and then the flat keys are the strays.
-    if scheme.has(wrapper) {
+    if SCHEME_WRAPPERS.iter().any(|(_, wrapper)| scheme.get(wrapper).is_some_and(Node::is_object)) {
         return;
     }
     scheme.take("type");
@@ -122,6 +128,7 @@ fn take_further_flows(scheme: &mut Node) -> Vec<Member> {
 
 fn requirements(owner: &mut Node, pointer: &str, splits: &Splits, notes: &mut Notes) {
     let mut alternatives = owner.items_at("securityRequirements").to_vec();
+    let listed = alternatives.len();
     if owner.get("security").is_some_and(|old| matches!(old.value, Value::List(_))) {
         alternatives
             .extend(owner.take("security").iter().flat_map(|old| old.node.items()).cloned());
@@ -131,7 +138,7 @@ fn requirements(owner: &mut Node, pointer: &str, splits: &Splits, notes: &mut No
     let mut seen = HashSet::new();
     for (index, alternative) in alternatives.into_iter().enumerate() {
         let modern = modern_requirement(&alternative);
-        let was_listed = index < owner.items_at("securityRequirements").len();
+        let was_listed = index < listed;
         if was_listed && modern.to_compact() != alternative.to_compact() {
             notes.repaired(
                 &format!("{pointer}/securityRequirements/{index}"),
@@ -146,6 +153,9 @@ fn requirements(owner: &mut Node, pointer: &str, splits: &Splits, notes: &mut No
         }
     }
     if !lifted.is_empty() {
+        if listed == 0 && owner.get("securityRequirements").is_some_and(|old| !old.is_default()) {
+            notes.dropped(&format!("{pointer}/securityRequirements"), "it is no list");
+        }
         owner.set("securityRequirements", lifted.into());
     }
 }

@@ -1,73 +1,91 @@
 //! Repairs within one object, where the intent is plain.
 
 use a2a_card_core::json::{Member, Node, Value, child_pointer};
-use a2a_card_core::naming::folded;
+use a2a_card_core::naming::{kebab_case, sentence};
 use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::media_type::meant_media_type;
-use a2a_card_core::rules::schema::{Kind, Presence, Shape};
+use a2a_card_core::rules::schema::{Field, Kind, Presence, Shape};
+use a2a_card_core::rules::v1_0::{
+    DESCRIPTION, EXTENSION_URI, EXTENSIONS, SKILL_ID, SKILL_NAME, SKILLS,
+};
 use a2a_card_core::rules::values::{major_minor, respelt_binding};
 
-/// Gives keys the spec's casing, and keeps the last of any that repeat.
-pub fn respell(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes) {
-    let Value::Object(members) = &mut object.value else { return };
-    let spellings: Vec<_> = members.iter().map(|member| folded(&member.key)).collect();
-    let mut is_kept = vec![true; members.len()];
-    for key in shape.keys().into_iter().chain(shape.strays.iter().map(|stray| stray.key)) {
-        let spelling = folded(key);
-        let uses: Vec<_> =
-            (0..members.len()).filter(|&index| spellings[index] == spelling).collect();
-        let exact = uses.iter().rfind(|&&index| members[index].key == key);
-        let Some(&kept) = exact.or(uses.last()) else { continue };
-        for index in uses {
-            let pointer = child_pointer(pointer, &members[index].key);
-            if index != kept {
-                notes.dropped(&pointer, &format!("`{key}` is given again"));
-                is_kept[index] = false;
-            } else if members[index].key != key {
-                notes.repaired(&pointer, &format!("renamed to `{key}`"));
-                key.clone_into(&mut members[index].key);
-            }
-        }
-    }
-    let mut is_kept = is_kept.into_iter();
-    members.retain(|_| is_kept.next() == Some(true));
-}
+use super::respell::respell;
 
-/// Leaves `object` with only its shape's fields, in the spec's order.
+/// Repairs each field of `object`, and puts them first, in the spec's order.
 pub fn repair(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes) {
     respell(object, shape, pointer, notes);
     let mut members = Vec::new();
     for field in shape.fields {
-        let pointer = child_pointer(pointer, field.key);
+        let pointer = || child_pointer(pointer, field.key);
+        let is_optional_url =
+            matches!(field.kind, Kind::Url | Kind::IconUrl) && field.presence == Presence::Explicit;
         match object.take(field.key).map(|member| member.node) {
-            Some(mut node) if !matches!(node.value, Value::Null) => {
-                if matches!(field.kind, Kind::Url | Kind::IconUrl)
-                    && field.presence == Presence::Explicit
-                    && node.is_default()
-                {
-                    notes.dropped(&pointer, "it is empty");
-                    continue;
-                }
-                value(&mut node, field.kind, &pointer, notes);
+            Some(node) if is_optional_url && node.is_default() => {
+                notes.dropped(&pointer(), "it is empty")
+            }
+            Some(mut node) => {
+                value(&mut node, field.kind, &pointer(), notes);
+                named_entries(&mut node, field, &pointer(), notes);
                 members.push(Member::new(field.key, node));
             }
-            absent => {
-                let default = default(field.key).filter(|_| field.presence == Presence::Required);
-                if let Some(default) = default {
-                    notes.repaired(&pointer, &format!("assumed {}", default.to_compact()));
+            None => {
+                if let Some(default) =
+                    default(field.key).filter(|_| field.presence == Presence::Required)
+                {
+                    notes.repaired(&pointer(), &format!("assumed {}", default.to_compact()));
                     members.push(Member::new(field.key, default));
-                } else if absent.is_some() {
-                    notes.repaired(&pointer, "null means absent, so it is left out");
                 }
             }
         }
     }
-    for stray in object.members() {
+    if let Value::Object(strays) = &mut object.value {
+        members.append(strays);
+        members.shrink_to_fit();
+        *strays = members;
+    }
+}
+
+/// Leaves `object` with only its shape's fields.
+pub fn drop_strays(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut Notes) {
+    let Value::Object(members) = &mut object.value else { return };
+    for stray in members.extract_if(.., |member| shape.field(&member.key).is_none()) {
         let pointer = child_pointer(pointer, &stray.key);
         notes.dropped_value(&pointer, &stray.node, "A2A 1.0 has no such field");
     }
-    object.value = Value::Object(members);
+}
+
+/// Some cards list skills and extensions by name alone.
+fn named_entries(list: &mut Node, field: &Field, pointer: &str, notes: &mut Notes) {
+    for (index, entry) in list.items_mut().iter_mut().enumerate() {
+        let Some(text) = entry.text() else { continue };
+        let (object, how) = match field.key {
+            key if key == SKILLS.key => (skill_stub(text), "assumed a skill of this name"),
+            key if key == EXTENSIONS.key => {
+                (Node::object([(EXTENSION_URI.key, text.into())]), "taken as an extension's `uri`")
+            }
+            _ => return,
+        };
+        notes.repaired(&format!("{pointer}/{index}"), how);
+        *entry = object;
+    }
+}
+
+/// Without tags, which only the agent's author can give.
+fn skill_stub(text: &str) -> Node {
+    let is_prose = text.contains(char::is_whitespace);
+    let (id, name) = if is_prose {
+        (kebab_case(text), text.to_owned())
+    } else {
+        (text.to_owned(), sentence(text))
+    };
+    let name = Node::from(name.as_str());
+    Node::object([
+        (SKILL_ID.key, id.as_str().into()),
+        (SKILL_NAME.key, name.clone()),
+        (DESCRIPTION.key, name),
+    ])
 }
 
 /// What older versions took a field to be when it was left out.
