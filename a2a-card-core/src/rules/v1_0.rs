@@ -43,12 +43,11 @@ pub const SIGNATURES: Field = implicit(
 );
 pub const STREAMING: Field = explicit("streaming", Bool, "true");
 pub const PUSH_NOTIFICATIONS: Field = explicit("pushNotifications", Bool, "true");
-pub const EXTENSIONS: Field = implicit(
-    "extensions",
-    List(&Object(&Shape::of("extension", &[EXTENSION_URI, NOTE, EXTENSION_REQUIRED, PARAMS]))),
-    r#"[{"uri": "https://example.com/ext/v1"}]"#,
-)
-.written("extension", r#"(uri = "https://example.com/ext/v1")"#);
+pub const EXTENSIONS: Field =
+    implicit("extensions", List(&Object(&EXTENSION)), r#"[{"uri": "https://example.com/ext/v1"}]"#)
+        .written("extension", r#"(uri = "https://example.com/ext/v1")"#);
+pub const EXTENSION: Shape =
+    Shape::of("extension", &[EXTENSION_URI, NOTE, EXTENSION_REQUIRED, PARAMS]);
 pub const EXTENSION_URI: Field =
     required("uri", Text, r#""https://example.com/ext/v1""#).with(Presence::Advised);
 pub const EXTENSION_REQUIRED: Field = implicit("required", Bool, "true");

@@ -4,4 +4,5 @@ pub mod convert;
 pub mod diff;
 pub mod import;
 pub mod judge;
+pub mod relocate;
 pub mod snapshot;

@@ -48,6 +48,17 @@ impl Snapshot {
         }
     }
 
+    /// The interfaces as a card would list them.
+    pub fn interface_list(&self) -> Node {
+        let node = |Interface { url, protocol_binding }: &Interface| {
+            Node::object([
+                ("url", url.as_str().into()),
+                ("protocolBinding", protocol_binding.as_str().into()),
+            ])
+        };
+        self.interfaces.iter().map(node).collect::<Vec<_>>().into()
+    }
+
     fn predicted(original: &Node) -> Self {
         let mut card = original.clone();
         lift(&mut card, &mut Notes::default());

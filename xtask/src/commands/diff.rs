@@ -1,9 +1,12 @@
 //! `card diff`
 
+use a2a_card_core::Finding;
+use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::is_from_registry;
 use clap::Args;
 
-use crate::cards::diff::{cards, snapshots};
+use crate::cards::diff::{Changes, cards, snapshots};
+use crate::cards::relocate;
 use crate::cards::snapshot::Snapshot;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
@@ -20,6 +23,16 @@ pub struct Diff {
     /// Fail only on changes that break callers
     #[arg(long)]
     breaking: bool,
+    /// With --breaking, let a break pass if the card's major version rose
+    #[arg(long, requires = "breaking")]
+    semver: bool,
+    /// Fail only where the card, a skill or the extended card asks less of callers.
+    /// With --breaking, fail on either
+    #[arg(long)]
+    weaker: bool,
+    /// First move OLD's interfaces to this deployment
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
 }
 
 impl Diff {
@@ -32,18 +45,60 @@ impl Diff {
         }
         let (old, new) = (Document::load(&self.old)?, Document::load(&self.new)?);
         let changes = if is_from_registry(old.json()?) || is_from_registry(new.json()?) {
-            snapshots(&snapshot(&old)?, &snapshot(&new)?)
+            self.compare_entries(&old, &new)?
         } else {
-            cards(old.card()?, new.card()?)
+            self.compare_cards(old.card()?, new.card()?)?
         };
         changes.lines().try_for_each(|line| terminal::line(&line))?;
-        let counts = match changes.len() {
-            0 => "no changes".into(),
-            count => format!("{}, {} breaking", counted(count, "change"), changes.breaking()),
-        };
-        terminal::status("Compared", &format!("{} with {}: {counts}", old.name, new.name));
-        fail_if(if self.breaking { changes.breaking() > 0 } else { !changes.is_empty() })
+        changes.ignored().for_each(|what| terminal::status("Ignored", what));
+        terminal::status(
+            "Compared",
+            &format!("{} with {}: {}", old.name, new.name, counts(&changes)),
+        );
+        fail_if(self.fails_on(&changes))
     }
+
+    fn compare_cards(&self, old: &Node, new: &Node) -> Outcome<Changes> {
+        Ok(match &self.base_url {
+            Some(base_url) => cards(&relocate::card(old, base_url).map_err(unmoved)?, new),
+            None => cards(old, new),
+        })
+    }
+
+    fn compare_entries(&self, old: &Document, new: &Document) -> Outcome<Changes> {
+        if self.weaker {
+            let message =
+                "a registry snapshot says nothing of security, so `--weaker` cannot judge it";
+            return Err(Failure::unable(message, "compare two cards"));
+        }
+        let mut old = snapshot(old)?;
+        if let Some(base_url) = &self.base_url {
+            old = relocate::snapshot(old, base_url).map_err(unmoved)?;
+        }
+        Ok(snapshots(&old, &snapshot(new)?))
+    }
+
+    fn fails_on(&self, changes: &Changes) -> bool {
+        if !self.breaking && !self.weaker {
+            return !changes.is_empty();
+        }
+        let is_announced = self.semver && changes.is_new_major;
+        (self.breaking && changes.breaking() > 0 && !is_announced)
+            || (self.weaker && changes.weaker() > 0)
+    }
+}
+
+fn counts(changes: &Changes) -> String {
+    let counts = format!("{}, {} breaking", counted(changes.len(), "change"), changes.breaking());
+    match changes.weaker() {
+        _ if changes.is_empty() => "no changes".into(),
+        0 => counts,
+        weaker => format!("{counts}, {weaker} weaker"),
+    }
+}
+
+fn unmoved(finding: Finding) -> Failure {
+    Failure::unable(finding.message.replace("base_url", "--base-url"), finding.help)
 }
 
 fn snapshot(document: &Document) -> Outcome<Snapshot> {

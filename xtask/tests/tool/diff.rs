@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, Run, Scratch, TIDES, edited, parsed, with};
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, parsed, with};
 
 fn diff(flags: &str, old: &str, new: &str) -> Run {
     Scratch::new().write("old", old).write("new", new).card(&format!("diff old new {flags}"))
@@ -66,4 +66,141 @@ fn other_changes_fail_only_without_the_breaking_flag() {
         diff("--breaking", TIDES, &new).exits(0);
     }
     diff("", TIDES, &edited(TIDES, "2.0.0", "2.0.1")).exits(1).never_says("is still");
+}
+
+#[test]
+fn signatures_and_repairs_are_no_change() {
+    let signed = with(TIDES, "/signatures", json!([{"protected": "e30", "signature": "AA"}]));
+    assert_eq!(diff("", TIDES, &signed).exits(0).says("Ignored signatures added").out, "");
+    for old in [
+        signed,
+        edited(TIDES, r#""1.0""#, r#""1.0.0""#),
+        edited(TIDES, "HTTP+JSON", "REST"),
+        edited(TIDES, r#"["text/plain"]"#, r#""text""#),
+        edited(TIDES, "tokenUrl", "token_url"),
+        with(TIDES, "/defaultInputModes", Value::Null),
+        with(TIDES, "/url", json!("https://tides.example.org/rpc")),
+        with(TIDES, "/capabilities/stateTransitionHistory", json!(true)),
+        with(TIDES, "/securitySchemes/pilot/type", json!("oauth2")),
+        with(TIDES, "/skills/0/price", json!(3)),
+    ] {
+        assert_eq!(diff("", &old, TIDES).exits(0).out, "", "{old}");
+    }
+    diff("", TIDES, &with(TIDES, "/skills/0/price", json!(3))).exits(1).says("`price` added");
+}
+
+#[test]
+fn callers_on_0_3_lose_an_address_that_served_both_versions() {
+    let both = with(TIDES, "/url", json!("https://tides.example.org/rpc"));
+    let both = with(&both, "/protocolVersion", json!("0.3.0"));
+    diff("--breaking", &both, TIDES).exits(1).says("breaking  interface `JSONRPC 0.3`");
+}
+
+/// The tides card with a second scheme, `key`, and these requirements on it and on a skill.
+fn guarded(card: &Value, skill: &Value) -> String {
+    let key = json!({"apiKeySecurityScheme": {"location": "header", "name": "K"}});
+    let modern = |list: &Value| {
+        let scopes = |(name, list): (&String, &Value)| (name.clone(), json!({"list": list}));
+        let one = |one: &Value| json!({"schemes": Value::from_iter(one.as_object().unwrap().iter().map(scopes))});
+        list.as_array().unwrap().iter().map(one).collect()
+    };
+    let tides =
+        with(&with(TIDES, "/securitySchemes/key", key), "/securityRequirements", modern(card));
+    with(&tides, "/skills/0/securityRequirements", modern(skill))
+}
+
+#[test]
+fn weaker_fails_only_when_a_caller_needs_less() {
+    let [none, open] = [json!([]), json!([{"pilot": ["read"]}, {}])];
+    let [read, both_scopes] = [json!([{"pilot": ["read"]}]), json!([{"pilot": ["read", "plan"]}])];
+    let [plan, key] = [json!([{"pilot": ["plan"]}]), json!([{"key": []}])];
+    let [either, all] =
+        [json!([{"pilot": ["read"]}, {"key": []}]), json!([{"pilot": ["read"], "key": []}])];
+    for (old, new, [is_weaker, is_breaking]) in [
+        ([&read, &none], [&none, &none], [true, false]),
+        ([&read, &none], [&open, &none], [true, false]),
+        ([&read, &none], [&either, &none], [true, false]),
+        ([&all, &none], [&read, &none], [true, false]),
+        ([&both_scopes, &none], [&read, &none], [true, false]),
+        ([&read, &none], [&key, &none], [true, true]),
+        ([&read, &plan], [&read, &none], [true, false]),
+        ([&either, &read], [&either, &none], [true, false]),
+        ([&read, &none], [&all, &none], [false, true]),
+        ([&either, &none], [&read, &none], [false, true]),
+        // A skill's requirements add to the card's.
+        ([&read, &none], [&read, &key], [false, true]),
+        ([&read, &read], [&read, &none], [false, false]),
+        ([&read, &none], [&read, &open], [false, false]),
+        ([&read, &both_scopes], [&read, &plan], [false, false]),
+        ([&none, &read], [&read, &none], [false, true]),
+    ] {
+        let [old, new] = [old, new].map(|[card, skill]| guarded(card, skill));
+        diff("--weaker", &old, &new).exits(is_weaker.into());
+        diff("--breaking", &old, &new).exits(is_breaking.into());
+        diff("--weaker --breaking", &old, &new).exits((is_weaker || is_breaking).into());
+    }
+}
+
+#[test]
+fn weaker_looks_at_schemes_and_the_extended_card_too() {
+    let weaker = |old: &str, new: &str| diff("--weaker", old, new);
+    weaker(TIDES, &with(TIDES, "/skills/1", Value::Null)).exits(0);
+    weaker(TIDES, &TIDES.replace("pilot", "skipper")).exits(0);
+    let plain_key = json!({"apiKeySecurityScheme": {"location": "query", "name": "k"}});
+    weaker(TIDES, &with(TIDES, "/securitySchemes/pilot", plain_key)).exits(1).says("another kind");
+    weaker(LOANS, &edited(LOANS, r#""pkceRequired": true"#, r#""pkceRequired": false"#)).exits(1);
+    let unwrapped = with(TIDES, "/securityRequirements/0", json!({"pilot": ["read"]}));
+    weaker(TIDES, &unwrapped).exits(1).says("read as none");
+
+    let open = with(
+        &edited(TIDES, "streaming", "extendedAgentCard"),
+        "/securityRequirements",
+        Value::Null,
+    );
+    let unlocked = with(&open, "/securitySchemes", Value::Null);
+    weaker(&open, &unlocked)
+        .exits(1)
+        .says("weaker  the extended card now accepts anonymous access");
+    weaker(&unlocked, &open).exits(0);
+    weaker(&Run::piped("snapshot", TIDES).out, TIDES).exits(2).says("compare two cards");
+}
+
+#[test]
+fn semver_lets_a_break_pass_only_in_a_new_major_version() {
+    let broken = with(TIDES, "/skills/1", Value::Null);
+    for (version, status) in [("3.0.0", 0), ("v10", 0), ("2.1.0", 1), ("1.0.0", 1), ("next", 1)] {
+        let new = edited(&broken, "2.0.0", version);
+        diff("--breaking --semver", TIDES, &new).exits(status).says("breaking  skill");
+        diff("--breaking", TIDES, &new).exits(1);
+    }
+    let open = with(&edited(TIDES, "2.0.0", "3.0.0"), "/securityRequirements", Value::Null);
+    diff("--breaking --semver --weaker", TIDES, &open).exits(1);
+    diff("--semver", TIDES, TIDES).exits(2).says("--breaking");
+}
+
+#[test]
+fn a_base_url_moves_the_old_card() {
+    let base = "http://staging.internal/t/42";
+    let flag = format!("--base-url {base}");
+    for (card, origin) in
+        [(TIDES, "https://tides.example.org"), (FERRIES, "https://ferries.example.org")]
+    {
+        let deployed = card.replace(origin, base);
+        diff(&flag, card, &deployed).exits(0);
+        diff(&flag, card, card).exits(1).says("moved from");
+        diff(&flag, &Run::piped("snapshot", card).out, &deployed).exits(0);
+    }
+    diff("--base-url staging", TIDES, TIDES).exits(2).says("`--base-url` is not an absolute URL");
+}
+
+#[test]
+fn output_follows_the_size_of_the_cards() {
+    let modes: Vec<_> = (0..300).map(|index| format!("image/x{index}")).collect();
+    let card = |own: Value| {
+        let skills = (0..300).map(|index| json!({"id": index.to_string(), "inputModes": own}));
+        with(&with(TIDES, "/defaultInputModes", json!(modes)), "/skills", skills.collect())
+    };
+    let run = diff("--breaking", &card(json!([])), &card(json!(["image/x0"]))).exits(1);
+    run.says("input mode `image/x1` and at least 8 more removed").says("300 changes, 300 breaking");
+    diff("--breaking", &card(json!([])), &card(json!(["image/*"]))).exits(0);
 }

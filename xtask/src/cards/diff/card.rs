@@ -2,184 +2,117 @@
 
 use std::collections::BTreeSet;
 
-use a2a_card_core::json::{self, Node};
-use a2a_card_core::notes::Notes;
+use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::catalog::LEGACY_FIELD;
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::rules::schema::{Kind, Presence};
-use a2a_card_core::rules::{RuleSet, recognize, v1_0};
-use serde_json::Value;
+use a2a_card_core::rules::v1_0::{
+    CAPABILITIES, CAPABILITY_SET, CARD, EXAMPLES, EXTENSION, EXTENSION_REQUIRED, EXTENSION_URI,
+    EXTENSIONS, INTERFACES, REQUIREMENTS, SCHEMES, SIGNATURES, SKILL, SKILL_ID, SKILLS, TAGS,
+    VERSION,
+};
+use a2a_card_core::rules::{RuleSet, recognize};
 
-use super::changes::{Changes, Effect, items, members, paired, shown, texts};
-use super::{interfaces, security};
-use crate::cards::convert::{lift, visit};
+use super::changes::{Changes, Effect};
+use super::modes::{self, DefaultModes};
+use super::normal::normalized;
+use super::requirements::Security;
+use super::values::{Pair, at, by_key, is_on, paired, same, shown, texts};
+use super::{interfaces, schemes};
 
-/// Each list of modes, by its key on the card and on a skill.
-const MODES: [(&str, &str, &str); 2] = [
-    ("defaultInputModes", "inputModes", "input mode"),
-    ("defaultOutputModes", "outputModes", "output mode"),
-];
-
-pub fn cards(old_card: &Node, new_card: &Node) -> Changes {
-    let (old, new) = (&normalized(old_card), &normalized(new_card));
+pub fn cards(old: &Node, new: &Node) -> Changes {
+    let normal = [old, new].map(normalized);
+    let cards = normal.each_ref().map(Some);
     let mut changes = Changes::default();
-    let mut handled = vec![
-        "supportedInterfaces",
-        "capabilities",
-        "securitySchemes",
-        "securityRequirements",
-        "skills",
-        "signatures",
-    ];
-    handled.extend(MODES.map(|(key, ..)| key));
-    changes.fields("", old, new, &handled);
-    changes.sets("0.3 field", &legacy_keys(old_card), &legacy_keys(new_card), Effect::Harmless);
-    interfaces::compare(&mut changes, &old["supportedInterfaces"], &new["supportedInterfaces"]);
-    capabilities(&mut changes, &old["capabilities"], &new["capabilities"]);
-    security::schemes(&mut changes, old, new);
-    security::requirements(
-        &mut changes,
-        "",
-        &old["securityRequirements"],
-        &new["securityRequirements"],
-    );
-    for (key, _, noun) in MODES {
-        modes(&mut changes, &format!("default {noun}"), &old[key], &new[key]);
-    }
-    for (id, old_skill, new_skill) in paired(&old["skills"], &new["skills"], "id") {
-        match (old_skill, new_skill) {
-            (Some(old_skill), Some(new_skill)) => {
-                skill(&mut changes, id, [old_skill, new_skill], [old, new])
+    let handled = [INTERFACES, CAPABILITIES, SCHEMES, REQUIREMENTS, SKILLS, SIGNATURES];
+    let handled: Vec<_> = handled.iter().chain(modes::on_card()).map(|field| field.key).collect();
+    changes.fields("", &CARD, cards, &handled);
+    changes.sets("0.3 field", &[old, new].map(legacy_keys), Effect::Ignored);
+    interfaces::compare(&mut changes, at(cards, INTERFACES.key));
+    capabilities(&mut changes, at(cards, CAPABILITIES.key));
+    schemes::compare(&mut changes, cards);
+    let security = Security::of(cards);
+    security.compare_cards(&mut changes, [old, new]);
+    let modes = DefaultModes::of(cards);
+    modes.compare_cards(&mut changes);
+    for (id, pair) in paired(at(cards, SKILLS.key), SKILL_ID.key) {
+        match pair {
+            _ if same(pair) => {}
+            [_, None] => changes.add(Effect::Breaking, format!("skill {} removed", quoted(id))),
+            [None, _] => changes.add(Effect::Harmless, format!("skill {} added", quoted(id))),
+            _ => {
+                let owner = format!("skill {}: ", quoted(id));
+                skill_fields(&mut changes, &owner, pair);
+                modes.compare_skills(&mut changes, &owner, pair);
+                security.compare_skills(&mut changes, &owner, pair);
             }
-            (Some(_), None) => {
-                changes.add(Effect::Breaking, format!("skill {} removed", quoted(id)))
-            }
-            (None, _) => changes.add(Effect::Harmless, format!("skill {} added", quoted(id))),
         }
     }
-    if !changes.is_empty() && old["version"] == new["version"] {
-        let version = shown(&new["version"]);
-        changes.add(Effect::Note, format!("the card changed but its `version` is still {version}"));
-    }
-    match [old, new].map(|card| items(&card["signatures"]).is_empty()) {
-        _ if old["signatures"] == new["signatures"] => {}
-        [true, false] => changes.add(Effect::Harmless, "signatures added"),
-        [false, true] => changes.add(Effect::Harmless, "signatures removed"),
-        _ => changes.add(Effect::Harmless, "signatures changed"),
+    version(&mut changes, at(cards, VERSION.key));
+    match at(cards, SIGNATURES.key) {
+        pair if same(pair) => {}
+        [None, _] => changes.add(Effect::Ignored, "signatures added"),
+        [_, None] => changes.add(Effect::Ignored, "signatures removed"),
+        _ => changes.add(Effect::Ignored, "signatures changed"),
     }
     changes
 }
 
-/// In 1.0 form, without the values that mean the same as none.
-fn normalized(original: &Node) -> Value {
-    let mut card = original.clone();
-    lift(&mut card, &mut Notes::default());
-    visit(&mut card, &v1_0::CARD, &mut |object, shape, pointer| {
-        let json::Value::Object(members) = &mut object.value else { return };
-        members.retain(|member| match shape.field(&member.key) {
-            _ if matches!(member.node.value, json::Value::Null) => false,
-            _ if pointer == "/capabilities" => !member.node.is_default(),
-            Some(field)
-                if field.presence == Presence::Implicit || matches!(field.kind, Kind::Map(_)) =>
-            {
-                !member.node.is_default()
-            }
-            _ => true,
-        });
-    });
-    Value::from(&card)
+fn version(changes: &mut Changes, versions: Pair) {
+    if !changes.is_empty() && same(versions) {
+        let version = shown(versions[1]);
+        changes.add(Effect::Note, format!("the card changed but its `version` is still {version}"));
+    }
+    let major = |version: Option<&Node>| {
+        version?.text()?.trim_start_matches(['v', 'V']).split('.').next()?.parse::<u64>().ok()
+    };
+    changes.is_new_major = matches!(versions.map(major), [Some(old), Some(new)] if new > old);
 }
 
 /// What makes a 1.0 card a mixed one; lifting it would hide that.
 fn legacy_keys(card: &Node) -> BTreeSet<&'static str> {
     let is_1_0 = recognize::card_version(card) == RuleSet::V1_0;
-    let legacy =
-        v1_0::CARD.strays.iter().filter(|stray| is_1_0 && stray.rule.id == LEGACY_FIELD.id);
+    let legacy = CARD.strays.iter().filter(|stray| is_1_0 && stray.rule.id == LEGACY_FIELD.id);
     legacy.map(|stray| stray.key).filter(|key| card.has(key)).collect()
 }
 
-fn capabilities(changes: &mut Changes, old: &Value, new: &Value) {
-    let turned_on = |capabilities| {
-        members(capabilities).filter(|(_, flag)| **flag == true).map(|(key, _)| key).collect()
-    };
-    let (old_flags, new_flags): (BTreeSet<_>, BTreeSet<_>) = (turned_on(old), turned_on(new));
-    changes.sets("capability", &old_flags, &new_flags, Effect::Breaking);
-    if !old.is_object() || !new.is_object() {
-        return changes.value("`capabilities`", &or_absent(old), &or_absent(new), Effect::Harmless);
+fn capabilities(changes: &mut Changes, sets: Pair) {
+    // A value of the wrong type is compared as it is.
+    let misshapen = sets.map(|set| set.filter(|set| !set.is_object()));
+    changes.value("`capabilities`", misshapen, Effect::Harmless);
+    for (key, pair) in by_key(sets).into_iter().filter(|(key, _)| *key != EXTENSIONS.key) {
+        let label = format!("capability {}", quoted(key));
+        match pair {
+            _ if same(pair) => {}
+            _ if CAPABILITY_SET.field(key).is_none() => changes.stray(&label, pair),
+            [None, new] if is_on(new) => changes.add(Effect::Harmless, format!("{label} added")),
+            [old, _] => changes.value(&label, pair, Effect::breaking_if(is_on(old))),
+        }
     }
-    let handled: Vec<_> = old_flags.union(&new_flags).copied().chain(["extensions"]).collect();
-    changes.fields("capability ", old, new, &handled);
-
-    for (uri, old, new) in paired(&old["extensions"], &new["extensions"], "uri") {
+    for (uri, pair) in paired(at(sets, EXTENSIONS.key), EXTENSION_URI.key) {
         let label = format!("extension {}", quoted(uri));
-        let is_required = |extension: Option<&Value>| {
-            extension.is_some_and(|extension| extension["required"] == true)
-        };
-        match (old, new) {
-            (_, None) => changes.add(Effect::Breaking, format!("{label} removed")),
-            _ if is_required(new) && !is_required(old) => {
-                changes.add(Effect::Breaking, format!("{label} is now required"))
-            }
-            (None, _) => changes.add(Effect::Harmless, format!("{label} added")),
-            _ if is_required(old) && !is_required(new) => {
-                changes.add(Effect::Harmless, format!("{label} is now optional"))
-            }
+        match (pair, at(pair, EXTENSION_REQUIRED.key).map(is_on)) {
+            ([_, None], _) => changes.add(Effect::Breaking, format!("{label} removed")),
+            (_, [false, true]) => changes.add(Effect::Breaking, format!("{label} is now required")),
+            ([None, _], _) => changes.add(Effect::Harmless, format!("{label} added")),
+            (_, [true, false]) => changes.add(Effect::Harmless, format!("{label} is now optional")),
             _ => {}
         }
-        if let (Some(old), Some(new)) = (old, new) {
-            changes.fields(&format!("{label}: "), old, new, &["required"]);
+        if pair.iter().all(Option::is_some) {
+            changes.fields(&format!("{label}: "), &EXTENSION, pair, &[EXTENSION_REQUIRED.key]);
         }
     }
 }
 
-/// A value of the wrong type as it is; a proper object's flags are compared by name.
-fn or_absent(capabilities: &Value) -> Value {
-    if capabilities.is_object() { Value::Null } else { capabilities.clone() }
-}
-
-fn skill(changes: &mut Changes, id: &str, [old, new]: [&Value; 2], cards: [&Value; 2]) {
-    if old == new {
-        return;
-    }
-    let owner = format!("skill {}: ", quoted(id));
-    let mut handled = vec!["securityRequirements"];
-    for (key, noun) in [("tags", "tag"), ("examples", "example")] {
-        if [old, new].iter().all(|skill| skill[key].is_array() || skill[key].is_null()) {
-            changes.sets(
-                &format!("{owner}{noun}"),
-                &texts(&old[key]),
-                &texts(&new[key]),
-                Effect::Harmless,
-            );
+/// All but modes and security, which depend on the card too.
+fn skill_fields(changes: &mut Changes, owner: &str, skills: Pair) {
+    let mut handled: Vec<_> =
+        modes::on_skill().chain([&REQUIREMENTS]).map(|field| field.key).collect();
+    for (key, noun) in [(TAGS.key, "tag"), (EXAMPLES.key, "example")] {
+        let lists = at(skills, key);
+        if lists.iter().flatten().all(|list| matches!(list.value, Value::List(_))) {
+            changes.sets(&format!("{owner}{noun}"), &lists.map(texts), Effect::Harmless);
             handled.push(key);
         }
     }
-    // Where a skill says nothing, callers go by the card.
-    let effective = |card_key: &str, key: &str| {
-        (old[key] != new[key]).then(|| {
-            [(old, cards[0]), (new, cards[1])]
-                .map(|(skill, card)| skill.get(key).unwrap_or(&card[card_key]))
-        })
-    };
-    for (card_key, key, noun) in MODES {
-        if let Some([old, new]) = effective(card_key, key) {
-            modes(changes, &format!("{owner}{noun}"), old, new);
-        }
-        handled.push(key);
-    }
-    if let Some([old, new]) = effective("securityRequirements", "securityRequirements") {
-        security::requirements(changes, &owner, old, new);
-    }
-    changes.fields(&owner, old, new, &handled);
-}
-
-/// Dropping a mode breaks callers, unless a wildcard still covers it.
-fn modes(changes: &mut Changes, noun: &str, old: &Value, new: &Value) {
-    let (old, new) = (texts(old), texts(new));
-    for mode in old.difference(&new) {
-        let wildcard = format!("{}/*", mode.split('/').next().unwrap_or_default());
-        let is_covered = new.contains("*/*") || new.contains(wildcard.as_str());
-        changes.add(Effect::breaking_if(!is_covered), format!("{noun} {} removed", quoted(mode)));
-    }
-    changes.sets(noun, &old.intersection(&new).copied().collect(), &new, Effect::Harmless);
+    changes.fields(owner, &SKILL, skills, &handled);
 }

@@ -1,18 +1,22 @@
 //! The list of changes, and comparisons that any part of a card can use.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::secret;
-use serde_json::Value;
+use a2a_card_core::rules::schema::{Kind, Shape};
+
+use super::values::{Pair, by_key, same, shown};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Breaking,
+    /// A caller gets in who did not before.
+    Weaker,
     Harmless,
     /// No change, but something to know about the one before.
     Note,
+    /// A difference that means nothing to a client.
+    Ignored,
 }
 
 impl Effect {
@@ -22,15 +26,19 @@ impl Effect {
 }
 
 #[derive(Default)]
-pub struct Changes(Vec<(Effect, String)>);
+pub struct Changes {
+    list: Vec<(Effect, String)>,
+    /// The first number of the card's `version` is higher than it was.
+    pub is_new_major: bool,
+}
 
 impl Changes {
-    pub fn add(&mut self, effect: Effect, what: impl Into<String>) {
-        self.0.push((effect, what.into()));
+    pub(super) fn add(&mut self, effect: Effect, what: impl Into<String>) {
+        self.list.push((effect, what.into()));
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().filter(|(effect, _)| *effect != Effect::Note).count()
+        self.breaking() + self.weaker() + self.of(Effect::Harmless).count()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -38,26 +46,39 @@ impl Changes {
     }
 
     pub fn breaking(&self) -> usize {
-        self.0.iter().filter(|(effect, _)| *effect == Effect::Breaking).count()
+        self.of(Effect::Breaking).count()
+    }
+
+    pub fn weaker(&self) -> usize {
+        self.of(Effect::Weaker).count()
+    }
+
+    pub fn ignored(&self) -> impl Iterator<Item = &str> {
+        self.of(Effect::Ignored)
+    }
+
+    fn of(&self, wanted: Effect) -> impl Iterator<Item = &str> {
+        self.list.iter().filter(move |(effect, _)| *effect == wanted).map(|(_, what)| what.as_str())
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(effect, what)| {
+        self.list.iter().filter_map(|(effect, what)| {
             let mark = match effect {
                 Effect::Breaking => "breaking",
+                Effect::Weaker => "weaker",
                 Effect::Harmless => "change",
                 Effect::Note => "note",
+                Effect::Ignored => return None,
             };
-            format!("{mark:>8}  {what}")
+            Some(format!("{mark:>8}  {what}"))
         })
     }
 
     /// Compares two sets of names, and says whether they differ.
-    pub fn sets(
+    pub(super) fn sets(
         &mut self,
         noun: &str,
-        old: &BTreeSet<&str>,
-        new: &BTreeSet<&str>,
+        [old, new]: &[BTreeSet<&str>; 2],
         removal: Effect,
     ) -> bool {
         for name in old.difference(new) {
@@ -69,80 +90,43 @@ impl Changes {
         old != new
     }
 
-    /// Compares the members of two objects, other than the `handled` ones.
-    pub fn fields(&mut self, owner: &str, old: &Value, new: &Value, handled: &[&str]) {
-        let keys: BTreeSet<_> = members(old).chain(members(new)).map(|(key, _)| key).collect();
-        for key in keys.into_iter().filter(|key| !handled.contains(key)) {
-            self.value(&format!("{owner}{}", quoted(key)), &old[key], &new[key], Effect::Harmless);
+    /// Compares the members of two objects of this shape, other than the `handled` ones.
+    pub(super) fn fields(&mut self, owner: &str, shape: &Shape, objects: Pair, handled: &[&str]) {
+        for (key, pair) in by_key(objects) {
+            if handled.contains(&key) || same(pair) {
+                continue;
+            }
+            let label = format!("{owner}{}", quoted(key));
+            match (shape.field(key).map(|field| field.kind), pair) {
+                (None, _) => self.stray(&label, pair),
+                (Some(Kind::Object(inner)), [Some(old), Some(new)])
+                    if old.is_object() && new.is_object() =>
+                {
+                    self.fields(&format!("{label}: "), inner, pair, &[]);
+                }
+                _ => self.value(&label, pair, Effect::Harmless),
+            }
         }
     }
 
-    pub fn value(&mut self, label: &str, old: &Value, new: &Value, effect: Effect) {
-        match (old, new) {
-            _ if same(old, new) => {}
-            (Value::Null, _) => self.add(effect, format!("{label} added: {}", shown(new))),
-            (_, Value::Null) => self.add(effect, format!("{label} removed")),
-            _ => self.add(effect, format!("{label} changed from {} to {}", shown(old), shown(new))),
+    /// Dropping a key that the spec lacks is one of the repairs of `convert`.
+    pub(super) fn stray(&mut self, label: &str, pair: Pair) {
+        match pair {
+            [_, None] => {
+                self.add(Effect::Ignored, format!("{label} is gone: A2A 1.0 has no such field"))
+            }
+            _ => self.value(label, pair, Effect::Harmless),
         }
     }
-}
 
-/// Equal as ProtoJSON reads them, which holds every number as a double.
-pub fn same(old: &Value, new: &Value) -> bool {
-    match (old, new) {
-        (Value::Number(old), Value::Number(new)) => old.as_f64() == new.as_f64(),
-        (Value::Array(old), Value::Array(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| same(old, new))
-        }
-        (Value::Object(old), Value::Object(new)) => {
-            old.len() == new.len()
-                && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| same(old, new)))
-        }
-        _ => old == new,
-    }
-}
-
-pub fn shown(value: &Value) -> String {
-    fn holds_key(node: &Node) -> bool {
-        let children = node.items().iter().chain(node.members().iter().map(|member| &member.node));
-        secret::is_private_jwk(node) || children.into_iter().any(holds_key)
-    }
-    match value {
-        Value::String(text) => quoted(text),
-        _ if holds_key(&value.into()) => "a value with a private key".into(),
-        _ => quoted(&value.to_string()),
-    }
-}
-
-pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub fn members(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
-}
-
-pub fn texts(list: &Value) -> BTreeSet<&str> {
-    items(list).iter().filter_map(Value::as_str).collect()
-}
-
-/// The entries of two lists, paired by the text under `key`. Repeats pair up in order.
-pub fn paired<'a>(
-    old: &'a Value,
-    new: &'a Value,
-    key: &str,
-) -> Vec<(&'a str, Option<&'a Value>, Option<&'a Value>)> {
-    let mut sides: BTreeMap<&str, [Vec<&Value>; 2]> = BTreeMap::new();
-    for (side, list) in [old, new].into_iter().enumerate() {
-        for entry in items(list) {
-            let name = entry[key].as_str().or(entry.as_str()).unwrap_or_default();
-            sides.entry(name).or_default()[side].push(entry);
+    pub(super) fn value(&mut self, label: &str, pair: Pair, effect: Effect) {
+        match pair {
+            _ if same(pair) => {}
+            [None, new] => self.add(effect, format!("{label} added: {}", shown(new))),
+            [_, None] => self.add(effect, format!("{label} removed")),
+            [old, new] => {
+                self.add(effect, format!("{label} changed from {} to {}", shown(old), shown(new)))
+            }
         }
     }
-    let mut pairs = Vec::new();
-    for (name, [old, new]) in sides {
-        let pair = |index| (name, old.get(index).copied(), new.get(index).copied());
-        pairs.extend((0..old.len().max(new.len())).map(pair));
-    }
-    pairs
 }

@@ -1,10 +1,16 @@
 //! Compares cards and snapshots by meaning.
 
+mod access;
 mod card;
 mod changes;
 mod interfaces;
+mod modes;
+mod normal;
 mod registry;
-mod security;
+mod requirements;
+mod schemes;
+mod values;
 
 pub use card::cards;
+pub use changes::Changes;
 pub use registry::snapshots;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use a2a_card_core::json::Node;
 
 use super::changes::{Changes, Effect};
 use super::interfaces;
@@ -10,15 +10,16 @@ use crate::cards::snapshot::{NO_SPEC, Snapshot};
 
 pub fn snapshots(old: &Snapshot, new: &Snapshot) -> Changes {
     let mut changes = Changes::default();
-    let details = |side: &Snapshot| json!({"displayName": side.display_name, "specType": side.spec_type, "cardVersion": side.card_version});
-    changes.fields("", &details(old), &details(new), &[]);
+    let details = [old, new].map(|side| {
+        [side.card_version.as_deref(), Some(&side.display_name), Some(&side.spec_type)]
+            .map(|text| text.map(Node::from))
+    });
+    for (index, label) in ["`cardVersion`", "`displayName`", "`specType`"].iter().enumerate() {
+        changes.value(label, details.each_ref().map(|side| side[index].as_ref()), Effect::Harmless);
+    }
 
-    let skills_differ = changes.sets(
-        "skill",
-        &set(&old.skills_indexed),
-        &set(&new.skills_indexed),
-        Effect::Breaking,
-    );
+    let skills = [old, new].map(|side| set(&side.skills_indexed));
+    let skills_differ = changes.sets("skill", &skills, Effect::Breaking);
     let unindexed = [old, new].into_iter().find(|side| side.skills_indexed.is_empty());
     if skills_differ {
         changes.add(
@@ -40,8 +41,7 @@ pub fn snapshots(old: &Snapshot, new: &Snapshot) -> Changes {
     if !(skills_differ && unindexed.is_some())
         && changes.sets(
             "keyword",
-            &set(&old.search_keywords),
-            &set(&new.search_keywords),
+            &[old, new].map(|side| set(&side.search_keywords)),
             Effect::Harmless,
         )
     {
@@ -50,7 +50,8 @@ pub fn snapshots(old: &Snapshot, new: &Snapshot) -> Changes {
             "keywords differ; likely tags were forgotten, or the index lags behind the card",
         );
     }
-    if interfaces::compare(&mut changes, &json!(old.interfaces), &json!(new.interfaces)) {
+    let listed = [old, new].map(Snapshot::interface_list);
+    if interfaces::compare(&mut changes, listed.each_ref().map(Some)) {
         changes.add(
             Effect::Note,
             "a URL differs; likely an old endpoint is registered, so register the card again",
