@@ -52,6 +52,8 @@ pub const EXTENSION_URI: Field =
     required("uri", Text, r#""https://example.com/ext/v1""#).with(Presence::Advised);
 pub const EXTENSION_REQUIRED: Field = implicit("required", Bool, "true");
 pub const PARAMS: Field = explicit("params", Struct, r#"{"key": "value"}"#);
+/// In an attribute: serde_json reads 127 levels, and `params` sit four deep in the card.
+pub const MAX_PARAMS_DEPTH: usize = 123;
 pub const NOTE: Field = implicit("description", Text, r#""…""#);
 pub const SKILL_ID: Field = required("id", SkillId, r#""track-parcel""#);
 pub const SKILL_NAME: Field = required("name", Text, r#""Track parcel""#);

@@ -1,12 +1,12 @@
 //! `card import`
 
 use a2a_card_core::notes::Notes;
-use a2a_card_core::rules::RuleSet;
 use clap::Args;
 
 use crate::cards::{convert, import, judge};
 use crate::io::document::Document;
 use crate::io::failure::Outcome;
+use crate::io::layout::card_text;
 use crate::io::{report, terminal};
 
 /// Print the annotated Rust module that gives a card
@@ -24,7 +24,7 @@ impl Import {
         let source = import::module(&card, &mut notes);
         report::notes(&notes);
         terminal::print(&source)?;
-        let result = document.derived("converted", &card.to_indented());
-        report::enforce(&result, judge::converted(&result.root, RuleSet::V1_0, result.is_local))
+        let result = document.derived("converted", &card_text(&card, false));
+        report::enforce(&result, judge::imported(&result.root))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, with};
+use crate::support::{FERRIES, LOANS, Response, Run, Scratch, Server, TIDES, edited, with};
 
 #[track_caller]
 fn assert_round_trip(package: &str, card: &str) {
@@ -55,7 +55,54 @@ fn the_compiler_points_at_what_could_not_be_repaired() {
 
 #[test]
 fn what_attributes_cannot_say_is_listed() {
-    let card = edited(TIDES, "clientCredentials", "password");
-    let card = with(&card, "/signatures", json!([{"protected": "e30", "signature": "AA"}]));
-    Run::piped("import", card).says("deprecated `password` flow").says("Dropped /signatures");
+    let card = with(TIDES, "/signatures", json!([{"protected": "e30", "signature": "AA"}]));
+    Run::piped("import", card).exits(0).says("Dropped /signatures");
+}
+
+#[test]
+fn the_status_is_1_when_the_source_cannot_compile() {
+    let unused_scheme =
+        with(&edited(TIDES, "clientCredentials", "password"), "/securityRequirements", Value::Null);
+    let deep = (0..124).fold(json!(1), |inner, _| json!({"a": inner})).to_string();
+    let deep = format!(r#""extensions": [{{"uri": "a:b", "params": {deep}}}]"#);
+    let scratch = Scratch::library("imported-faults", "");
+    for (card, rule) in [
+        (edited(TIDES, "clientCredentials", "password"), "deprecated-flow"),
+        (unused_scheme, "deprecated-flow"),
+        (edited(TIDES, r#""streaming": true"#, &deep), "invalid-json"),
+        (with(TIDES, "/capabilities/extensions", json!([{"required": true}])), "missing-field"),
+        (with(FERRIES, "/skills", json!(["find-ferry"])), "missing-tags"),
+    ] {
+        let source = Run::piped("import", card).exits(1).out;
+        let check = scratch.write("src/lib.rs", source).cargo("check").exits(101);
+        check.says(&format!("[{rule}]")).says("due to 1 previous error");
+    }
+    let local = TIDES.replace("https://tides.example.org", "http://localhost:8080");
+    let server = Server::start(move |_| Response::new(200, &local));
+    scratch.card(&format!("import {}", server.origin)).exits(1).says("error[insecure-url]");
+}
+
+#[test]
+fn a_skill_given_by_name_gets_a_stub() {
+    let card = with(FERRIES, "/skills", json!(["find-ferry", "Book a crossing"]));
+    let run = Run::piped("import", card).exits(1);
+    run.says("/// Find ferry\n    #[skill(tags = [])]\n    pub fn find_ferry()")
+        .says("fn book_a_crossing()");
+}
+
+#[test]
+fn a_card_that_needs_repairs_comes_back_equal() {
+    let mut card = edited(&edited(FERRIES, "text/plain", "text"), "HTTP+JSON", "rest");
+    for (pointer, value) in [
+        ("/capabilities/stateTransitionHistory", json!(true)),
+        ("/defaultOutputModes", Value::Null),
+        ("/documentationUrl", json!("")),
+        ("/extensions", json!([{"uri": "a:b", "required": true}])),
+        ("/signatures", json!([{"protected": "e30", "signature": "AA"}])),
+        ("/skills/0/tags", json!("ferry")),
+        ("/skills/0/inputSchema", json!({"type": "object"})),
+    ] {
+        card = with(&card, pointer, value);
+    }
+    assert_round_trip("imported-repairs", &card);
 }

@@ -7,18 +7,21 @@ use std::collections::HashMap;
 
 use a2a_card_core::json::Node;
 use a2a_card_core::notes::Notes;
+use a2a_card_core::rules::v1_0::{DESCRIPTION, NAME, SKILL_ID, SKILL_NAME, SKILLS};
 
 use syntax::{Entry, attribute, doc_comment, identifier};
 
 pub fn module(card: &Node, notes: &mut Notes) -> String {
     let mut source = documented("a2a_card::manifest", card, attributes::manifest(card, notes), 0);
-    source +=
-        &format!("pub mod {} {{\n", identifier(card.text_at("name").unwrap_or_default(), "agent"));
+    source += &format!(
+        "pub mod {} {{\n",
+        identifier(card.text_at(NAME.key).unwrap_or_default(), "agent")
+    );
     source += "    use a2a_card::skill;\n";
     let mut repeats: HashMap<String, usize> = HashMap::new();
-    for skill in card.items_at("skills").iter().filter(|skill| skill.is_object()) {
+    for skill in card.items_at(SKILLS.key).iter().filter(|skill| skill.is_object()) {
         let base = identifier(
-            skill.text_at("id").or(skill.text_at("name")).unwrap_or_default(),
+            skill.text_at(SKILL_ID.key).or(skill.text_at(SKILL_NAME.key)).unwrap_or_default(),
             "handler",
         );
         let mut handler = base.clone();
@@ -37,14 +40,14 @@ pub fn module(card: &Node, notes: &mut Notes) -> String {
 
 /// The attribute, with the description as a doc comment if that gives it back unchanged.
 fn documented(name: &str, owner: &Node, mut entries: Vec<Entry>, indent: usize) -> String {
-    let description = owner.text_at("description");
+    let description = owner.text_at(DESCRIPTION.key);
     let comment = description.and_then(|description| doc_comment(description, indent));
     if let (None, Some(description)) = (&comment, description) {
         let after_name = entries
             .iter()
-            .rposition(|entry| ["id", "name"].contains(&entry.key()))
+            .rposition(|entry| [SKILL_ID.key, NAME.key].contains(&entry.key()))
             .map_or(0, |index| index + 1);
-        entries.insert(after_name, Entry::text("description", description));
+        entries.insert(after_name, Entry::text(&DESCRIPTION.attribute_key(), description));
     }
     comment.unwrap_or_default() + &attribute(name, entries, indent)
 }
