@@ -1,12 +1,21 @@
 //! What every struct of the model has in common.
 
+use serde::{Deserialize, Deserializer};
+
 /// Declares structs that mirror the proto's messages.
 macro_rules! messages {
-    ($($message:item)*) => {$(
+    ($($(#[$doc:meta])* pub struct $message:ident {
+        $($(#[$attribute:meta])* pub $field:ident: $kind:ty,)*
+    })*) => {$(
+        $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         #[non_exhaustive]
-        $message
+        pub struct $message {$(
+            $(#[$attribute])*
+            #[serde(deserialize_with = "super::message::null_as_absent")]
+            pub $field: $kind,
+        )*}
     )*};
 }
 pub(super) use messages;
@@ -14,3 +23,35 @@ pub(super) use messages;
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// As ProtoJSON reads it.
+pub(super) fn null_as_absent<'de, T: Default + Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
+}
+
+/// Reads an enum as the proto's `oneof`: exactly one of these keys is set, beside any others.
+macro_rules! one_of {
+    ($name:ident, $expected:literal, $($key:ident => $variant:ident($kind:ty),)*) => {
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                #[derive(serde::Deserialize)]
+                #[serde(rename_all = "camelCase")]
+                struct Given {
+                    $($key: Option<$kind>,)*
+                }
+                let given = Given::deserialize(deserializer)?;
+                let mut given = [$(given.$key.map(Self::$variant)),*].into_iter().flatten();
+                match (given.next(), given.next()) {
+                    (Some(only), None) => Ok(only),
+                    _ => Err(serde::de::Error::custom(concat!(
+                        $expected,
+                        " in A2A 1.0; `card convert --to 1.0` rewrites an older card"
+                    ))),
+                }
+            }
+        }
+    };
+}
+pub(super) use one_of;

@@ -1,7 +1,7 @@
 //! The A2A 1.0 Agent Card, as serde types.
 //!
 //! They read and write the spec's JSON. Reading ignores unknown keys and fills absent
-//! fields with defaults, so that [`AgentCard::check`] can say what is missing.
+//! and `null` fields with defaults, so that [`AgentCard::check`] can say what is missing.
 //! To build a value, start from `Default` and set its fields.
 #![warn(missing_docs)]
 

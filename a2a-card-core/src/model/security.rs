@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::message::{is_default, messages};
+use super::message::{is_default, messages, one_of};
 
 /// A way to authenticate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum SecurityScheme {
     /// An API key.
@@ -27,8 +27,17 @@ pub enum SecurityScheme {
     MutualTls(MutualTlsSecurityScheme),
 }
 
+one_of! {
+    SecurityScheme, "a security scheme has one key such as `httpAuthSecurityScheme`",
+    api_key_security_scheme => ApiKey(ApiKeySecurityScheme),
+    http_auth_security_scheme => HttpAuth(HttpAuthSecurityScheme),
+    oauth2_security_scheme => OAuth2(OAuth2SecurityScheme),
+    open_id_connect_security_scheme => OpenIdConnect(OpenIdConnectSecurityScheme),
+    mtls_security_scheme => MutualTls(MutualTlsSecurityScheme),
+}
+
 /// The one flow of an OAuth scheme.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum OAuthFlows {
@@ -42,6 +51,15 @@ pub enum OAuthFlows {
     Implicit(ImplicitOAuthFlow),
     /// Password grant.
     Password(PasswordOAuthFlow),
+}
+
+one_of! {
+    OAuthFlows, "an OAuth scheme has one flow such as `clientCredentials`",
+    authorization_code => AuthorizationCode(AuthorizationCodeOAuthFlow),
+    client_credentials => ClientCredentials(ClientCredentialsOAuthFlow),
+    device_code => DeviceCode(DeviceCodeOAuthFlow),
+    implicit => Implicit(ImplicitOAuthFlow),
+    password => Password(PasswordOAuthFlow),
 }
 
 impl Default for OAuthFlows {

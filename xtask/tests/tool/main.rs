@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod emit;
 mod fetch;
+mod fields;
 mod import;
 mod init;
 mod input;
