@@ -1,22 +1,12 @@
-//! The values that `#[manifest]` and `#[skill]` define.
+//! What a compiled card and its skills offer at run time.
 
 use std::fmt;
 
-use crate::Finding;
-use crate::assembly::{Fragment, Piece, text};
-use crate::digest::hash;
+pub use crate::assembly::compiled::{Card, Skill};
+use crate::assembly::text;
 use crate::model::AgentCard;
 use crate::record::CardRecord;
-
-/// A compiled Agent Card: the `CARD` that `#[manifest]` defines.
-#[derive(Clone, Copy)]
-pub struct Card {
-    pub(crate) record: &'static [u8],
-    // Bytes, because checking them as UTF-8 would take most of the card's compile time.
-    pub(crate) json: &'static [u8],
-    pub(crate) extended_json: &'static [u8],
-    pub(crate) skills: &'static [Skill],
-}
+use crate::rules::finding::Finding;
 
 impl Card {
     /// The public card as compact JSON.
@@ -82,23 +72,6 @@ impl fmt::Debug for Card {
     }
 }
 
-/// A compiled skill: the `_SKILL` const that `#[skill]` defines beside its handler.
-#[derive(Clone, Copy)]
-pub struct Skill {
-    pub(crate) id: &'static str,
-    name: &'static str,
-    description: &'static str,
-    tags: &'static [&'static str],
-    examples: &'static [&'static str],
-    pub(crate) id_hash: u64,
-    pub(crate) json: Fragment,
-    /// Its entry in the record of each card that it is on.
-    pub(crate) member: &'static str,
-    /// The security schemes that such a card must declare.
-    pub(crate) schemes: &'static [&'static str],
-    pub(crate) extended: bool,
-}
-
 impl Skill {
     /// The id, unique on its card.
     #[must_use]
@@ -128,45 +101,6 @@ impl Skill {
     #[must_use]
     pub const fn examples(&self) -> &'static [&'static str] {
         self.examples
-    }
-}
-
-/// For the macros. Arguments are positional, as each token costs every skill compile time.
-#[doc(hidden)]
-impl Skill {
-    pub const BLANK: Self = Self::__new("", "", "", &[], &[], 0, "", 0, "");
-
-    #[expect(clippy::too_many_arguments)]
-    pub const fn __new(
-        id: &'static str,
-        name: &'static str,
-        description: &'static str,
-        tags: &'static [&'static str],
-        examples: &'static [&'static str],
-        id_hash: u64,
-        json: &'static str,
-        json_sum: u64,
-        member: &'static str,
-    ) -> Self {
-        let json = Fragment::new(json, json_sum);
-        let (schemes, extended) = (&[], false);
-        Self { id, name, description, tags, examples, id_hash, json, member, schemes, extended }
-    }
-
-    pub const fn __then(self, pieces: &'static [Piece]) -> Self {
-        Self { json: self.json.then(pieces), ..self }
-    }
-
-    pub const fn __hash_id(self) -> Self {
-        Self { id_hash: hash(self.id.as_bytes()), ..self }
-    }
-
-    pub const fn __requires(self, schemes: &'static [&'static str]) -> Self {
-        Self { schemes, ..self }
-    }
-
-    pub const fn __extended(self) -> Self {
-        Self { extended: true, ..self }
     }
 }
 

@@ -3,14 +3,14 @@
 //! Each fails by panicking. `#[track_caller]` makes rustc point at the call, which
 //! the macros place on the user's token, rather than into this crate.
 
+use super::compiled::Skill;
+use super::manifest::{Manifest, Section};
 use super::message::Message;
-use super::{Check, Manifest, Section};
-use crate::Skill;
 use crate::record::FIELD;
 use crate::rules::catalog::{
     CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
 };
-use crate::rules::essential::{Fault, blank_tag};
+use crate::rules::essential::{Check, Fault, blank_tag};
 use crate::rules::{DECLARE_SCHEME_HELP, DUPLICATE_ID_HELP};
 
 #[track_caller]

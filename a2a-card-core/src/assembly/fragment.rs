@@ -1,6 +1,6 @@
 //! A stretch of JSON, part literal and part const values.
 
-use super::put;
+use super::bytes::put;
 use crate::digest::checksum;
 use crate::json::escape;
 

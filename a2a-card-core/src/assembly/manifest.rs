@@ -1,8 +1,9 @@
 //! Lays a manifest and its skills out as a record.
 
-use super::{Fragment, put};
+use super::bytes::put;
+use super::compiled::{Card, Skill};
+use super::fragment::Fragment;
 use crate::record::{BODY_HEAD, CARD_KIND, FRAME_HEAD, FRAME_TAIL, MARKER, VERSION};
-use crate::{Card, Skill};
 
 /// One top-level key of the card, named for the size error.
 pub struct Section(pub &'static str, pub Fragment);

@@ -1,5 +1,6 @@
 //! An error message built in const evaluation, where there is no `format!`.
 
+use super::bytes::{put, text};
 use crate::rules::catalog::Rule;
 
 /// Past this, further mistakes are left for the next build.
@@ -27,7 +28,7 @@ impl Message {
 
     pub(super) const fn push(&mut self, text: &str) -> &mut Self {
         if self.len + text.len() <= self.bytes.len() {
-            super::put(self.bytes.split_at_mut(self.len).1, text.as_bytes());
+            put(self.bytes.split_at_mut(self.len).1, text.as_bytes());
             self.len += text.len();
         }
         self
@@ -56,7 +57,7 @@ impl Message {
         if number >= 10 {
             self.number(number / 10);
         }
-        self.push(super::text(&[b'0' + (number % 10) as u8]))
+        self.push(text(&[b'0' + (number % 10) as u8]))
     }
 
     /// Fails compilation as a `Finding` displays itself, unless no mistake was named.
@@ -64,7 +65,7 @@ impl Message {
     pub(super) const fn raise(&mut self, rule: &Rule, help: &str) {
         if self.len > 0 {
             self.push(" [").push(rule.id).push("]\nhelp: ").push(help);
-            panic!("{}", super::text(self.bytes.split_at(self.len).0));
+            panic!("{}", text(self.bytes.split_at(self.len).0));
         }
     }
 }

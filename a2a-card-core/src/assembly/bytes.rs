@@ -1,0 +1,26 @@
+//! Copying and joining text in const evaluation.
+
+/// Bytes that were joined from whole strings, as a string again.
+pub const fn text(utf8: &[u8]) -> &str {
+    match str::from_utf8(utf8) {
+        Ok(text) => text,
+        Err(_) => panic!("a2a-card joined text that is not UTF-8"),
+    }
+}
+
+/// Copies `bytes` to the start of `out`, and gives the rest of `out`.
+pub(super) const fn put<'a>(mut out: &'a mut [u8], mut bytes: &[u8]) -> &'a mut [u8] {
+    // Interpreting the two library calls below takes as long as moving this many bytes.
+    if bytes.len() < 28 {
+        while let [byte, others @ ..] = bytes {
+            let [first, rest @ ..] = out else { panic!("a2a-card measured a card too short") };
+            *first = *byte;
+            out = rest;
+            bytes = others;
+        }
+        return out;
+    }
+    let (head, rest) = out.split_at_mut(bytes.len());
+    head.copy_from_slice(bytes);
+    rest
+}
