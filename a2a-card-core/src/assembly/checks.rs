@@ -3,10 +3,10 @@
 //! Each fails by panicking. `#[track_caller]` makes rustc point at the call, which
 //! the macros place on the user's token, rather than into this crate.
 
+use super::bytes::equal;
 use super::compiled::Skill;
 use super::manifest::{Manifest, Section};
 use super::message::Message;
-use crate::record::FIELD;
 use crate::rules::catalog::{
     CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
 };
@@ -57,7 +57,7 @@ impl Manifest {
         while let [skill, others @ ..] = skills {
             if skill.extended && message.next_mistake() {
                 message.push("`extended_agent_card` is false, but the skill ").quoted(skill.id);
-                message.push(" at ").push(place(skill)).push(" is `extended`");
+                message.push(" at ").push(skill.place()).push(" is `extended`");
             }
             skills = others;
         }
@@ -80,13 +80,13 @@ impl Manifest {
                 None => table[slot] = Some(skill),
                 Some(first) if message.next_mistake() => {
                     message.push("duplicate skill id ").quoted(skill.id);
-                    message.push(": declared at ").push(place(first));
+                    message.push(": declared at ").push(first.place());
                     if equal(first.member, skill.member) {
                         message.push(" and on the card twice");
                         help =
                             "list each handler once; those inside the block are collected already";
                     } else {
-                        message.push(" and ").push(place(skill));
+                        message.push(" and ").push(skill.place());
                     }
                 }
                 Some(_) => {}
@@ -105,7 +105,7 @@ impl Manifest {
             let mut required = skill.schemes;
             while let [scheme, further @ ..] = required {
                 if !contains(declared, scheme) && message.next_mistake() {
-                    message.push("the skill ").quoted(skill.id).push(" at ").push(place(skill));
+                    message.push("the skill ").quoted(skill.id).push(" at ").push(skill.place());
                     message.push(" requires the scheme ").quoted(scheme);
                     message.push(", which this card does not declare");
                 }
@@ -168,16 +168,6 @@ const fn rank(largest: &mut [Part], mut part: Part) {
     }
 }
 
-/// `file:line`, which is the second field of the skill's entry in the record.
-const fn place(skill: &Skill) -> &str {
-    let from_place = skill.member.split_at(3).1;
-    let mut end = 0;
-    while from_place.as_bytes()[end] != FIELD as u8 {
-        end += 1;
-    }
-    from_place.split_at(end).0
-}
-
 const fn contains(mut names: &[&str], wanted: &str) -> bool {
     while let [name, others @ ..] = names {
         if equal(name, wanted) {
@@ -186,14 +176,4 @@ const fn contains(mut names: &[&str], wanted: &str) -> bool {
         names = others;
     }
     false
-}
-
-const fn equal(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    while let ([one, left_rest @ ..], [other, right_rest @ ..]) = (left, right)
-        && *one == *other
-    {
-        (left, right) = (left_rest, right_rest);
-    }
-    left.is_empty() && right.is_empty()
 }

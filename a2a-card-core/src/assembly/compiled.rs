@@ -1,7 +1,9 @@
 //! The values that `#[manifest]` and `#[skill]` define.
 
+use super::bytes::split_once;
 use super::fragment::{Fragment, Piece};
 use crate::digest::hash;
+use crate::record::FIELD;
 
 /// A compiled Agent Card: the `CARD` that `#[manifest]` defines.
 #[derive(Clone, Copy)]
@@ -28,6 +30,14 @@ pub struct Skill {
     /// The security schemes that such a card must declare.
     pub(crate) schemes: &'static [&'static str],
     pub(crate) extended: bool,
+}
+
+impl Skill {
+    /// `file:line`
+    pub(super) const fn place(&self) -> &'static str {
+        let (_card, fields) = split_once(self.member, FIELD);
+        split_once(fields, FIELD).0
+    }
 }
 
 /// For the macros. Arguments are positional, as each token costs every skill compile time.
