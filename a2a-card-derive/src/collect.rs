@@ -9,10 +9,12 @@ use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use crate::arguments::{SelfType, Shared};
+use crate::arguments::Shared;
 use crate::errors::compile_error;
 use crate::item::{Attribute, Block, Item, Kind, Owner, SkillUse};
-use crate::skill::{self, Setting, Skill, const_name};
+use crate::names::const_name;
+use crate::self_type::SelfType;
+use crate::skill::{self, Setting, Skill};
 use crate::source::{location, refilled};
 
 /// A way to name a collected skill from the scope in hand.

@@ -6,6 +6,8 @@ mod collect;
 mod errors;
 mod item;
 mod manifest;
+mod names;
+mod self_type;
 mod skill;
 mod source;
 mod template;

@@ -11,9 +11,11 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 
-use crate::arguments::{Expression, Reader, SelfType, Shared, Type, grammar};
+use crate::arguments::{Expression, Reader, Shared, Type, grammar};
 use crate::errors::compile_error;
 use crate::item::{Item, Kind, SkillUse, summary};
+use crate::names::const_name;
+use crate::self_type::SelfType;
 use crate::source::{Extent, location};
 use crate::template::{Rendered, Template};
 
@@ -69,13 +71,6 @@ pub fn misplaced(span: Span) -> TokenStream {
 pub fn repeated(span: Span) -> TokenStream {
     let help = "give each skill a handler of its own, which may call a shared function";
     compile_error(span, &DUPLICATE_KEY, "this handler has more than one `#[skill]`", help)
-}
-
-/// `check_window` gives `CHECK_WINDOW_SKILL`. With the handler's span, so that
-/// rustc's errors and dead-code warning point at what the user wrote.
-pub fn const_name(handler: &Ident) -> Ident {
-    let name = handler.unraw().to_string().to_uppercase().replace('$', "");
-    Ident::new(&format!("{name}_SKILL"), handler.span())
 }
 
 impl Skill {

@@ -111,3 +111,17 @@ pub fn split_at_commas(stream: TokenStream) -> Vec<Vec<TokenTree>> {
     }
     parts
 }
+
+/// How deep in `<…>` a signature is after `token`.
+pub fn depth_after(depth: usize, previous: Option<&TokenTree>, token: &TokenTree) -> usize {
+    match token {
+        TokenTree::Punct(punct) if punct.as_char() == '<' => depth + 1,
+        TokenTree::Punct(punct)
+            if punct.as_char() == '>'
+                && !previous.is_some_and(|previous| is_punct(previous, '-')) =>
+        {
+            depth.saturating_sub(1)
+        }
+        _ => depth,
+    }
+}

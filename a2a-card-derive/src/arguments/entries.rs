@@ -5,9 +5,12 @@ use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNKNOWN_FIELD, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-use super::Reader;
 use super::grammar::{Grammar, Key, Refusal, Usage};
-use crate::source::{Extent, as_group, is_punct, split_at_commas, visible};
+use super::reader::Reader;
+use crate::source::{Extent, as_group, is_punct, is_word, split_at_commas, stream, visible};
+
+/// What a flag takes, for messages.
+pub(super) const FLAG: &str = "no value, or `= true` or `= false`";
 
 /// One use of a key.
 pub struct Entry {
@@ -22,6 +25,17 @@ impl Entry {
     pub fn assigned(&self) -> Option<&[TokenTree]> {
         match self.rest.as_deref()? {
             [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn flag(&self) -> Option<bool> {
+        if self.rest.as_ref()?.is_empty() {
+            return Some(true);
+        }
+        match visible(stream(self.assigned()?)).as_slice() {
+            [word] if is_word(word, "true") => Some(true),
+            [word] if is_word(word, "false") => Some(false),
             _ => None,
         }
     }

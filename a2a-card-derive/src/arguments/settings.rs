@@ -7,10 +7,10 @@ use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::entries::Arguments;
-use super::values::{FLAG, flag};
-use super::{Reader, SelfType};
-use crate::skill::const_name;
+use super::entries::{Arguments, FLAG};
+use super::reader::Reader;
+use crate::names::const_name;
+use crate::self_type::SelfType;
 use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
 
 /// The settings of both attributes. A collected skill starts from its manifest's.
@@ -71,7 +71,7 @@ impl Reader<'_> {
 
     pub fn flag(&mut self, arguments: &Arguments, name: &str) -> bool {
         let Some(entry) = arguments.get(name) else { return false };
-        flag(entry).unwrap_or_else(|| {
+        entry.flag().unwrap_or_else(|| {
             self.wrong_form(entry, FLAG);
             false
         })
@@ -134,7 +134,7 @@ impl Reader<'_> {
             };
             let mut uses_self = false;
             let (modules, name) =
-                (self.resolve_self(stream(modules), &mut uses_self), const_name(handler));
+                (self.self_type.resolve(stream(modules), &mut uses_self), const_name(handler));
             if uses_self && matches!(self.self_type, SelfType::Generic) {
                 self.generic_self(extent);
             } else {

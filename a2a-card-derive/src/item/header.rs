@@ -3,9 +3,9 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-use super::{Item, Kind};
-use crate::arguments::SelfType;
-use crate::source::{as_group, is_punct, is_word, stream, visible};
+use super::outline::{Item, Kind};
+use crate::self_type::SelfType;
+use crate::source::{as_group, depth_after, is_punct, is_word, stream, visible};
 
 pub struct Owner {
     pub self_type: TokenStream,
@@ -70,20 +70,6 @@ impl Owner {
             is_trait_impl: false,
             is_foreign: false,
         })
-    }
-}
-
-/// How deep in `<…>` a signature is after `token`.
-pub(super) fn depth_after(depth: usize, previous: Option<&TokenTree>, token: &TokenTree) -> usize {
-    match token {
-        TokenTree::Punct(punct) if punct.as_char() == '<' => depth + 1,
-        TokenTree::Punct(punct)
-            if punct.as_char() == '>'
-                && !previous.is_some_and(|previous| is_punct(previous, '-')) =>
-        {
-            depth.saturating_sub(1)
-        }
-        _ => depth,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenTree};
 
-use super::{Attribute, Meta};
+use super::attribute::{Attribute, Meta};
 use crate::source::{is_punct, string_value};
 
 pub enum Summary {

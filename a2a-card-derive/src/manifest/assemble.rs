@@ -8,7 +8,7 @@ use a2a_card_core::rules::{DEFAULT_MAX_BYTES, check_manifest};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use super::Head;
+use super::head::Head;
 use crate::arguments::Reader;
 use crate::collect::Reference;
 use crate::errors::check_at;

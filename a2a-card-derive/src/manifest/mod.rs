@@ -7,10 +7,11 @@ use a2a_card_core::rules::catalog::WRONG_TYPE;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::arguments::{Reader, SelfType};
+use crate::arguments::Reader;
 use crate::collect::Collector;
 use crate::errors::compile_error;
 use crate::item::{Item, Kind, Owner};
+use crate::self_type::SelfType;
 use crate::source::Extent;
 use head::Head;
 

@@ -1,0 +1,116 @@
+//! Turns a group of entries into a JSON object.
+
+use a2a_card_core::json::{Member, Node, Value};
+use a2a_card_core::rules::catalog::{MISSING_FIELD, WRONG_TYPE};
+use proc_macro2::Span;
+
+use super::entries::{Arguments, Entry, FLAG};
+use super::expression::Type;
+use super::grammar::{Form, Key, OAUTH, Usage};
+use super::reader::Reader;
+
+impl Reader<'_> {
+    /// The card's part of `arguments`, with `span` standing for the whole.
+    pub fn object(&mut self, arguments: &Arguments, span: Span) -> Node {
+        let mut members = Vec::new();
+        for key in arguments.grammar.keys {
+            if matches!(key.form, Form::Setting) || key.usage == Usage::Alternative {
+                continue;
+            }
+            let node = match (key.usage, arguments.get(key.name)) {
+                (Usage::Default(default), None) => self.default(key, default, span),
+                (_, None) => continue,
+                (Usage::Repeated, Some(first)) => {
+                    let uses = arguments.entries.iter().filter(|entry| entry.key.name == key.name);
+                    let items = uses.map(|entry| self.value(entry)).collect();
+                    self.node(first.span, Value::List(items))
+                }
+                (_, Some(entry)) => self.value(entry),
+            };
+            if key.usage == Usage::Optional {
+                match node.value {
+                    Value::Deferred(index) => self.expressions[index].optional = true,
+                    _ if node.is_default() => continue,
+                    _ => {}
+                }
+            }
+            members.push(Member::new(key.json, node));
+        }
+        members.extend(self.alternative(arguments, span));
+        self.node(span, Value::Object(members))
+    }
+
+    fn default(&mut self, key: &Key, default: &str, span: Span) -> Node {
+        let text = self.node(span, Value::Text(default.into()));
+        match key.form {
+            Form::List => self.node(span, Value::List(vec![text])),
+            Form::Scopes => self.node(span, Value::Object(Vec::new())),
+            _ => text,
+        }
+    }
+
+    /// The one kind of a scheme, or the one flow of `oauth2`.
+    fn alternative(&mut self, arguments: &Arguments, span: Span) -> Option<Member> {
+        let is_alternative = |key: &Key| key.usage == Usage::Alternative;
+        let grammar = arguments.grammar;
+        let fallback = grammar.keys.iter().find(|key| is_alternative(key))?;
+        let is_oauth = grammar.name == OAUTH.name;
+        let noun = if is_oauth { "flow" } else { "kind" };
+
+        let mut given = arguments.entries.iter().filter(|entry| is_alternative(entry.key));
+        let chosen = if let Some(entry) = given.next() {
+            Member::new(entry.key.json, self.value(entry))
+        } else {
+            let keys = grammar.keys.iter().filter(|key| is_alternative(key));
+            let names: Vec<_> = keys.map(|key| format!("`{}(…)`", key.name)).collect();
+            let message = format!("this `{}` has no {noun}", grammar.name);
+            self.error(span, &MISSING_FIELD, &message, &format!("add one of {}", names.join(", ")));
+            Member::new(fallback.json, self.placeholder(Type::Text))
+        };
+        for extra in given.filter(|entry| entry.rest.is_some()) {
+            let help = format!("give each {noun} a `security_scheme(…)` of its own");
+            self.error(extra.span, &WRONG_TYPE, &format!("a scheme has one {noun}"), &help);
+        }
+        if is_oauth {
+            return Some(Member::new("flows", self.node(span, Value::Object(vec![chosen]))));
+        }
+        Some(chosen)
+    }
+
+    fn value(&mut self, entry: &Entry) -> Node {
+        let assigned = entry.assigned();
+        let (node, takes) = match entry.key.form {
+            Form::Text => {
+                (assigned.and_then(|value| self.text(value)), "a string or a const `&str`")
+            }
+            Form::Literal => (
+                assigned.and_then(|value| self.literal(value)),
+                "a string literal, as it decides the card's shape",
+            ),
+            Form::List => return self.list(entry),
+            Form::Flag => (entry.flag().map(|flag| self.node(entry.span, Value::Bool(flag))), FLAG),
+            Form::Params => {
+                (assigned.and_then(|value| self.params(value)), "JSON in a string literal")
+            }
+            Form::Scopes => (
+                self.named(entry, Self::text),
+                "scope names as string literals, each with a description",
+            ),
+            Form::Requirement => {
+                (self.requirement(entry), "scheme names and their scopes, as string literals")
+            }
+            Form::Group(grammar) => (
+                entry.enclosed().map(|tokens| {
+                    let arguments = self.arguments(tokens, grammar);
+                    self.object(&arguments, entry.span)
+                }),
+                "its keys in parentheses",
+            ),
+            Form::Setting => (None, "no value"),
+        };
+        node.unwrap_or_else(|| {
+            self.wrong_form(entry, takes);
+            self.placeholder(Type::Text)
+        })
+    }
+}
