@@ -3,26 +3,31 @@
 use a2a_card_core::Finding;
 use a2a_card_core::rules::catalog::Rule;
 use proc_macro2::{Literal, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::source::Extent;
 
-pub fn compile_error(
-    extent: impl Into<Extent>,
-    rule: &Rule,
-    message: &str,
-    help: &str,
-) -> TokenStream {
-    report(extent.into(), &Finding::new(rule, message, help))
+/// A finding, and the tokens at fault. As tokens, it is an item that fails to compile.
+#[derive(Clone)]
+pub struct Mistake {
+    pub extent: Extent,
+    pub finding: Finding,
 }
 
-/// An item that fails to compile with `finding`, underlining `extent`.
-pub fn report(Extent(first, last): Extent, finding: &Finding) -> TokenStream {
-    let mut message = Literal::string(&finding.to_string());
-    message.set_span(last);
-    let name = quote_spanned!(first=> ::core::compile_error!);
-    let arguments = quote_spanned!(last=> { #message });
-    quote!(#name #arguments)
+impl Mistake {
+    pub fn new(extent: impl Into<Extent>, rule: &Rule, message: &str, help: &str) -> Self {
+        Self { extent: extent.into(), finding: Finding::new(rule, message, help) }
+    }
+}
+
+impl ToTokens for Mistake {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Extent(first, last) = self.extent;
+        let mut message = Literal::string(&self.finding.to_string());
+        message.set_span(last);
+        tokens.extend(quote_spanned!(first=> ::core::compile_error!));
+        tokens.extend(quote_spanned!(last=> { #message }));
+    }
 }
 
 /// A call of one of core's checks, placed so that its failure underlines `extent`.

@@ -1,8 +1,11 @@
 //! The `#[skill]` and `#[manifest]` attributes. Depend on `a2a-card` instead,
 //! which re-exports and documents them.
+//!
+//! Each attribute reads its tokens, checks what it read, and emits consts.
 
 mod arguments;
-mod collect;
+mod checked;
+mod enforce;
 mod errors;
 mod item;
 mod manifest;

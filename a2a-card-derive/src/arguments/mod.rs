@@ -15,5 +15,5 @@ mod settings;
 mod texts;
 
 pub use expression::{Expression, Type};
-pub use reader::Reader;
+pub use reader::{Reader, Reading};
 pub use settings::Shared;

@@ -6,7 +6,7 @@ use proc_macro2::TokenTree;
 
 use super::expression::Type;
 use super::reader::Reader;
-use crate::errors::report;
+use crate::errors::Mistake;
 
 /// serde_json reads 127 levels, and `params` sit four deep in the card.
 const MAX_PARAMS_DEPTH: usize = 123;
@@ -31,7 +31,7 @@ impl Reader<'_> {
             Err(mut finding) => {
                 finding.message =
                     format!("`params`, at byte {}: {}", finding.place.start, finding.message);
-                self.errors.push(report(self.extent(literal.place), &finding));
+                self.mistakes.push(Mistake { extent: self.extent(literal.place), finding });
             }
         }
         Some(self.placeholder(Type::Text))

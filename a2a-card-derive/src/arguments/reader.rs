@@ -1,13 +1,12 @@
 //! What reading keeps beside the tree: each value's tokens, and the mistakes.
 
 use a2a_card_core::json::{Node, Place, Value};
-use a2a_card_core::rules::Verdict;
 use a2a_card_core::rules::catalog::Rule;
-use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::Span;
+use quote::quote;
 
 use super::expression::{Expression, Type};
-use crate::errors::{check_at, compile_error, report};
+use crate::errors::Mistake;
 use crate::self_type::SelfType;
 use crate::source::Extent;
 
@@ -17,17 +16,16 @@ pub struct Reader<'a> {
     extents: Vec<Extent>,
     /// Indexed by [`Value::Deferred`].
     pub expressions: Vec<Expression>,
-    /// Items that fail to compile.
-    pub errors: Vec<TokenStream>,
+    pub mistakes: Vec<Mistake>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(self_type: SelfType<'a>) -> Self {
-        Self { self_type, extents: Vec::new(), expressions: Vec::new(), errors: Vec::new() }
+        Self { self_type, extents: Vec::new(), expressions: Vec::new(), mistakes: Vec::new() }
     }
 
     pub fn error(&mut self, extent: impl Into<Extent>, rule: &Rule, message: &str, help: &str) {
-        self.errors.push(compile_error(extent, rule, message, help));
+        self.mistakes.push(Mistake::new(extent, rule, message, help));
     }
 
     pub fn place(&mut self, extent: impl Into<Extent>) -> Place {
@@ -57,34 +55,20 @@ impl<'a> Reader<'a> {
         self.deferred(Span::call_site(), Expression::unchecked(tokens, of_type))
     }
 
-    /// Statements that report each error now, and check each deferred value in const evaluation.
-    pub fn enforce(&mut self, verdict: &Verdict, root: &TokenStream) -> TokenStream {
-        for finding in verdict.findings.iter().filter(|finding| finding.is_error()) {
-            self.errors.push(report(self.extent(finding.place), finding));
-        }
-        let mut statements = TokenStream::new();
-        for deferral in &verdict.deferrals {
-            let Expression { tokens, extent, of_type, checked: true, uses_self, .. } =
-                &self.expressions[deferral.expression]
-            else {
-                continue;
-            };
-            let function =
-                if *of_type == Type::List { quote!(check_list) } else { quote!(check_text) };
-            let (check, label) =
-                (format_ident!("{}", format!("{:?}", deferral.check)), &deferral.label);
-            let arguments = quote!(#root::__private::Check::#check, #label, #tokens);
-            let call = check_at(*extent, &quote!(#root::__private::#function), &arguments);
-            // A const of its own fails alone, and leaves the card and the other checks standing.
-            statements.extend(if *uses_self {
-                quote!(#call;)
-            } else {
-                quote!(const _: () = #call;)
-            });
-        }
-        for error in &self.errors {
-            statements.extend(quote!(const _: () = #error;));
-        }
-        statements
+    pub fn finish(self) -> Reading {
+        Reading { extents: self.extents, expressions: self.expressions, mistakes: self.mistakes }
+    }
+}
+
+/// What a [`Reader`] leaves for checking and emitting.
+pub struct Reading {
+    extents: Vec<Extent>,
+    pub expressions: Vec<Expression>,
+    pub mistakes: Vec<Mistake>,
+}
+
+impl Reading {
+    pub fn extent(&self, place: Place) -> Extent {
+        self.extents[place.start as usize]
     }
 }

@@ -9,38 +9,13 @@ use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use super::home::Home;
+use super::reference::{Reference, cfg, with_gates};
 use crate::arguments::Shared;
-use crate::errors::compile_error;
-use crate::item::{Attribute, Block, Item, Kind, Owner, SkillUse};
-use crate::names::const_name;
-use crate::self_type::SelfType;
-use crate::skill::{self, Setting, Skill};
+use crate::errors::Mistake;
+use crate::item::{Block, Item, Kind, Owner, SkillUse};
+use crate::skill::{self, Emitted, Setting, Skill};
 use crate::source::{location, refilled};
-
-/// A way to name a collected skill from the scope in hand.
-pub struct Reference {
-    /// The `cfg` predicates that it exists under.
-    gates: Vec<TokenStream>,
-    expression: TokenStream,
-    /// The expression is the name of a `pub` const.
-    is_public: bool,
-}
-
-impl ToTokens for Reference {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend([cfg(&self.gates), self.expression.clone()]);
-    }
-}
-
-/// Where a skill's const goes, and how it is reached.
-enum Home<'a> {
-    Module,
-    /// `consts` tells whether the type takes associated consts.
-    Impl {
-        owner: &'a Owner,
-        consts: bool,
-    },
-}
 
 pub struct Collector<'a> {
     shared: &'a Shared,
@@ -84,15 +59,13 @@ impl<'a> Collector<'a> {
                 continue;
             }
             let gates = with_gates(&gates, &item.attributes);
-            references.extend(self.handler(item, &gates, &Home::Module, &mut additions));
+            references.extend(self.handler(item, &gates, Home::Module, &mut additions));
             if item.kind == Kind::Module {
                 references.extend(self.module(item, &gates, &TokenStream::new()));
             } else if let Some(owner) = Owner::of(item).filter(|_| item.kind == Kind::Impl) {
-                let takes_consts = !owner.is_trait_impl;
                 references.extend(self.impl_block(
                     item,
-                    &owner,
-                    takes_consts,
+                    Home::of_impl(&owner),
                     &gates,
                     &mut additions,
                 ));
@@ -127,31 +100,30 @@ impl<'a> Collector<'a> {
     pub fn impl_block(
         &mut self,
         block: &mut Item,
-        owner: &Owner,
-        takes_consts: bool,
+        home: Home,
         gates: &[TokenStream],
         additions: &mut TokenStream,
     ) -> Vec<Reference> {
         let Some(body) = &block.body else { return Vec::new() };
         let Block { inner_attributes, mut items } = Block::scan(body.stream());
-        let home = Home::Impl { owner, consts: takes_consts };
         let mut consts = TokenStream::new();
         let mut references = Vec::new();
         for item in &mut items {
             references.extend(self.handler(
                 item,
                 &with_gates(gates, &item.attributes),
-                &home,
+                home,
                 &mut consts,
             ));
         }
         block.body = Some(refilled(body, quote!(#(#inner_attributes)* #(#items)*)));
         additions.extend(std::mem::take(&mut self.loose_checks));
-        let (cfg, inherent_impl) = (cfg(gates), &owner.inherent_impl);
-        additions.extend(if takes_consts && !consts.is_empty() {
-            quote!(#cfg #inherent_impl { #consts })
-        } else {
-            consts
+        additions.extend(match home {
+            Home::Type(owner) | Home::GenericType(owner) if !consts.is_empty() => {
+                let (cfg, inherent_impl) = (cfg(gates), &owner.inherent_impl);
+                quote!(#cfg #inherent_impl { #consts })
+            }
+            _ => consts,
         });
         references
     }
@@ -160,7 +132,7 @@ impl<'a> Collector<'a> {
         &mut self,
         item: &mut Item,
         gates: &[TokenStream],
-        home: &Home,
+        home: Home,
         additions: &mut TokenStream,
     ) -> Vec<Reference> {
         let mut uses = Vec::new();
@@ -174,10 +146,10 @@ impl<'a> Collector<'a> {
             let is_repeat =
                 skill_use.conditions.is_empty() && std::mem::replace(&mut has_unconditional, true);
             match item.name().filter(|_| item.kind == Kind::Function) {
-                None => additions.extend([cfg(&gates), skill::misplaced(skill_use.span)]),
-                Some(_) if is_repeat => {
-                    additions.extend([cfg(&gates), skill::repeated(skill_use.span)])
-                }
+                None => additions
+                    .extend([cfg(&gates), skill::misplaced(skill_use.span).into_token_stream()]),
+                Some(_) if is_repeat => additions
+                    .extend([cfg(&gates), skill::repeated(skill_use.span).into_token_stream()]),
                 Some(name) => {
                     references.extend(self.skill(skill_use, item, &name, gates, home, additions))
                 }
@@ -192,70 +164,62 @@ impl<'a> Collector<'a> {
         handler: &Item,
         name: &Ident,
         gates: Vec<TokenStream>,
-        home: &Home,
+        home: Home,
         additions: &mut TokenStream,
     ) -> Option<Reference> {
-        let (owner, has_const) = match *home {
-            Home::Module => (None, true),
-            Home::Impl { owner, consts } => (Some(owner), consts),
-        };
-        let self_type = owner.map_or(SelfType::Unknown, Owner::as_self);
-        let setting = Setting {
-            self_type,
-            shared: self.shared.clone(),
-            schemes: self.schemes,
-            is_collected: true,
-        };
+        let setting = Setting::Collected { self_type: home.self_type(), inherited: self.shared };
         let skill = Skill::read(arguments, span, handler, name, setting);
+        let checked = skill::check(&skill, self.schemes);
+        let duplicate = if gates.is_empty() { self.duplicate(&skill) } else { None };
+        let emitted = skill::emit(&skill, &checked);
 
-        // A generic type's const cannot be named without the type's arguments.
-        let is_named = has_const && !owner.is_some_and(|owner| owner.is_generic);
-        if has_const && !is_defined {
-            let is_in_trait = owner.is_some_and(|owner| owner.is_trait_impl);
-            let visibility = if is_in_trait { &quote!(pub) } else { &handler.visibility };
-            let preamble = if is_named { &skill.preamble } else { &TokenStream::new() };
-            let allow = (!is_named).then(|| quote!(#[allow(dead_code)]));
-            additions.extend([
-                cfg(&gates),
-                quote!(#allow),
-                skill.define(visibility, name, preamble),
-            ]);
+        if !is_defined && let Some(definition) = definition(&emitted, handler, home) {
+            additions.extend([cfg(&gates), definition]);
         }
-        let is_duplicate = gates.is_empty() && self.is_duplicate(&skill, span, additions);
-        let (name, Skill { preamble, value, .. }) = (const_name(name), &skill);
-        let expression = match owner {
-            None => name.into_token_stream(),
-            Some(Owner { self_type, .. }) if is_named => quote!(<#self_type>::#name),
-            Some(_) => {
+        let Emitted { const_name, preamble, value, .. } = emitted;
+        let expression = match home {
+            Home::Module => const_name.into_token_stream(),
+            Home::Type(Owner { self_type, .. }) => quote!(<#self_type>::#const_name),
+            Home::GenericType(_) | Home::CardOnly(_) => {
                 self.loose_checks.extend([cfg(&gates), quote!(const _: () = { #preamble };)]);
-                value.clone()
+                value
             }
         };
-        let is_public = owner.is_none() && handler.visibility.to_string() == "pub";
-        (!is_duplicate).then_some(Reference { gates, expression, is_public })
+        if let Some(duplicate) = duplicate {
+            duplicate.to_tokens(additions);
+            return None;
+        }
+        let is_public = matches!(home, Home::Module) && handler.visibility.to_string() == "pub";
+        Some(Reference { gates, expression, is_public })
     }
 
     /// Const evaluation would find it too, but could not underline the id.
-    fn is_duplicate(&mut self, skill: &Skill, span: Span, errors: &mut TokenStream) -> bool {
-        let Some((id, extent)) = &skill.id else { return false };
+    fn duplicate(&mut self, skill: &Skill) -> Option<Mistake> {
+        let (id, extent) = skill.literal_id()?;
         let Some(&first) = self.ids.get(id) else {
-            self.ids.insert(id.clone(), span);
-            return false;
+            self.ids.insert(id.to_owned(), skill.span);
+            return None;
         };
         let [first, second] =
-            [first, span].map(location).map(|(file, line)| format!("{file}:{line}"));
+            [first, skill.span].map(location).map(|(file, line)| format!("{file}:{line}"));
         let message =
             format!("duplicate skill id {}: declared at {first} and {second}", quoted(id));
-        errors.extend(compile_error(*extent, &DUPLICATE_SKILL_ID, &message, DUPLICATE_ID_HELP));
-        true
+        Some(Mistake::new(extent, &DUPLICATE_SKILL_ID, &message, DUPLICATE_ID_HELP))
     }
 }
 
-fn with_gates(outer: &[TokenStream], attributes: &[Attribute]) -> Vec<TokenStream> {
-    let own = attributes.iter().filter_map(|attribute| attribute.meta.gate());
-    outer.iter().cloned().chain(own).collect()
-}
-
-fn cfg(gates: &[TokenStream]) -> TokenStream {
-    if gates.is_empty() { TokenStream::new() } else { quote!(#(#[cfg(#gates)])*) }
+/// The skill's `_SKILL` const, if its home has one.
+fn definition(skill: &Emitted, handler: &Item, home: Home) -> Option<TokenStream> {
+    // A trait's methods are as visible as the trait.
+    let visibility =
+        |owner: &Owner| if owner.is_trait_impl { quote!(pub) } else { handler.visibility.clone() };
+    match home {
+        Home::Module => Some(skill.define(&handler.visibility, &skill.preamble)),
+        Home::Type(owner) => Some(skill.define(&visibility(owner), &skill.preamble)),
+        Home::GenericType(owner) => {
+            let definition = skill.define(&visibility(owner), &TokenStream::new());
+            Some(quote!(#[allow(dead_code)] #definition))
+        }
+        Home::CardOnly(_) => None,
+    }
 }

@@ -1,15 +1,18 @@
 //! Reads all that a manifest says itself: the card without its skills.
 
 use a2a_card_core::json::{Member, Node, Value};
+use a2a_card_core::rules::DEFAULT_MAX_BYTES;
 use a2a_card_core::rules::catalog::MISSING_FIELD;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use crate::arguments::{Expression, Reader, Shared, Type, grammar};
+use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
 use crate::item::{Block, Item, summary};
+use crate::self_type::SelfType;
 
-pub struct Head {
+pub struct Manifest {
     pub card: Node,
+    pub reading: Reading,
     pub shared: Shared,
     /// `card` is among the keys, readable or not.
     pub names_card: bool,
@@ -25,13 +28,14 @@ pub struct Head {
     pub may_lack_skills: bool,
 }
 
-impl Head {
-    pub fn read(reader: &mut Reader, arguments: TokenStream, item: &Item) -> Self {
+impl Manifest {
+    pub fn read(arguments: TokenStream, item: &Item, self_type: SelfType) -> Self {
+        let mut reader = Reader::new(self_type);
         let span = Span::call_site();
         let arguments = reader.arguments(arguments, &grammar::MANIFEST);
         let key_span = |name| arguments.get(name).map(|entry| entry.span);
         let listed = reader.listed_skills(&arguments);
-        let may_lack_skills = !reader.errors.is_empty();
+        let may_lack_skills = !reader.mistakes.is_empty();
 
         let mut card = reader.object(&arguments, span);
         reader.describe(&mut card, "agent", || {
@@ -44,8 +48,8 @@ impl Head {
             let version = Member::new("version", reader.node(span, Value::Text(version)));
             card.insert_after("description", version);
         }
-        let denies_extended = complete_capabilities(reader, &mut card);
-        let declared_schemes = name_schemes(reader, &mut card);
+        let denies_extended = complete_capabilities(&mut reader, &mut card);
+        let declared_schemes = name_schemes(&mut reader, &mut card);
         let skills = Member::new("skills", reader.placeholder(Type::List));
         card.insert_after("defaultOutputModes", skills);
 
@@ -60,7 +64,17 @@ impl Head {
             denies_extended,
             declared_schemes,
             may_lack_skills,
+            reading: reader.finish(),
         }
+    }
+
+    /// The name of the card's const.
+    pub fn const_name(&self) -> Ident {
+        self.card_name.clone().unwrap_or_else(|| Ident::new("CARD", Span::call_site()))
+    }
+
+    pub fn limit(&self) -> usize {
+        self.max_bytes.map_or(DEFAULT_MAX_BYTES, |(limit, _)| limit as usize)
     }
 
     pub fn schemes(&self) -> Option<&Node> {

@@ -1,0 +1,51 @@
+//! Applies the rules to a skill.
+
+use a2a_card_core::json::{Member, Node};
+use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNLISTED_SKILL, WRONG_TYPE};
+use a2a_card_core::rules::check_skill;
+use proc_macro2::Span;
+
+use super::read::Skill;
+use crate::checked::Checked;
+use crate::errors::Mistake;
+
+pub struct CheckedSkill<'a> {
+    pub values: Checked,
+    /// The schemes that each manifest which takes the skill must declare.
+    pub required_schemes: Vec<&'a str>,
+    /// The tool must see that some card lists it.
+    pub must_be_listed: bool,
+}
+
+/// `schemes` are its manifest's, if a manifest collects it and could read them.
+pub fn check<'a>(skill: &'a Skill, schemes: Option<&Node>) -> CheckedSkill<'a> {
+    let options = &skill.shared.options;
+    CheckedSkill {
+        values: Checked::new(&skill.reading, check_skill(&skill.json, schemes, options)),
+        required_schemes: required_schemes(&skill.json, schemes),
+        must_be_listed: !skill.is_collected && !UNLISTED_SKILL.is_allowed_by(&options.allow),
+    }
+}
+
+pub fn misplaced(span: Span) -> Mistake {
+    let message = "`#[skill]` goes on a function or a method";
+    Mistake::new(span, &WRONG_TYPE, message, "move it to the handler that does the work")
+}
+
+pub fn repeated(span: Span) -> Mistake {
+    let help = "give each skill a handler of its own, which may call a shared function";
+    Mistake::new(span, &DUPLICATE_KEY, "this handler has more than one `#[skill]`", help)
+}
+
+/// The schemes for const evaluation to look for, less those reported as undeclared already.
+fn required_schemes<'a>(skill: &'a Node, declared: Option<&Node>) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for requirement in skill.items_at("securityRequirements") {
+        for Member { key, .. } in requirement.members_at("schemes") {
+            if declared.is_none_or(|declared| declared.has(key)) && !names.contains(&key.as_str()) {
+                names.push(key.as_str());
+            }
+        }
+    }
+    names
+}

@@ -1,0 +1,108 @@
+//! Writes a skill as a const expression.
+
+use a2a_card_core::digest::hash;
+use a2a_card_core::json::{Node, Value};
+use a2a_card_core::record::{ENTRY, FIELD, MARKER, NOTE_END, NOTE_KIND, TAG_DIGITS, VERSION};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::check::CheckedSkill;
+use super::read::Skill;
+use crate::arguments::{Expression, Shared};
+use crate::enforce::enforce;
+use crate::item::Item;
+use crate::names::const_name;
+use crate::source::location;
+use crate::template::{Rendered, Template};
+
+pub struct Emitted<'a> {
+    root: &'a TokenStream,
+    pub const_name: Ident,
+    /// Statements that report its mistakes and leave its note.
+    pub preamble: TokenStream,
+    /// An expression of type `Skill`.
+    pub value: TokenStream,
+}
+
+pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
+    let (Shared { root, options }, expressions) = (&skill.shared, &skill.reading.expressions);
+    let mut preamble = enforce(&checked.values, expressions, root);
+
+    let mut template = Template::new(root, expressions);
+    template.node(&skill.json);
+    let Rendered { lead, sum, pieces } = template.finish();
+
+    let place = quote_spanned!(skill.span=> ::core::file!(), ":", ::core::line!());
+    let start = format!("{ENTRY}{}{FIELD}", if skill.is_extended { 'x' } else { 'p' });
+    let mut end = format!("{FIELD}{}{FIELD}", options.allow.join(","));
+    let mut module = None;
+    if checked.must_be_listed {
+        let tag = handler_tag(skill.handler_name, &lead, expressions);
+        preamble.extend(note(&place, &tag, skill.handler, skill.handler_name));
+        end.push_str(&tag);
+        module = Some(quote!(::core::module_path!()));
+    }
+
+    let [id, name, description, tags, examples] = ["id", "name", "description", "tags", "examples"]
+        .map(|key| rust_value(skill.json.get(key), expressions));
+    let literal_id = skill.literal_id();
+    let id_hash = Literal::u64_unsuffixed(literal_id.map_or(0, |(id, _)| hash(id.as_bytes())));
+    let mut value = quote! {
+        #root::Skill::__new(
+            #id, #name, #description, #tags, #examples, #id_hash, #lead, #sum,
+            ::core::concat!(#start, #place, #end, #module)
+        )
+    };
+    value.extend(pieces.map(|pieces| quote!(.__then(#pieces))));
+    value.extend(literal_id.is_none().then(|| quote!(.__hash_id())));
+    value.extend(skill.is_extended.then(|| quote!(.__extended())));
+    let schemes = &checked.required_schemes;
+    value.extend((!schemes.is_empty()).then(|| quote!(.__requires(&[#(#schemes),*]))));
+    Emitted { root, const_name: const_name(skill.handler_name), preamble, value }
+}
+
+impl Emitted<'_> {
+    pub fn define(&self, visibility: &TokenStream, preamble: &TokenStream) -> TokenStream {
+        let Self { root, const_name, value, .. } = self;
+        quote! {
+            /// The skill that the handler of this name declares.
+            #visibility const #const_name: #root::Skill = { #preamble #value };
+        }
+    }
+}
+
+/// A text or a list as a Rust expression.
+fn rust_value(node: Option<&Node>, expressions: &[Expression]) -> TokenStream {
+    match node.map(|node| &node.value) {
+        Some(Value::Text(text)) => text.to_token_stream(),
+        Some(Value::Deferred(index)) => expressions[*index].tokens.clone(),
+        Some(Value::List(items)) => {
+            let is_literal = items.iter().all(|item| item.text().is_some());
+            let items = items.iter().map(|item| rust_value(Some(item), expressions));
+            let list = quote!(&[#(#items),*]);
+            if is_literal { list } else { quote!(const { #list }) }
+        }
+        _ => quote!(&[]),
+    }
+}
+
+/// With the module path and the line, this tells handlers apart: one `macro_rules!`
+/// call can define several, even of one name in different impl blocks.
+fn handler_tag(name: &Ident, json: &str, expressions: &[Expression]) -> String {
+    let mut identity = format!("{name}{}{json}", location(name.span()).1);
+    identity.extend(expressions.iter().map(|expression| expression.tokens.to_string()));
+    format!("{:0TAG_DIGITS$x}", hash(identity.as_bytes()) as u32)
+}
+
+/// Tells the tool that this handler exists, so that it can see when no card lists it.
+fn note(place: &TokenStream, tag: &str, handler: &Item, name: &Ident) -> TokenStream {
+    let start = format!("{MARKER}{}{}", NOTE_KIND as char, VERSION as char);
+    let middle = format!("{FIELD}{tag}");
+    let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let kind = if handler.takes_self() { 'm' } else { 'f' };
+    let end = format!("{FIELD}{package}{FIELD}{name}{FIELD}{kind}{NOTE_END}");
+    quote! {
+        #[used]
+        static __A2A_NOTE: &str = ::core::concat!(#start, #place, #middle, ::core::module_path!(), #end);
+    }
+}

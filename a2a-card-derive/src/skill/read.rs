@@ -1,0 +1,87 @@
+//! Reads a skill from its attribute and its handler.
+
+use a2a_card_core::json::{Member, Node, Value};
+use a2a_card_core::naming::{kebab_case, sentence};
+use a2a_card_core::rules::essential::is_blank;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+
+use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
+use crate::item::{Item, summary};
+use crate::self_type::SelfType;
+use crate::source::Extent;
+
+/// Where a skill is written.
+pub enum Setting<'a> {
+    Alone,
+    Collected { self_type: SelfType<'a>, inherited: &'a Shared },
+}
+
+pub struct Skill<'a> {
+    pub handler: &'a Item,
+    pub handler_name: &'a Ident,
+    /// Of the attribute.
+    pub span: Span,
+    pub json: Node,
+    pub reading: Reading,
+    pub shared: Shared,
+    pub is_extended: bool,
+    pub is_collected: bool,
+}
+
+impl<'a> Skill<'a> {
+    pub fn read(
+        arguments: TokenStream,
+        span: Span,
+        handler: &'a Item,
+        handler_name: &'a Ident,
+        setting: Setting,
+    ) -> Self {
+        let is_collected = matches!(setting, Setting::Collected { .. });
+        let (self_type, inherited) = match setting {
+            Setting::Alone => (SelfType::Unknown, Shared::default()),
+            Setting::Collected { self_type, inherited } => (self_type, inherited.clone()),
+        };
+        let mut reader = Reader::new(self_type);
+        let arguments = reader.arguments(arguments, &grammar::SKILL);
+        let shared = reader.shared(&arguments, inherited);
+        let is_extended = reader.flag(&arguments, "extended");
+        let mut json = reader.object(&arguments, span);
+        identify(&mut reader, &mut json, handler_name, &shared.root);
+        reader.describe(&mut json, "skill", || summary(&handler.attributes));
+        let reading = reader.finish();
+        Self { handler, handler_name, span, json, reading, shared, is_extended, is_collected }
+    }
+
+    /// The id and where it comes from, if it is a literal.
+    pub fn literal_id(&self) -> Option<(&str, Extent)> {
+        let id = self.json.get("id")?;
+        Some((id.text()?, self.reading.extent(id.place)))
+    }
+}
+
+/// Fills in `id` and `name` where they are left out.
+fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident, root: &TokenStream) {
+    let id = skill.get("id").cloned().unwrap_or_else(|| {
+        let id = reader.node(handler.span(), Value::Text(kebab_case(&handler.unraw().to_string())));
+        skill.insert_after("", Member::new("id", id.clone()));
+        id
+    });
+    if !skill.has("name") {
+        let name = match &id.value {
+            Value::Text(text) if !is_blank(text) => {
+                Node { place: id.place, value: Value::Text(sentence(text)) }
+            }
+            Value::Deferred(index) => {
+                let id = &reader.expressions[*index].tokens;
+                let bytes =
+                    quote!(#root::__private::sentence::<{ ::core::primitive::str::len(#id) }>(#id));
+                let name = quote!(const { #root::__private::text(&const { #bytes }) });
+                reader.deferred(handler.span(), Expression::unchecked(name, Type::Text))
+            }
+            _ => reader.placeholder(Type::Text),
+        };
+        skill.insert_after("id", Member::new("name", name));
+    }
+}
