@@ -6,7 +6,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use quote::quote;
 
-use crate::arguments::grammar::{Form, Grammar, MANIFEST, SKILL};
+use crate::arguments::grammar::{MANIFEST, SKILL};
+use crate::arguments::key::{Form, Grammar};
 use crate::{manifest, skill};
 
 const ATOMS: &str = r##"= = = , , , ; :: < > -> & # ! @ . 'a 'x' b"x" c"x" "" "a" "a"x "\u{0}\n" r"\" "{}"

@@ -2,6 +2,7 @@
 
 use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::rules::catalog::MISSING_FIELD;
+use a2a_card_core::rules::v1_0::{DESCRIPTION, NAME};
 
 use super::expression::Type;
 use super::reader::Reader;
@@ -10,7 +11,7 @@ use crate::item::Summary;
 impl Reader<'_> {
     /// Fills in `description` from the doc comment, unless it was given.
     pub fn describe(&mut self, object: &mut Node, noun: &str, summary: impl FnOnce() -> Summary) {
-        if object.has("description") {
+        if object.has(DESCRIPTION.key) {
             return;
         }
         let node = match summary() {
@@ -29,6 +30,6 @@ impl Reader<'_> {
                 self.placeholder(Type::Text)
             }
         };
-        object.insert_after("name", Member::new("description", node));
+        object.insert_after(NAME.key, Member::new(DESCRIPTION.key, node));
     }
 }

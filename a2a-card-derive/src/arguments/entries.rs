@@ -5,7 +5,7 @@ use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNKNOWN_FIELD, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-use super::grammar::{Grammar, Key, Refusal, Usage};
+use super::key::{Grammar, Key, Refusal, Usage};
 use super::reader::Reader;
 use crate::source::{Extent, as_group, is_punct, is_word, split_at_commas, stream, visible};
 
@@ -128,10 +128,10 @@ impl Reader<'_> {
             return grammar.keys.iter().find(replaces);
         }
         let names: Vec<_> = grammar.keys.iter().map(|key| key.name).collect();
-        let json_names: Vec<_> = grammar.keys.iter().map(|key| key.json).collect();
+        let json_names: Vec<_> = grammar.keys.iter().map(|key| key.json()).collect();
         let meant = nearest(name, &names).or_else(|| nearest(name, &json_names));
         let meant =
-            grammar.keys.iter().find(|key| [Some(key.name), Some(key.json)].contains(&meant));
+            grammar.keys.iter().find(|key| [Some(key.name), Some(key.json())].contains(&meant));
         let help = match meant {
             Some(key) => format!("write `{}{}`", key.name, key.example),
             None if names.is_empty() => "remove it".into(),

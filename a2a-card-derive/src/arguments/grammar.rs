@@ -1,91 +1,14 @@
 //! The keys of both attributes, in the order that the card writes them.
 
-use a2a_card_core::rules::catalog::{
-    DEPRECATED_FLOW, FOREIGN_FIELD, LEGACY_FIELD, Rule, UNKNOWN_FIELD,
-};
+use a2a_card_core::rules::catalog::{DEPRECATED_FLOW, FOREIGN_FIELD, LEGACY_FIELD, UNKNOWN_FIELD};
+use a2a_card_core::rules::v1_0;
 
-use Form::*;
+use super::key::Form::*;
+use super::key::{Grammar, Key, Refusal, Usage, fieldless, group, key, setting};
 
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// A string literal or any const `&str`.
-    Text,
-    /// A string literal, because it decides the card's shape.
-    Literal,
-    /// `[text, …]` or any const `&[&str]`.
-    List,
-    /// Bare, or `= true` or `= false`.
-    Flag,
-    /// A JSON object in a string literal.
-    Params,
-    /// `("name" = text, …)`
-    Scopes,
-    /// `("scheme" = ["scope", …], …)`
-    Requirement,
-    Group(&'static Grammar),
-    /// Steers the macro and is no part of the card.
-    Setting,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Usage {
-    /// Written to the card even when empty, so that the rules judge it.
-    Once,
-    /// Left off the card when empty or false.
-    Optional,
-    /// Holds this when left out.
-    Default(&'static str),
-    /// Each use adds to a list.
-    Repeated,
-    /// Exactly one of a group's alternatives is given.
-    Alternative,
-}
-
-pub struct Key {
-    pub name: &'static str,
-    pub json: &'static str,
-    pub form: Form,
-    pub usage: Usage,
-    /// What follows the key, for help.
-    pub example: &'static str,
-}
-
-/// A key that people try, with why it does not exist and what to write.
-pub struct Refusal(pub &'static str, pub &'static Rule, pub &'static str, pub &'static str);
-
-pub struct Grammar {
-    /// For messages, such as `interface(..)`.
-    pub name: &'static str,
-    pub keys: &'static [Key],
-    pub refusals: &'static [Refusal],
-}
-
-const fn key(name: &'static str, json: &'static str, form: Form, usage: Usage) -> Key {
-    let example = match form {
-        Text | Literal => r#" = "…""#,
-        List => r#" = ["…"]"#,
-        Flag | Setting => "",
-        Params => r##" = r#"{"key": 1}"#"##,
-        Scopes => r#"("name" = "what it grants")"#,
-        Requirement => r#"("scheme" = ["scope"])"#,
-        Group(_) => "(…)",
-    };
-    Key { name, json, form, usage, example }
-}
-
-const fn setting(name: &'static str, example: &'static str) -> Key {
-    Key { example, ..key(name, name, Setting, Usage::Once) }
-}
-
-const fn group(name: &'static str, keys: &'static [Key]) -> Grammar {
-    Grammar { name, keys, refusals: &[] }
-}
-
-const NAME: Key = key("name", "name", Text, Usage::Once);
-const DESCRIPTION: Key = key("description", "description", Text, Usage::Once);
-const NOTE: Key = key("description", "description", Text, Usage::Optional);
-const URL: Key = key("url", "url", Text, Usage::Once);
-const SECURITY: Key = key("security", "securityRequirements", Requirement, Usage::Repeated);
+const DESCRIPTION: Key = key("description", &v1_0::DESCRIPTION, Text, Usage::Once);
+const NOTE: Key = key("description", &v1_0::NOTE, Text, Usage::Optional);
+const SECURITY: Key = key("security", &v1_0::REQUIREMENTS, Requirement, Usage::Repeated);
 const ALLOW: Key = setting("allow", r#" = ["rule-id"]"#);
 const CRATE: Key = setting("crate", " = path::to::a2a_card");
 
@@ -108,13 +31,13 @@ const STATE_HISTORY: Refusal = Refusal(
 pub const SKILL: Grammar = Grammar {
     name: "#[skill]",
     keys: &[
-        key("id", "id", Text, Usage::Once),
-        NAME,
+        key("id", &v1_0::SKILL_ID, Text, Usage::Once),
+        key("name", &v1_0::SKILL_NAME, Text, Usage::Once),
         DESCRIPTION,
-        key("tags", "tags", List, Usage::Once),
-        key("examples", "examples", List, Usage::Optional),
-        key("input_modes", "inputModes", List, Usage::Optional),
-        key("output_modes", "outputModes", List, Usage::Optional),
+        key("tags", &v1_0::TAGS, List, Usage::Once),
+        key("examples", &v1_0::EXAMPLES, List, Usage::Optional),
+        key("input_modes", &v1_0::INPUT_MODES, List, Usage::Optional),
+        key("output_modes", &v1_0::OUTPUT_MODES, List, Usage::Optional),
         SECURITY,
         setting("extended", ""),
         ALLOW,
@@ -126,20 +49,25 @@ pub const SKILL: Grammar = Grammar {
 pub const MANIFEST: Grammar = Grammar {
     name: "#[manifest]",
     keys: &[
-        NAME,
+        key("name", &v1_0::NAME, Text, Usage::Once),
         DESCRIPTION,
-        key("version", "version", Text, Usage::Once),
-        key("provider", "provider", Group(&PROVIDER), Usage::Once),
-        key("documentation_url", "documentationUrl", Text, Usage::Optional),
-        key("icon_url", "iconUrl", Text, Usage::Optional),
-        key("interface", "supportedInterfaces", Group(&INTERFACE), Usage::Repeated),
-        key("capabilities", "capabilities", Group(&CAPABILITIES), Usage::Once),
-        key("extension", "extensions", Group(&EXTENSION), Usage::Repeated),
-        key("security_scheme", "securitySchemes", Group(&SCHEME), Usage::Repeated),
+        key("version", &v1_0::VERSION, Text, Usage::Once),
+        key("provider", &v1_0::PROVIDER, Group(&PROVIDER), Usage::Once),
+        key("documentation_url", &v1_0::DOCUMENTATION_URL, Text, Usage::Optional),
+        key("icon_url", &v1_0::ICON_URL, Text, Usage::Optional),
+        key("interface", &v1_0::INTERFACES, Group(&INTERFACE), Usage::Repeated),
+        key("capabilities", &v1_0::CAPABILITIES, Group(&CAPABILITIES), Usage::Once),
+        key("extension", &v1_0::EXTENSIONS, Group(&EXTENSION), Usage::Repeated),
+        key("security_scheme", &v1_0::SCHEMES, Group(&SCHEME), Usage::Repeated),
         SECURITY,
-        key("default_input_modes", "defaultInputModes", List, Usage::Default("text/plain")),
-        key("default_output_modes", "defaultOutputModes", List, Usage::Default("text/plain")),
-        setting("skills", "(path::to::handler)"),
+        key("default_input_modes", &v1_0::DEFAULT_INPUT_MODES, List, Usage::Default("text/plain")),
+        key(
+            "default_output_modes",
+            &v1_0::DEFAULT_OUTPUT_MODES,
+            List,
+            Usage::Default("text/plain"),
+        ),
+        Key { field: Some(&v1_0::SKILLS), ..setting("skills", "(path::to::handler)") },
         setting("max_bytes", " = 20_000"),
         setting("card", " = NAME"),
         ALLOW,
@@ -192,16 +120,21 @@ pub const MANIFEST: Grammar = Grammar {
     ],
 };
 
-const PROVIDER: Grammar =
-    group("provider(..)", &[key("organization", "organization", Text, Usage::Once), URL]);
+const PROVIDER: Grammar = group(
+    "provider(..)",
+    &[
+        key("organization", &v1_0::ORGANIZATION, Text, Usage::Once),
+        key("url", &v1_0::PROVIDER_URL, Text, Usage::Once),
+    ],
+);
 
 const INTERFACE: Grammar = Grammar {
     name: "interface(..)",
     keys: &[
-        URL,
-        key("protocol_binding", "protocolBinding", Literal, Usage::Default("JSONRPC")),
-        key("protocol_version", "protocolVersion", Text, Usage::Default("1.0")),
-        key("tenant", "tenant", Text, Usage::Optional),
+        key("url", &v1_0::INTERFACE_URL, Text, Usage::Once),
+        key("protocol_binding", &v1_0::BINDING, Literal, Usage::Default("JSONRPC")),
+        key("protocol_version", &v1_0::PROTOCOL_VERSION, Text, Usage::Default("1.0")),
+        key("tenant", &v1_0::TENANT, Text, Usage::Optional),
     ],
     refusals: &[Refusal(
         "transport",
@@ -214,9 +147,9 @@ const INTERFACE: Grammar = Grammar {
 pub const CAPABILITIES: Grammar = Grammar {
     name: "capabilities(..)",
     keys: &[
-        key("streaming", "streaming", Flag, Usage::Once),
-        key("push_notifications", "pushNotifications", Flag, Usage::Once),
-        key("extended_agent_card", "extendedAgentCard", Flag, Usage::Once),
+        key("streaming", &v1_0::STREAMING, Flag, Usage::Once),
+        key("push_notifications", &v1_0::PUSH_NOTIFICATIONS, Flag, Usage::Once),
+        key("extended_agent_card", &v1_0::EXTENDED_CARD, Flag, Usage::Once),
     ],
     refusals: &[STATE_HISTORY],
 };
@@ -224,51 +157,57 @@ pub const CAPABILITIES: Grammar = Grammar {
 const EXTENSION: Grammar = group(
     "extension(..)",
     &[
-        key("uri", "uri", Text, Usage::Once),
+        key("uri", &v1_0::EXTENSION_URI, Text, Usage::Once),
         NOTE,
-        key("required", "required", Flag, Usage::Optional),
-        key("params", "params", Params, Usage::Once),
+        key("required", &v1_0::EXTENSION_REQUIRED, Flag, Usage::Optional),
+        key("params", &v1_0::PARAMS, Params, Usage::Once),
     ],
 );
 
 macro_rules! alternative {
-    ($name:literal, $json:literal, $keys:expr) => {
-        key($name, $json, Group(&group(concat!($name, "(..)"), $keys)), Usage::Alternative)
+    ($name:literal, $field:expr, $keys:expr) => {
+        key($name, $field, Group(&group(concat!($name, "(..)"), $keys)), Usage::Alternative)
     };
 }
+
+/// What a scheme is filed under in the card's map.
+pub const SCHEME_NAME: Key = fieldless("name", Literal, Usage::Once);
 
 const SCHEME: Grammar = group(
     "security_scheme(..)",
     &[
-        key("name", "name", Literal, Usage::Once),
+        SCHEME_NAME,
         NOTE,
         alternative!(
             "api_key",
-            "apiKeySecurityScheme",
-            &[key("location", "location", Literal, Usage::Once), NAME]
+            &v1_0::API_KEY,
+            &[
+                key("location", &v1_0::KEY_LOCATION, Literal, Usage::Once),
+                key("name", &v1_0::KEY_NAME, Text, Usage::Once)
+            ]
         ),
         alternative!(
             "http",
-            "httpAuthSecurityScheme",
+            &v1_0::HTTP_AUTH,
             &[
-                key("scheme", "scheme", Text, Usage::Once),
-                key("bearer_format", "bearerFormat", Text, Usage::Optional),
+                key("scheme", &v1_0::HTTP_SCHEME, Text, Usage::Once),
+                key("bearer_format", &v1_0::BEARER_FORMAT, Text, Usage::Optional),
             ]
         ),
-        key("oauth2", "oauth2SecurityScheme", Group(&OAUTH), Usage::Alternative),
+        key("oauth2", &v1_0::OAUTH2, Group(&OAUTH), Usage::Alternative),
         alternative!(
             "open_id_connect",
-            "openIdConnectSecurityScheme",
-            &[key("url", "openIdConnectUrl", Text, Usage::Once)]
+            &v1_0::OPEN_ID_CONNECT,
+            &[key("url", &v1_0::OPEN_ID_URL, Text, Usage::Once)]
         ),
-        alternative!("mtls", "mtlsSecurityScheme", &[]),
+        alternative!("mtls", &v1_0::MUTUAL_TLS, &[]),
     ],
 );
 
-const TOKEN_URL: Key = key("token_url", "tokenUrl", Text, Usage::Once);
-const REFRESH_URL: Key = key("refresh_url", "refreshUrl", Text, Usage::Optional);
+const TOKEN_URL: Key = key("token_url", &v1_0::TOKEN_URL, Text, Usage::Once);
+const REFRESH_URL: Key = key("refresh_url", &v1_0::REFRESH_URL, Text, Usage::Optional);
 // The official Rust SDK refuses a flow without `scopes`.
-const SCOPES: Key = key("scopes", "scopes", Scopes, Usage::Default(""));
+const SCOPES: Key = key("scopes", &v1_0::SCOPES, Scopes, Usage::Default(""));
 
 const fn deprecated_flow(name: &'static str) -> Refusal {
     let help = "use `authorization_code(…, pkce_required)` or `device_code(…)`";
@@ -278,24 +217,28 @@ const fn deprecated_flow(name: &'static str) -> Refusal {
 pub const OAUTH: Grammar = Grammar {
     name: "oauth2(..)",
     keys: &[
-        key("metadata_url", "oauth2MetadataUrl", Text, Usage::Optional),
+        key("metadata_url", &v1_0::METADATA_URL, Text, Usage::Optional),
         alternative!(
             "authorization_code",
-            "authorizationCode",
+            &v1_0::AUTHORIZATION_CODE,
             &[
-                key("authorization_url", "authorizationUrl", Text, Usage::Once),
+                key("authorization_url", &v1_0::AUTHORIZATION_URL, Text, Usage::Once),
                 TOKEN_URL,
                 REFRESH_URL,
                 SCOPES,
-                key("pkce_required", "pkceRequired", Flag, Usage::Optional),
+                key("pkce_required", &v1_0::PKCE_REQUIRED, Flag, Usage::Optional),
             ]
         ),
-        alternative!("client_credentials", "clientCredentials", &[TOKEN_URL, REFRESH_URL, SCOPES]),
+        alternative!(
+            "client_credentials",
+            &v1_0::CLIENT_CREDENTIALS,
+            &[TOKEN_URL, REFRESH_URL, SCOPES]
+        ),
         alternative!(
             "device_code",
-            "deviceCode",
+            &v1_0::DEVICE_CODE,
             &[
-                key("device_authorization_url", "deviceAuthorizationUrl", Text, Usage::Once),
+                key("device_authorization_url", &v1_0::DEVICE_URL, Text, Usage::Once),
                 TOKEN_URL,
                 REFRESH_URL,
                 SCOPES,

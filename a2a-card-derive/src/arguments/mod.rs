@@ -7,11 +7,14 @@ mod description;
 mod entries;
 mod expression;
 pub mod grammar;
+pub mod key;
 mod objects;
 mod params;
 mod reader;
 mod security;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod texts;
 
 pub use expression::{Expression, Type};

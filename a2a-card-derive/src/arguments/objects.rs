@@ -2,11 +2,13 @@
 
 use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::rules::catalog::{MISSING_FIELD, WRONG_TYPE};
+use a2a_card_core::rules::v1_0;
 use proc_macro2::Span;
 
 use super::entries::{Arguments, Entry, FLAG};
 use super::expression::Type;
-use super::grammar::{Form, Key, OAUTH, Usage};
+use super::grammar::OAUTH;
+use super::key::{Form, Key, Usage};
 use super::reader::Reader;
 
 impl Reader<'_> {
@@ -34,7 +36,7 @@ impl Reader<'_> {
                     _ => {}
                 }
             }
-            members.push(Member::new(key.json, node));
+            members.push(Member::new(key.json(), node));
         }
         members.extend(self.alternative(arguments, span));
         self.node(span, Value::Object(members))
@@ -59,20 +61,23 @@ impl Reader<'_> {
 
         let mut given = arguments.entries.iter().filter(|entry| is_alternative(entry.key));
         let chosen = if let Some(entry) = given.next() {
-            Member::new(entry.key.json, self.value(entry))
+            Member::new(entry.key.json(), self.value(entry))
         } else {
             let keys = grammar.keys.iter().filter(|key| is_alternative(key));
             let names: Vec<_> = keys.map(|key| format!("`{}(…)`", key.name)).collect();
             let message = format!("this `{}` has no {noun}", grammar.name);
             self.error(span, &MISSING_FIELD, &message, &format!("add one of {}", names.join(", ")));
-            Member::new(fallback.json, self.placeholder(Type::Text))
+            Member::new(fallback.json(), self.placeholder(Type::Text))
         };
         for extra in given.filter(|entry| entry.rest.is_some()) {
             let help = format!("give each {noun} a `security_scheme(…)` of its own");
             self.error(extra.span, &WRONG_TYPE, &format!("a scheme has one {noun}"), &help);
         }
         if is_oauth {
-            return Some(Member::new("flows", self.node(span, Value::Object(vec![chosen]))));
+            return Some(Member::new(
+                v1_0::OAUTH_FLOWS.key,
+                self.node(span, Value::Object(vec![chosen])),
+            ));
         }
         Some(chosen)
     }

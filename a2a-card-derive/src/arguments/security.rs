@@ -1,6 +1,7 @@
 //! Scopes and requirements, whose keys are the user's own names.
 
 use a2a_card_core::json::{Member, Node, Value};
+use a2a_card_core::rules::v1_0;
 use proc_macro2::TokenTree;
 
 use super::entries::Entry;
@@ -32,9 +33,9 @@ impl Reader<'_> {
         entry.rest.as_ref()?.first()?;
         let schemes = self.named(entry, |reader, value| {
             let scopes = reader.literals(value)?;
-            Some(wrap("list", scopes))
+            Some(wrap(v1_0::REQUIRED_SCOPES.key, scopes))
         })?;
-        Some(wrap("schemes", schemes))
+        Some(wrap(v1_0::REQUIRED_SCHEMES.key, schemes))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The expression that checks and joins a card in const evaluation.
 
 use a2a_card_core::json::{Member, Value};
-use a2a_card_core::naming::snake_case;
 use a2a_card_core::record::FIELD;
+use a2a_card_core::rules::schema::Field;
+use a2a_card_core::rules::v1_0::{CAPABILITIES, CARD, EXTENSIONS, SKILLS};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -64,23 +65,23 @@ fn call(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStream {
 fn sections(manifest: &Manifest) -> Vec<TokenStream> {
     let (root, members) = (&manifest.shared.root, manifest.card.members());
     let mut sections = Vec::new();
-    for (index, Member { key, .. }) in members.iter().enumerate() {
+    for (index, Member { key, node, .. }) in members.iter().enumerate() {
         let mut template = Template::new(root, &manifest.reading.expressions);
         template.push(if index == 0 { "{" } else { "" });
-        if key == "skills" {
-            template.push(",\"skills\":[");
+        if key == SKILLS.key {
+            template.push(&format!(",\"{key}\":["));
         } else {
             template.member(members, index);
         }
         let Rendered { lead, sum, pieces } = template.finish();
         let pieces = pieces.map(|pieces| quote!(.then(#pieces)));
-        let label = match key.as_str() {
-            "supportedInterfaces" => "interface".into(),
-            "securitySchemes" => "security_scheme".into(),
-            "securityRequirements" => "security".into(),
-            "capabilities" if members[index].node.has("extensions") => "extension".into(),
-            other => snake_case(other),
+        // Extensions are written beside the capabilities, and take most of their room.
+        let field = if node.has(EXTENSIONS.key) && key == CAPABILITIES.key {
+            Some(&EXTENSIONS)
+        } else {
+            CARD.field(key)
         };
+        let label = field.map(Field::attribute_key).unwrap_or_default();
         sections.push(quote! {
             #root::__private::Section(#label, #root::__private::Fragment::new(#lead, #sum) #pieces)
         });

@@ -1,8 +1,8 @@
 //! Reads all that a manifest says itself: the card without its skills.
 
 use a2a_card_core::json::{Member, Node, Value};
-use a2a_card_core::rules::DEFAULT_MAX_BYTES;
 use a2a_card_core::rules::catalog::MISSING_FIELD;
+use a2a_card_core::rules::{DEFAULT_MAX_BYTES, v1_0};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
@@ -42,16 +42,16 @@ impl Manifest {
             let block = item.body.as_ref().map(|body| Block::inner_attributes(body.stream()));
             summary(item.attributes.iter().chain(block.iter().flatten()))
         });
-        if !card.has("version")
+        if !card.has(v1_0::VERSION.key)
             && let Ok(version) = std::env::var("CARGO_PKG_VERSION")
         {
-            let version = Member::new("version", reader.node(span, Value::Text(version)));
-            card.insert_after("description", version);
+            let version = Member::new(v1_0::VERSION.key, reader.node(span, Value::Text(version)));
+            card.insert_after(v1_0::DESCRIPTION.key, version);
         }
         let denies_extended = complete_capabilities(&mut reader, &mut card);
         let declared_schemes = name_schemes(&mut reader, &mut card);
-        let skills = Member::new("skills", reader.placeholder(Type::List));
-        card.insert_after("defaultOutputModes", skills);
+        let skills = Member::new(v1_0::SKILLS.key, reader.placeholder(Type::List));
+        card.insert_after(v1_0::DEFAULT_OUTPUT_MODES.key, skills);
 
         Self {
             card,
@@ -84,42 +84,43 @@ impl Manifest {
 
 /// Writes all three capabilities, and moves the extensions among them.
 fn complete_capabilities(reader: &mut Reader, card: &mut Node) -> Option<Span> {
-    let given = card.take("capabilities").map(|member| member.node);
+    let given = card.take(v1_0::CAPABILITIES.key).map(|member| member.node);
     let mut denies_extended = None;
     let mut members = Vec::new();
     for key in grammar::CAPABILITIES.keys {
-        let flag = match given.as_ref().and_then(|given| given.get(key.json)) {
-            None if key.name == "extended_agent_card" => {
+        let flag = match given.as_ref().and_then(|given| given.get(key.json())) {
+            None if key.json() == v1_0::EXTENDED_CARD.key => {
                 let has_extended =
                     Expression::unchecked(quote!(__A2A_TALLY.has_extended()), Type::Flag);
                 reader.deferred(Span::call_site(), has_extended)
             }
             None => Node { place: card.place, value: Value::Bool(false) },
             Some(flag) => {
-                if key.name == "extended_agent_card" && flag.is_default() {
+                if key.json() == v1_0::EXTENDED_CARD.key && flag.is_default() {
                     denies_extended = Some(reader.extent(flag.place).0);
                 }
                 flag.clone()
             }
         };
-        members.push(Member::new(key.json, flag));
+        members.push(Member::new(key.json(), flag));
     }
-    members.extend(card.take("extensions"));
+    members.extend(card.take(v1_0::EXTENSIONS.key));
     let place = given.map_or(card.place, |given| given.place);
-    let capabilities = Member::new("capabilities", Node { place, value: Value::Object(members) });
-    card.insert_after("supportedInterfaces", capabilities);
+    let capabilities =
+        Member::new(v1_0::CAPABILITIES.key, Node { place, value: Value::Object(members) });
+    card.insert_after(v1_0::INTERFACES.key, capabilities);
     denies_extended
 }
 
 /// Turns the list of `security_scheme(..)` into the card's map, and gives that map.
 fn name_schemes(reader: &mut Reader, card: &mut Node) -> Option<Node> {
-    let Some(list) = card.take("securitySchemes") else {
+    let Some(list) = card.take(v1_0::SCHEMES.key) else {
         return Some(Value::Object(Vec::new()).into());
     };
     let mut members = Vec::new();
     for mut scheme in list.node.items().iter().cloned() {
-        let name = scheme.take("name").map(|member| member.node);
-        let description = scheme.take("description");
+        let name = scheme.take(grammar::SCHEME_NAME.json()).map(|member| member.node);
+        let description = scheme.take(v1_0::NOTE.key);
         let Value::Object(kinds) = &mut scheme.value else { continue };
         if let (Some(description), [kind]) = (description, kinds.as_mut_slice()) {
             kind.node.insert_after("", description);
@@ -144,6 +145,6 @@ fn name_schemes(reader: &mut Reader, card: &mut Node) -> Option<Node> {
     let schemes = Node { place: list.place, value: Value::Object(members) };
     // A placeholder stops the rules from calling a scheme undeclared whose name was unreadable.
     let on_card = if is_whole { schemes.clone() } else { reader.placeholder(Type::Text) };
-    card.insert_after("capabilities", Member::new("securitySchemes", on_card));
+    card.insert_after(v1_0::CAPABILITIES.key, Member::new(v1_0::SCHEMES.key, on_card));
     is_whole.then_some(schemes)
 }

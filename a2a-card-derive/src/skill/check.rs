@@ -3,6 +3,7 @@
 use a2a_card_core::json::{Member, Node};
 use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNLISTED_SKILL, WRONG_TYPE};
 use a2a_card_core::rules::check_skill;
+use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIREMENTS};
 use proc_macro2::Span;
 
 use super::read::Skill;
@@ -40,8 +41,8 @@ pub fn repeated(span: Span) -> Mistake {
 /// The schemes for const evaluation to look for, less those reported as undeclared already.
 fn required_schemes<'a>(skill: &'a Node, declared: Option<&Node>) -> Vec<&'a str> {
     let mut names = Vec::new();
-    for requirement in skill.items_at("securityRequirements") {
-        for Member { key, .. } in requirement.members_at("schemes") {
+    for requirement in skill.items_at(REQUIREMENTS.key) {
+        for Member { key, .. } in requirement.members_at(REQUIRED_SCHEMES.key) {
             if declared.is_none_or(|declared| declared.has(key)) && !names.contains(&key.as_str()) {
                 names.push(key.as_str());
             }

@@ -3,6 +3,7 @@
 use a2a_card_core::digest::hash;
 use a2a_card_core::json::{Node, Value};
 use a2a_card_core::record::{ENTRY, FIELD, MARKER, NOTE_END, NOTE_KIND, TAG_DIGITS, VERSION};
+use a2a_card_core::rules::v1_0::{DESCRIPTION, EXAMPLES, SKILL_ID, SKILL_NAME, TAGS};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -43,8 +44,9 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
         module = Some(quote!(::core::module_path!()));
     }
 
-    let [id, name, description, tags, examples] = ["id", "name", "description", "tags", "examples"]
-        .map(|key| rust_value(skill.json.get(key), expressions));
+    let [id, name, description, tags, examples] =
+        [&SKILL_ID, &SKILL_NAME, &DESCRIPTION, &TAGS, &EXAMPLES]
+            .map(|field| rust_value(skill.json.get(field.key), expressions));
     let literal_id = skill.literal_id();
     let id_hash = Literal::u64_unsuffixed(literal_id.map_or(0, |(id, _)| hash(id.as_bytes())));
     let mut value = quote! {

@@ -3,6 +3,7 @@
 use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::naming::{kebab_case, sentence};
 use a2a_card_core::rules::essential::is_blank;
+use a2a_card_core::rules::v1_0::{SKILL_ID, SKILL_NAME};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -56,19 +57,19 @@ impl<'a> Skill<'a> {
 
     /// The id and where it comes from, if it is a literal.
     pub fn literal_id(&self) -> Option<(&str, Extent)> {
-        let id = self.json.get("id")?;
+        let id = self.json.get(SKILL_ID.key)?;
         Some((id.text()?, self.reading.extent(id.place)))
     }
 }
 
 /// Fills in `id` and `name` where they are left out.
 fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident, root: &TokenStream) {
-    let id = skill.get("id").cloned().unwrap_or_else(|| {
+    let id = skill.get(SKILL_ID.key).cloned().unwrap_or_else(|| {
         let id = reader.node(handler.span(), Value::Text(kebab_case(&handler.unraw().to_string())));
-        skill.insert_after("", Member::new("id", id.clone()));
+        skill.insert_after("", Member::new(SKILL_ID.key, id.clone()));
         id
     });
-    if !skill.has("name") {
+    if !skill.has(SKILL_NAME.key) {
         let name = match &id.value {
             Value::Text(text) if !is_blank(text) => {
                 Node { place: id.place, value: Value::Text(sentence(text)) }
@@ -82,6 +83,6 @@ fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident, root: &Token
             }
             _ => reader.placeholder(Type::Text),
         };
-        skill.insert_after("id", Member::new("name", name));
+        skill.insert_after(SKILL_ID.key, Member::new(SKILL_NAME.key, name));
     }
 }

@@ -1,0 +1,93 @@
+//! The vocabulary in which the grammar describes a key.
+
+use a2a_card_core::rules::catalog::Rule;
+use a2a_card_core::rules::schema::Field;
+
+use Form::*;
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// A string literal or any const `&str`.
+    Text,
+    /// A string literal, because it decides the card's shape.
+    Literal,
+    /// `[text, …]` or any const `&[&str]`.
+    List,
+    /// Bare, or `= true` or `= false`.
+    Flag,
+    /// A JSON object in a string literal.
+    Params,
+    /// `("name" = text, …)`
+    Scopes,
+    /// `("scheme" = ["scope", …], …)`
+    Requirement,
+    Group(&'static Grammar),
+    /// Steers the macro and is no part of the card.
+    Setting,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Usage {
+    /// Written to the card even when empty, so that the rules judge it.
+    Once,
+    /// Left off the card when empty or false.
+    Optional,
+    /// Holds this when left out.
+    Default(&'static str),
+    /// Each use adds to a list.
+    Repeated,
+    /// Exactly one of a group's alternatives is given.
+    Alternative,
+}
+
+pub struct Key {
+    pub name: &'static str,
+    /// Its entry in the table of fields, if it has one.
+    pub field: Option<&'static Field>,
+    pub form: Form,
+    pub usage: Usage,
+    /// What follows the key, for help.
+    pub example: &'static str,
+}
+
+/// A key that people try, with why it does not exist and what to write.
+pub struct Refusal(pub &'static str, pub &'static Rule, pub &'static str, pub &'static str);
+
+pub struct Grammar {
+    /// For messages, such as `interface(..)`.
+    pub name: &'static str,
+    pub keys: &'static [Key],
+    pub refusals: &'static [Refusal],
+}
+
+impl Key {
+    /// Its key in the JSON tree.
+    pub fn json(&self) -> &'static str {
+        self.field.map_or(self.name, |field| field.key)
+    }
+}
+
+pub const fn key(name: &'static str, field: &'static Field, form: Form, usage: Usage) -> Key {
+    Key { field: Some(field), ..fieldless(name, form, usage) }
+}
+
+pub const fn fieldless(name: &'static str, form: Form, usage: Usage) -> Key {
+    let example = match form {
+        Text | Literal => r#" = "…""#,
+        List => r#" = ["…"]"#,
+        Flag | Setting => "",
+        Params => r##" = r#"{"key": 1}"#"##,
+        Scopes => r#"("name" = "what it grants")"#,
+        Requirement => r#"("scheme" = ["scope"])"#,
+        Group(_) => "(…)",
+    };
+    Key { name, field: None, form, usage, example }
+}
+
+pub const fn setting(name: &'static str, example: &'static str) -> Key {
+    Key { example, ..fieldless(name, Setting, Usage::Once) }
+}
+
+pub const fn group(name: &'static str, keys: &'static [Key]) -> Grammar {
+    Grammar { name, keys, refusals: &[] }
+}
