@@ -5,7 +5,7 @@ use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNKNOWN_FIELD, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-use super::key::{Grammar, Key, Refusal, Usage};
+use super::key::{Grammar, Key, Usage};
 use super::reader::Reader;
 use crate::source::{Extent, as_group, is_punct, is_word, split_at_commas, stream, visible};
 
@@ -56,8 +56,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn get(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.key.name == name)
+    pub fn get(&self, key: &Key) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key.name == key.name)
     }
 }
 
@@ -116,16 +116,11 @@ impl Reader<'_> {
     fn unknown_key(&mut self, name: &str, span: Span, grammar: &Grammar) -> Option<&'static Key> {
         let message = format!("`{}` has no key {}", grammar.name, quoted(name));
         let spelling = folded(name);
-        if let Some(Refusal(refused, rule, reason, help)) =
-            grammar.refusals.iter().find(|refusal| folded(refusal.0) == spelling)
+        if let Some(refusal) =
+            grammar.refusals.iter().find(|refusal| folded(refusal.name) == spelling)
         {
-            self.error(span, rule, &format!("{message}: {reason}"), help);
-            let replaces = |key: &&Key| match *refused {
-                "url" => key.name == "interface",
-                "implicit" | "password" => key.name == "device_code",
-                _ => false,
-            };
-            return grammar.keys.iter().find(replaces);
+            self.error(span, refusal.rule, &format!("{message}: {}", refusal.reason), refusal.help);
+            return refusal.replaces;
         }
         let names: Vec<_> = grammar.keys.iter().map(|key| key.name).collect();
         let json_names: Vec<_> = grammar.keys.iter().map(|key| key.json()).collect();

@@ -4,16 +4,23 @@ use a2a_card_core::rules::catalog::{DEPRECATED_FLOW, FOREIGN_FIELD, LEGACY_FIELD
 use a2a_card_core::rules::v1_0;
 
 use super::key::Form::*;
-use super::key::{Grammar, Key, Refusal, Usage, fieldless, group, key, setting};
+use super::key::{Grammar, Key, Refusal, Usage, fieldless, group, key, refusal, setting};
 
 const DESCRIPTION: Key = key("description", &v1_0::DESCRIPTION, Text, Usage::Once);
 const NOTE: Key = key("description", &v1_0::NOTE, Text, Usage::Optional);
 const SECURITY: Key = key("security", &v1_0::REQUIREMENTS, Requirement, Usage::Repeated);
-const ALLOW: Key = setting("allow", r#" = ["rule-id"]"#);
-const CRATE: Key = setting("crate", " = path::to::a2a_card");
+const INTERFACES: Key = key("interface", &v1_0::INTERFACES, Group(&INTERFACE), Usage::Repeated);
+
+pub const SKILLS: Key =
+    Key { field: Some(&v1_0::SKILLS), ..setting("skills", "(path::to::handler)") };
+pub const EXTENDED: Key = setting("extended", "");
+pub const MAX_BYTES: Key = setting("max_bytes", " = 20_000");
+pub const CARD: Key = setting("card", " = NAME");
+pub const ALLOW: Key = setting("allow", r#" = ["rule-id"]"#);
+pub const CRATE: Key = setting("crate", " = path::to::a2a_card");
 
 const fn schema_refusal(name: &'static str) -> Refusal {
-    Refusal(
+    refusal(
         name,
         &FOREIGN_FIELD,
         "schemas belong to MCP tools, and an A2A 1.0 skill takes messages",
@@ -21,16 +28,16 @@ const fn schema_refusal(name: &'static str) -> Refusal {
     )
 }
 
-const STATE_HISTORY: Refusal = Refusal(
+const STATE_HISTORY: Refusal = refusal(
     "state_transition_history",
     &LEGACY_FIELD,
     "A2A 1.0 dropped that capability",
     "remove it",
 );
 
-pub const SKILL: Grammar = Grammar {
-    name: "#[skill]",
-    keys: &[
+pub const SKILL: Grammar = group(
+    "#[skill]",
+    &[
         key("id", &v1_0::SKILL_ID, Text, Usage::Once),
         key("name", &v1_0::SKILL_NAME, Text, Usage::Once),
         DESCRIPTION,
@@ -39,23 +46,23 @@ pub const SKILL: Grammar = Grammar {
         key("input_modes", &v1_0::INPUT_MODES, List, Usage::Optional),
         key("output_modes", &v1_0::OUTPUT_MODES, List, Usage::Optional),
         SECURITY,
-        setting("extended", ""),
+        EXTENDED,
         ALLOW,
         CRATE,
     ],
-    refusals: &[schema_refusal("input_schema"), schema_refusal("output_schema")],
-};
+)
+.refusing(&[schema_refusal("input_schema"), schema_refusal("output_schema")]);
 
-pub const MANIFEST: Grammar = Grammar {
-    name: "#[manifest]",
-    keys: &[
+pub const MANIFEST: Grammar = group(
+    "#[manifest]",
+    &[
         key("name", &v1_0::NAME, Text, Usage::Once),
         DESCRIPTION,
         key("version", &v1_0::VERSION, Text, Usage::Once),
         key("provider", &v1_0::PROVIDER, Group(&PROVIDER), Usage::Once),
         key("documentation_url", &v1_0::DOCUMENTATION_URL, Text, Usage::Optional),
         key("icon_url", &v1_0::ICON_URL, Text, Usage::Optional),
-        key("interface", &v1_0::INTERFACES, Group(&INTERFACE), Usage::Repeated),
+        INTERFACES,
         key("capabilities", &v1_0::CAPABILITIES, Group(&CAPABILITIES), Usage::Once),
         key("extension", &v1_0::EXTENSIONS, Group(&EXTENSION), Usage::Repeated),
         key("security_scheme", &v1_0::SCHEMES, Group(&SCHEME), Usage::Repeated),
@@ -67,58 +74,54 @@ pub const MANIFEST: Grammar = Grammar {
             List,
             Usage::Default("text/plain"),
         ),
-        Key { field: Some(&v1_0::SKILLS), ..setting("skills", "(path::to::handler)") },
-        setting("max_bytes", " = 20_000"),
-        setting("card", " = NAME"),
+        SKILLS,
+        MAX_BYTES,
+        CARD,
         ALLOW,
         CRATE,
     ],
-    refusals: &[
-        Refusal(
-            "url",
-            &LEGACY_FIELD,
-            "in A2A 1.0 each interface has its own URL",
-            r#"write `interface(url = "https://…")`"#,
-        ),
-        Refusal(
-            "protocol_version",
-            &LEGACY_FIELD,
-            "in A2A 1.0 each interface has its own version",
-            r#"remove it for 1.0, or write `interface(url = "https://…", protocol_version = "0.3")`"#,
-        ),
-        Refusal(
-            "preferred_transport",
-            &LEGACY_FIELD,
-            "in A2A 1.0 the first interface is the preferred one",
-            r#"put `interface(url = "https://…", protocol_binding = "…")` first"#,
-        ),
-        Refusal(
-            "additional_interfaces",
-            &LEGACY_FIELD,
-            "A2A 1.0 has one list of interfaces",
-            "repeat `interface(…)`",
-        ),
-        Refusal(
-            "supports_authenticated_extended_card",
-            &LEGACY_FIELD,
-            "in A2A 1.0 that is a capability",
-            "mark a skill `extended`, or write `capabilities(extended_agent_card)`",
-        ),
-        STATE_HISTORY,
-        Refusal(
-            "streaming",
-            &UNKNOWN_FIELD,
-            "that is a capability",
-            "write `capabilities(streaming)`",
-        ),
-        Refusal(
-            "push_notifications",
-            &UNKNOWN_FIELD,
-            "that is a capability",
-            "write `capabilities(push_notifications)`",
-        ),
-    ],
-};
+)
+.refusing(&[
+    refusal(
+        "url",
+        &LEGACY_FIELD,
+        "in A2A 1.0 each interface has its own URL",
+        r#"write `interface(url = "https://…")`"#,
+    )
+    .replacing(&INTERFACES),
+    refusal(
+        "protocol_version",
+        &LEGACY_FIELD,
+        "in A2A 1.0 each interface has its own version",
+        r#"remove it for 1.0, or write `interface(url = "https://…", protocol_version = "0.3")`"#,
+    ),
+    refusal(
+        "preferred_transport",
+        &LEGACY_FIELD,
+        "in A2A 1.0 the first interface is the preferred one",
+        r#"put `interface(url = "https://…", protocol_binding = "…")` first"#,
+    ),
+    refusal(
+        "additional_interfaces",
+        &LEGACY_FIELD,
+        "A2A 1.0 has one list of interfaces",
+        "repeat `interface(…)`",
+    ),
+    refusal(
+        "supports_authenticated_extended_card",
+        &LEGACY_FIELD,
+        "in A2A 1.0 that is a capability",
+        "mark a skill `extended`, or write `capabilities(extended_agent_card)`",
+    ),
+    STATE_HISTORY,
+    refusal("streaming", &UNKNOWN_FIELD, "that is a capability", "write `capabilities(streaming)`"),
+    refusal(
+        "push_notifications",
+        &UNKNOWN_FIELD,
+        "that is a capability",
+        "write `capabilities(push_notifications)`",
+    ),
+]);
 
 const PROVIDER: Grammar = group(
     "provider(..)",
@@ -128,31 +131,26 @@ const PROVIDER: Grammar = group(
     ],
 );
 
-const INTERFACE: Grammar = Grammar {
-    name: "interface(..)",
-    keys: &[
+const INTERFACE: Grammar = group(
+    "interface(..)",
+    &[
         key("url", &v1_0::INTERFACE_URL, Text, Usage::Once),
         key("protocol_binding", &v1_0::BINDING, Literal, Usage::Default("JSONRPC")),
         key("protocol_version", &v1_0::PROTOCOL_VERSION, Text, Usage::Default("1.0")),
         key("tenant", &v1_0::TENANT, Text, Usage::Optional),
     ],
-    refusals: &[Refusal(
-        "transport",
-        &LEGACY_FIELD,
-        "A2A 1.0 renamed it",
-        "write `protocol_binding`",
-    )],
-};
+)
+.refusing(&[refusal("transport", &LEGACY_FIELD, "A2A 1.0 renamed it", "write `protocol_binding`")]);
 
-pub const CAPABILITIES: Grammar = Grammar {
-    name: "capabilities(..)",
-    keys: &[
+pub const CAPABILITIES: Grammar = group(
+    "capabilities(..)",
+    &[
         key("streaming", &v1_0::STREAMING, Flag, Usage::Once),
         key("push_notifications", &v1_0::PUSH_NOTIFICATIONS, Flag, Usage::Once),
         key("extended_agent_card", &v1_0::EXTENDED_CARD, Flag, Usage::Once),
     ],
-    refusals: &[STATE_HISTORY],
-};
+)
+.refusing(&[STATE_HISTORY]);
 
 const EXTENSION: Grammar = group(
     "extension(..)",
@@ -202,21 +200,33 @@ const SCHEME: Grammar = group(
         ),
         alternative!("mtls", &v1_0::MUTUAL_TLS, &[]),
     ],
-);
+)
+.choosing("kind", None);
 
 const TOKEN_URL: Key = key("token_url", &v1_0::TOKEN_URL, Text, Usage::Once);
 const REFRESH_URL: Key = key("refresh_url", &v1_0::REFRESH_URL, Text, Usage::Optional);
 // The official Rust SDK refuses a flow without `scopes`.
 const SCOPES: Key = key("scopes", &v1_0::SCOPES, Scopes, Usage::Default(""));
 
+const DEVICE_CODE: Key = alternative!(
+    "device_code",
+    &v1_0::DEVICE_CODE,
+    &[
+        key("device_authorization_url", &v1_0::DEVICE_URL, Text, Usage::Once),
+        TOKEN_URL,
+        REFRESH_URL,
+        SCOPES,
+    ]
+);
+
 const fn deprecated_flow(name: &'static str) -> Refusal {
     let help = "use `authorization_code(…, pkce_required)` or `device_code(…)`";
-    Refusal(name, &DEPRECATED_FLOW, "A2A 1.0 deprecates that flow", help)
+    refusal(name, &DEPRECATED_FLOW, "A2A 1.0 deprecates that flow", help).replacing(&DEVICE_CODE)
 }
 
-pub const OAUTH: Grammar = Grammar {
-    name: "oauth2(..)",
-    keys: &[
+const OAUTH: Grammar = group(
+    "oauth2(..)",
+    &[
         key("metadata_url", &v1_0::METADATA_URL, Text, Usage::Optional),
         alternative!(
             "authorization_code",
@@ -234,16 +244,8 @@ pub const OAUTH: Grammar = Grammar {
             &v1_0::CLIENT_CREDENTIALS,
             &[TOKEN_URL, REFRESH_URL, SCOPES]
         ),
-        alternative!(
-            "device_code",
-            &v1_0::DEVICE_CODE,
-            &[
-                key("device_authorization_url", &v1_0::DEVICE_URL, Text, Usage::Once),
-                TOKEN_URL,
-                REFRESH_URL,
-                SCOPES,
-            ]
-        ),
+        DEVICE_CODE,
     ],
-    refusals: &[deprecated_flow("implicit"), deprecated_flow("password")],
-};
+)
+.refusing(&[deprecated_flow("implicit"), deprecated_flow("password")])
+.choosing("flow", Some(&v1_0::OAUTH_FLOWS));

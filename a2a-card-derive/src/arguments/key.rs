@@ -51,13 +51,46 @@ pub struct Key {
 }
 
 /// A key that people try, with why it does not exist and what to write.
-pub struct Refusal(pub &'static str, pub &'static Rule, pub &'static str, pub &'static str);
+pub struct Refusal {
+    pub name: &'static str,
+    pub rule: &'static Rule,
+    pub reason: &'static str,
+    pub help: &'static str,
+    /// The key that it stands in for, which is then not reported as missing too.
+    pub replaces: Option<&'static Key>,
+}
+
+impl Refusal {
+    pub const fn replacing(self, key: &'static Key) -> Self {
+        Self { replaces: Some(key), ..self }
+    }
+}
+
+/// What a group's alternatives are.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    /// What messages call one.
+    pub noun: &'static str,
+    /// The field that the card wraps the chosen one in.
+    pub wrapper: Option<&'static Field>,
+}
 
 pub struct Grammar {
     /// For messages, such as `interface(..)`.
     pub name: &'static str,
     pub keys: &'static [Key],
     pub refusals: &'static [Refusal],
+    pub choice: Option<Choice>,
+}
+
+impl Grammar {
+    pub const fn refusing(self, refusals: &'static [Refusal]) -> Self {
+        Self { refusals, ..self }
+    }
+
+    pub const fn choosing(self, noun: &'static str, wrapper: Option<&'static Field>) -> Self {
+        Self { choice: Some(Choice { noun, wrapper }), ..self }
+    }
 }
 
 impl Key {
@@ -89,5 +122,14 @@ pub const fn setting(name: &'static str, example: &'static str) -> Key {
 }
 
 pub const fn group(name: &'static str, keys: &'static [Key]) -> Grammar {
-    Grammar { name, keys, refusals: &[] }
+    Grammar { name, keys, refusals: &[], choice: None }
+}
+
+pub const fn refusal(
+    name: &'static str,
+    rule: &'static Rule,
+    reason: &'static str,
+    help: &'static str,
+) -> Refusal {
+    Refusal { name, rule, reason, help, replaces: None }
 }

@@ -2,13 +2,11 @@
 
 use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::rules::catalog::{MISSING_FIELD, WRONG_TYPE};
-use a2a_card_core::rules::v1_0;
 use proc_macro2::Span;
 
 use super::entries::{Arguments, Entry, FLAG};
 use super::expression::Type;
-use super::grammar::OAUTH;
-use super::key::{Form, Key, Usage};
+use super::key::{Choice, Form, Key, Usage};
 use super::reader::Reader;
 
 impl Reader<'_> {
@@ -19,7 +17,7 @@ impl Reader<'_> {
             if matches!(key.form, Form::Setting) || key.usage == Usage::Alternative {
                 continue;
             }
-            let node = match (key.usage, arguments.get(key.name)) {
+            let node = match (key.usage, arguments.get(key)) {
                 (Usage::Default(default), None) => self.default(key, default, span),
                 (_, None) => continue,
                 (Usage::Repeated, Some(first)) => {
@@ -55,9 +53,8 @@ impl Reader<'_> {
     fn alternative(&mut self, arguments: &Arguments, span: Span) -> Option<Member> {
         let is_alternative = |key: &Key| key.usage == Usage::Alternative;
         let grammar = arguments.grammar;
+        let Choice { noun, wrapper } = grammar.choice?;
         let fallback = grammar.keys.iter().find(|key| is_alternative(key))?;
-        let is_oauth = grammar.name == OAUTH.name;
-        let noun = if is_oauth { "flow" } else { "kind" };
 
         let mut given = arguments.entries.iter().filter(|entry| is_alternative(entry.key));
         let chosen = if let Some(entry) = given.next() {
@@ -73,13 +70,10 @@ impl Reader<'_> {
             let help = format!("give each {noun} a `security_scheme(…)` of its own");
             self.error(extra.span, &WRONG_TYPE, &format!("a scheme has one {noun}"), &help);
         }
-        if is_oauth {
-            return Some(Member::new(
-                v1_0::OAUTH_FLOWS.key,
-                self.node(span, Value::Object(vec![chosen])),
-            ));
-        }
-        Some(chosen)
+        Some(match wrapper {
+            Some(field) => Member::new(field.key, self.node(span, Value::Object(vec![chosen]))),
+            None => chosen,
+        })
     }
 
     fn value(&mut self, entry: &Entry) -> Node {

@@ -8,6 +8,8 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::entries::{Arguments, FLAG};
+use super::grammar::{ALLOW, CARD, CRATE, MAX_BYTES, SKILLS};
+use super::key::Key;
 use super::reader::Reader;
 use crate::names::const_name;
 use crate::self_type::SelfType;
@@ -32,10 +34,10 @@ impl Default for Shared {
 
 impl Reader<'_> {
     pub fn shared(&mut self, arguments: &Arguments, mut shared: Shared) -> Shared {
-        if let Some(root) = self.parsed::<syn::Path>(arguments, "crate", "a path") {
+        if let Some(root) = self.parsed::<syn::Path>(arguments, &CRATE, "a path") {
             shared.root = root.into_token_stream();
         }
-        let Some(entry) = arguments.get("allow") else { return shared };
+        let Some(entry) = arguments.get(&ALLOW) else { return shared };
         let Some(ids) = entry.assigned().and_then(|value| self.literals(value)) else {
             self.wrong_form(entry, "a list of string literals");
             return shared;
@@ -69,8 +71,8 @@ impl Reader<'_> {
         shared
     }
 
-    pub fn flag(&mut self, arguments: &Arguments, name: &str) -> bool {
-        let Some(entry) = arguments.get(name) else { return false };
+    pub fn flag(&mut self, arguments: &Arguments, key: &Key) -> bool {
+        let Some(entry) = arguments.get(key) else { return false };
         entry.flag().unwrap_or_else(|| {
             self.wrong_form(entry, FLAG);
             false
@@ -78,12 +80,12 @@ impl Reader<'_> {
     }
 
     pub fn card_name(&mut self, arguments: &Arguments) -> Option<Ident> {
-        self.parsed(arguments, "card", "the name of the const to define")
+        self.parsed(arguments, &CARD, "the name of the const to define")
     }
 
     /// The limit, or none at all if it is unreadable, so that no size error follows.
     pub fn max_bytes(&mut self, arguments: &Arguments) -> Option<u32> {
-        let entry = arguments.get("max_bytes")?;
+        let entry = arguments.get(&MAX_BYTES)?;
         let literal =
             entry.assigned().and_then(|value| syn::parse2::<syn::LitInt>(stream(value)).ok());
         Some(literal.and_then(|literal| literal.base10_parse().ok()).unwrap_or_else(|| {
@@ -95,10 +97,10 @@ impl Reader<'_> {
     fn parsed<T: syn::parse::Parse>(
         &mut self,
         arguments: &Arguments,
-        name: &str,
+        key: &Key,
         takes: &str,
     ) -> Option<T> {
-        let entry = arguments.get(name)?;
+        let entry = arguments.get(key)?;
         let parsed = entry.assigned().and_then(|value| syn::parse2(stream(value)).ok());
         if parsed.is_none() {
             self.wrong_form(entry, takes);
@@ -108,7 +110,7 @@ impl Reader<'_> {
 
     /// The `_SKILL` const of each handler in `skills(..)`, behind its `#[cfg]`s.
     pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<TokenStream> {
-        let Some(entry) = arguments.get("skills") else { return Vec::new() };
+        let Some(entry) = arguments.get(&SKILLS) else { return Vec::new() };
         let Some(paths) = entry.enclosed() else {
             self.wrong_form(entry, "its paths in parentheses");
             return Vec::new();

@@ -33,7 +33,7 @@ impl Manifest {
         let mut reader = Reader::new(self_type);
         let span = Span::call_site();
         let arguments = reader.arguments(arguments, &grammar::MANIFEST);
-        let key_span = |name| arguments.get(name).map(|entry| entry.span);
+        let key_span = |key| arguments.get(key).map(|entry| entry.span);
         let listed = reader.listed_skills(&arguments);
         let may_lack_skills = !reader.mistakes.is_empty();
 
@@ -56,11 +56,11 @@ impl Manifest {
         Self {
             card,
             shared: reader.shared(&arguments, Shared::default()),
-            names_card: key_span("card").is_some(),
+            names_card: key_span(&grammar::CARD).is_some(),
             card_name: reader.card_name(&arguments),
-            max_bytes: reader.max_bytes(&arguments).zip(key_span("max_bytes")),
+            max_bytes: reader.max_bytes(&arguments).zip(key_span(&grammar::MAX_BYTES)),
             listed,
-            skills_key: key_span("skills"),
+            skills_key: key_span(&grammar::SKILLS),
             denies_extended,
             declared_schemes,
             may_lack_skills,

@@ -47,7 +47,7 @@ impl<'a> Skill<'a> {
         let mut reader = Reader::new(self_type);
         let arguments = reader.arguments(arguments, &grammar::SKILL);
         let shared = reader.shared(&arguments, inherited);
-        let is_extended = reader.flag(&arguments, "extended");
+        let is_extended = reader.flag(&arguments, &grammar::EXTENDED);
         let mut json = reader.object(&arguments, span);
         identify(&mut reader, &mut json, handler_name, &shared.root);
         reader.describe(&mut json, "skill", || summary(&handler.attributes));
