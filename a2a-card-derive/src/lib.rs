@@ -5,6 +5,7 @@
 
 mod arguments;
 mod checked;
+mod docs;
 mod enforce;
 mod errors;
 mod item;

@@ -4,6 +4,7 @@
 
 pub mod conditional;
 pub mod const_values;
+pub mod doc_links;
 pub mod generated;
 pub mod generics;
 pub mod scopes;

@@ -6,7 +6,7 @@ use a2a_card_core::rules::v1_0::{DESCRIPTION, NAME};
 
 use super::expression::Type;
 use super::reader::Reader;
-use crate::item::Summary;
+use crate::docs::Summary;
 
 impl Reader<'_> {
     /// Fills in `description` from the doc comment, unless it was given.

@@ -6,9 +6,7 @@
 mod attribute;
 mod header;
 mod outline;
-mod summary;
 
-pub use attribute::{Attribute, SkillUse};
+pub use attribute::{Attribute, Meta, SkillUse};
 pub use header::Owner;
 pub use outline::{Block, Item, Kind};
-pub use summary::{Summary, summary};

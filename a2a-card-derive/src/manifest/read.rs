@@ -7,7 +7,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
-use crate::item::{Block, Item, summary};
+use crate::docs::summary;
+use crate::item::{Block, Item};
 use crate::self_type::SelfType;
 
 pub struct Manifest {

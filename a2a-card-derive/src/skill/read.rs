@@ -9,7 +9,8 @@ use quote::quote;
 use syn::ext::IdentExt;
 
 use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
-use crate::item::{Item, summary};
+use crate::docs::summary;
+use crate::item::Item;
 use crate::self_type::SelfType;
 use crate::source::Extent;
 
