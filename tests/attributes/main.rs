@@ -7,6 +7,7 @@ pub mod const_values;
 pub mod doc_links;
 pub mod generated;
 pub mod generics;
+pub mod nested_manifests;
 pub mod scopes;
 
 use a2a_card::{Card, Skill};

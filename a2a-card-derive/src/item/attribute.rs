@@ -100,6 +100,16 @@ impl Meta {
         (!gates.is_empty()).then(|| quote!(any(not(#condition), all(#(#gates),*))))
     }
 
+    /// Adds, for each use of the attribute `name` here, the `cfg_attr` predicates around it.
+    pub fn find(&self, name: &str, around: &[TokenStream], uses: &mut Vec<Vec<TokenStream>>) {
+        if self.name == name {
+            uses.push(around.to_vec());
+        } else if let Some((condition, metas)) = self.conditional() {
+            let around = [around, &[condition]].concat();
+            metas.iter().for_each(|meta| meta.find(name, &around, uses));
+        }
+    }
+
     /// The tokens with each `skill` marked, if there is one.
     fn claim_skills(
         &self,

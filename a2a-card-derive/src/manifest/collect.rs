@@ -10,6 +10,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::home::Home;
+use super::nested::OwnManifest;
 use super::reference::{Reference, cfg, with_gates};
 use crate::arguments::Shared;
 use crate::errors::Mistake;
@@ -49,27 +50,27 @@ impl<'a> Collector<'a> {
         extra: &TokenStream,
     ) -> Vec<Reference> {
         let (Some(name), Some(body)) = (module.name(), &module.body) else { return Vec::new() };
-        let Block { inner_attributes, mut items } = Block::scan(body.stream());
+        let Block { inner_attributes, items } = Block::scan(body.stream());
         let gates = with_gates(gates, &inner_attributes);
         let mut additions = TokenStream::new();
         let mut references = Vec::new();
-        for item in &mut items {
+        let mut contents = TokenStream::new();
+        for mut item in items {
+            let mut gates = with_gates(&gates, &item.attributes);
             // A nested manifest keeps its skills to itself.
-            if item.attributes.iter().any(|attribute| attribute.meta.name == "manifest") {
-                continue;
+            match OwnManifest::of(&item) {
+                OwnManifest::Never => {
+                    references.extend(self.item(&mut item, &gates, &mut additions))
+                }
+                OwnManifest::Always => {}
+                // Only rustc knows whether that manifest is there, so it picks one of two copies.
+                OwnManifest::When(predicate) => {
+                    contents.extend(quote!(#[cfg(#predicate)] #item #[cfg(not(#predicate))]));
+                    gates.push(quote!(not(#predicate)));
+                    references.extend(self.item(&mut item, &gates, &mut additions));
+                }
             }
-            let gates = with_gates(&gates, &item.attributes);
-            references.extend(self.handler(item, &gates, Home::Module, &mut additions));
-            if item.kind == Kind::Module {
-                references.extend(self.module(item, &gates, &TokenStream::new()));
-            } else if let Some(owner) = Owner::of(item).filter(|_| item.kind == Kind::Impl) {
-                references.extend(self.impl_block(
-                    item,
-                    Home::of_impl(&owner),
-                    &gates,
-                    &mut additions,
-                ));
-            }
+            item.to_tokens(&mut contents);
         }
         if references.is_empty() && additions.is_empty() && extra.is_empty() {
             return references;
@@ -82,7 +83,25 @@ impl<'a> Collector<'a> {
             (reference.expression, reference.is_public) = (quote!(#name::#inner), false);
         }
         module.body =
-            Some(refilled(body, quote!(#(#inner_attributes)* #(#items)* #additions #extra)));
+            Some(refilled(body, quote!(#(#inner_attributes)* #contents #additions #extra)));
+        references
+    }
+
+    /// Collects from one item of a module.
+    fn item(
+        &mut self,
+        item: &mut Item,
+        gates: &[TokenStream],
+        additions: &mut TokenStream,
+    ) -> Vec<Reference> {
+        let mut references = self.handler(item, gates, Home::Module, additions);
+        if item.kind == Kind::Module {
+            references.extend(self.module(item, gates, &TokenStream::new()));
+        } else if item.kind == Kind::Impl
+            && let Some(owner) = Owner::of(item)
+        {
+            references.extend(self.impl_block(item, Home::of_impl(&owner), gates, additions));
+        }
         references
     }
 

@@ -5,6 +5,7 @@ mod check;
 mod collect;
 mod emit;
 mod home;
+mod nested;
 mod read;
 mod reference;
 mod target;
