@@ -1,6 +1,6 @@
 //! What the rules make of an attribute, tied to its tokens again.
 
-use a2a_card_core::rules::{Deferral, Verdict};
+use a2a_card_core::rules::{Deferral, Options, Verdict};
 
 use crate::arguments::Reading;
 use crate::errors::Mistake;
@@ -12,8 +12,18 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn new(reading: &Reading, Verdict { findings, mut deferrals }: Verdict) -> Self {
+    pub fn new(
+        reading: &Reading,
+        Verdict { findings, mut deferrals }: Verdict,
+        options: &Options,
+    ) -> Self {
         let mut mistakes = reading.mistakes.clone();
+        // What could not be read would be left off the card, be it a misspelt `security(..)`.
+        for Mistake { finding, .. } in &mut mistakes {
+            if options.allow.iter().any(|id| id == finding.rule) {
+                finding.help.push_str("; `allow` does not cover what the attribute cannot read");
+            }
+        }
         for finding in findings {
             if finding.is_error() {
                 mistakes.push(Mistake { extent: reading.extent(finding.place), finding });

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![deny(warnings, missing_docs, unreachable_pub, unused_qualifications, clippy::pedantic)]
 
+pub mod allowed;
 pub mod conditional;
 pub mod const_values;
 pub mod doc_links;

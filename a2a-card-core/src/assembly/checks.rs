@@ -1,4 +1,4 @@
-//! The checks that need const values or the whole card.
+//! The checks that need the whole card.
 //!
 //! Each fails by panicking. `#[track_caller]` makes rustc point at the call, which
 //! the macros place on the user's token, rather than into this crate.
@@ -10,28 +10,7 @@ use super::message::Message;
 use crate::rules::catalog::{
     CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
 };
-use crate::rules::essential::{Check, Fault, blank_tag};
 use crate::rules::{DECLARE_SCHEME_HELP, DUPLICATE_ID_HELP};
-
-#[track_caller]
-pub const fn check_text(check: Check, label: &str, text: &str) {
-    let fault = if matches!(check, Check::Tags) { blank_tag(text) } else { check.text(text) };
-    if let Some(fault) = fault {
-        raise(label, fault);
-    }
-}
-
-#[track_caller]
-pub const fn check_list(check: Check, label: &str, items: &[&str]) {
-    if let Some(fault) = check.list(items) {
-        raise(label, fault);
-    }
-}
-
-#[track_caller]
-const fn raise(label: &str, fault: Fault) {
-    Message::new().push(label).push(" ").push(fault.problem).raise(fault.rule, fault.help);
-}
 
 impl Manifest {
     #[track_caller]

@@ -10,10 +10,11 @@ mod fragment;
 mod manifest;
 mod message;
 mod sentence;
+mod values;
 
 pub use crate::rules::essential::Check;
 pub use bytes::text;
-pub use checks::{check_list, check_text};
 pub use fragment::{Fragment, Piece};
 pub use manifest::{Manifest, Section, Tally};
 pub use sentence::sentence;
+pub use values::{check_list, check_text};

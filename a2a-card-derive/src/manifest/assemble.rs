@@ -22,7 +22,7 @@ pub fn assemble(
     collected: &[Reference],
 ) -> TokenStream {
     let (root, listed) = (&manifest.shared.root, &manifest.listed);
-    let mistakes = enforce(&checked.values, &manifest.reading.expressions, root);
+    let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared);
     let private = quote!(#root::__private);
     let (sections, facts) = (sections(manifest), facts(manifest));
     let checks = checked.card_checks.iter().map(|(span, check)| call(*span, check, &private));

@@ -27,7 +27,7 @@ pub struct CheckedManifest<'a> {
 
 pub fn check<'a>(manifest: &'a Manifest, target: &Target) -> CheckedManifest<'a> {
     let verdict = check_manifest(&manifest.card, &manifest.shared.options);
-    let mut values = Checked::new(&manifest.reading, verdict);
+    let mut values = Checked::new(&manifest.reading, verdict, &manifest.shared.options);
     if matches!(target, Target::Type(owner) if owner.is_foreign) && !manifest.names_card {
         let message = "this type cannot have an associated `CARD`";
         let help = "add `card = NAME` to get a free const instead";
@@ -56,7 +56,7 @@ fn card_checks(manifest: &Manifest, target: Span) -> Vec<(Span, CardCheck<'_>)> 
         let span = manifest.max_bytes.map_or(target, |(_, span)| span);
         checks.push((span, CardCheck::Size { limit: manifest.limit() }));
     }
-    if let Some(span) = manifest.denies_extended {
+    if let Some(span) = manifest.denies_extended.filter(|_| applies(&WRONG_TYPE)) {
         checks.push((span, CardCheck::NothingExtended));
     }
     checks

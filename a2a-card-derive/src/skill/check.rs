@@ -1,7 +1,9 @@
 //! Applies the rules to a skill.
 
 use a2a_card_core::json::{Member, Node};
-use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNLISTED_SKILL, WRONG_TYPE};
+use a2a_card_core::rules::catalog::{
+    DUPLICATE_KEY, Rule, UNDECLARED_SCHEME, UNLISTED_SKILL, WRONG_TYPE,
+};
 use a2a_card_core::rules::check_skill;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIREMENTS};
 use proc_macro2::Span;
@@ -21,10 +23,15 @@ pub struct CheckedSkill<'a> {
 /// `schemes` are its manifest's, if a manifest collects it and could read them.
 pub fn check<'a>(skill: &'a Skill, schemes: Option<&Node>) -> CheckedSkill<'a> {
     let options = &skill.shared.options;
+    let applies = |rule: &Rule| !rule.is_allowed_by(&options.allow);
     CheckedSkill {
-        values: Checked::new(&skill.reading, check_skill(&skill.json, schemes, options)),
-        required_schemes: required_schemes(&skill.json, schemes),
-        must_be_listed: !skill.is_collected && !UNLISTED_SKILL.is_allowed_by(&options.allow),
+        values: Checked::new(&skill.reading, check_skill(&skill.json, schemes, options), options),
+        required_schemes: if applies(&UNDECLARED_SCHEME) {
+            required_schemes(&skill.json, schemes)
+        } else {
+            Vec::new()
+        },
+        must_be_listed: !skill.is_collected && applies(&UNLISTED_SKILL),
     }
 }
 

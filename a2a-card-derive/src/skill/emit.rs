@@ -27,7 +27,7 @@ pub struct Emitted<'a> {
 
 pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     let (Shared { root, options }, expressions) = (&skill.shared, &skill.reading.expressions);
-    let mut preamble = enforce(&checked.values, expressions, root);
+    let mut preamble = enforce(&checked.values, expressions, &skill.shared);
 
     let mut template = Template::new(root, expressions);
     template.node(&skill.json);
