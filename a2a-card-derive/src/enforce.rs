@@ -9,7 +9,13 @@ use crate::checked::Checked;
 use crate::errors::check_at;
 
 /// Reports each mistake now, and checks each deferred value in const evaluation.
-pub fn enforce(checked: &Checked, expressions: &[Expression], shared: &Shared) -> TokenStream {
+/// A text of over `longest` bytes is left to the manifest.
+pub fn enforce(
+    checked: &Checked,
+    expressions: &[Expression],
+    shared: &Shared,
+    longest: usize,
+) -> TokenStream {
     let Shared { root, options } = shared;
     let mut statements = TokenStream::new();
     for Deferral { expression, check, label } in &checked.deferrals {
@@ -17,7 +23,7 @@ pub fn enforce(checked: &Checked, expressions: &[Expression], shared: &Shared) -
         let function = if *of_type == Type::List { quote!(check_list) } else { quote!(check_text) };
         let check = format_ident!("{}", format!("{check:?}"));
         let allow = options.allow.join(",");
-        let arguments = quote!(#root::__private::Check::#check, #label, #tokens, #allow);
+        let arguments = quote!(#root::__private::Check::#check, #label, #tokens, #allow, #longest);
         let call = check_at(*extent, &quote!(#root::__private::#function), &arguments);
         // A const of its own fails alone, and leaves the card and the other checks standing.
         statements.extend(if *uses_self { quote!(#call;) } else { quote!(const _: () = #call;) });

@@ -103,6 +103,7 @@ impl<'a> Template<'a> {
         let (root, tokens) = (self.root, &expression.tokens);
         match expression.of_type {
             Type::Text => quote!(#root::__private::Piece::Text(#tokens)),
+            Type::Sentence => quote!(#root::__private::Piece::Sentence(#tokens)),
             Type::List => quote!(#root::__private::Piece::List(#tokens)),
             Type::Flag => quote!(#root::__private::Piece::Flag(#tokens)),
         }

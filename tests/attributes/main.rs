@@ -8,6 +8,7 @@ pub mod const_values;
 pub mod doc_links;
 pub mod generated;
 pub mod generics;
+pub mod long_values;
 pub mod nested_manifests;
 pub mod scopes;
 

@@ -5,12 +5,14 @@
 
 use super::bytes::equal;
 use super::compiled::Skill;
+use super::fragment::Fragment;
 use super::manifest::{Manifest, Section};
 use super::message::Message;
+use super::values::check_long_values;
 use crate::rules::catalog::{
     CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
 };
-use crate::rules::{DECLARE_SCHEME_HELP, DUPLICATE_ID_HELP};
+use crate::rules::{DECLARE_SCHEME_HELP, DEFAULT_MAX_BYTES, DUPLICATE_ID_HELP};
 
 impl Manifest {
     #[track_caller]
@@ -44,14 +46,14 @@ impl Manifest {
     }
 
     #[track_caller]
-    pub const fn check_unique_ids<const SLOTS: usize>(mut skills: &[Skill]) {
+    pub const fn check_unique_ids<const SLOTS: usize>(&self, mut skills: &[Skill]) {
         let mut message = Message::new();
         let mut help = DUPLICATE_ID_HELP;
         let mut table: [Option<&Skill>; SLOTS] = [None; SLOTS];
         while let [skill, others @ ..] = skills {
             let mut slot = (skill.id_hash % SLOTS as u64) as usize;
             while let Some(first) = table[slot]
-                && (first.id_hash != skill.id_hash || !equal(first.id, skill.id))
+                && (first.id_hash != skill.id_hash || !self.is_same_id(first, skill))
             {
                 slot = (slot + 1) % SLOTS;
             }
@@ -75,6 +77,11 @@ impl Manifest {
         message.raise(&DUPLICATE_SKILL_ID, help);
     }
 
+    /// Long ids are compared only once the card has room for them.
+    const fn is_same_id(&self, one: &Skill, other: &Skill) -> bool {
+        (self.fits() || one.id.len() <= DEFAULT_MAX_BYTES) && equal(one.id, other.id)
+    }
+
     #[track_caller]
     pub const fn check_schemes(&self, mut skills: &[Skill], declared: &[&str]) {
         let mut message = Message::new();
@@ -96,30 +103,29 @@ impl Manifest {
     }
 
     #[track_caller]
-    pub const fn check_size(&self, mut skills: &[Skill], limit: usize) {
-        let bytes = self.public_size().0;
-        if bytes <= limit {
+    pub const fn check_size(&self, mut skills: &[Skill]) {
+        if self.fits() {
             return;
         }
         let mut largest = [(0, "", ""); 3];
         let mut sections = self.sections;
         while let [Section(key, fragment), others @ ..] = sections {
-            rank(&mut largest, (fragment.len, "", key));
+            rank(&mut largest, (self.len_of(fragment), "", key));
             sections = others;
         }
         while let [skill, others @ ..] = skills {
             if !skill.extended {
-                rank(&mut largest, (skill.json.len, "skill ", skill.id));
+                rank(&mut largest, (self.len_of(&skill.json), "skill ", skill.id));
             }
             skills = others;
         }
 
         let mut message = Message::new();
         message
-            .push("this card is ")
-            .number(bytes)
+            .push(if self.is_lower_bound { "this card is at least " } else { "this card is " })
+            .number(self.public.0)
             .push(" bytes, over the limit of ")
-            .number(limit);
+            .number(self.limit);
         message.push("; its skills take ").number(self.tally.public.len);
         message.push(", and the most room goes to ");
         let mut rest = largest.as_slice();
@@ -131,6 +137,24 @@ impl Manifest {
         let help = "shorten those, mark skills `extended`, or raise `max_bytes` if your registry \
                     takes more";
         message.raise(&CARD_TOO_LARGE, help);
+    }
+
+    const fn len_of(&self, fragment: &Fragment) -> usize {
+        if self.is_lower_bound { fragment.len } else { fragment.read().len }
+    }
+
+    /// Checks the values that were too long for their skills to read.
+    #[track_caller]
+    pub const fn check_long_values(&self, mut skills: &[Skill]) {
+        while let [skill, others @ ..] = skills
+            && self.tally.has_unread
+            && self.fits()
+        {
+            if skill.json.is_unread {
+                check_long_values(skill);
+            }
+            skills = others;
+        }
     }
 }
 

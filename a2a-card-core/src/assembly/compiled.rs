@@ -4,6 +4,7 @@ use super::bytes::split_once;
 use super::fragment::{Fragment, Piece};
 use crate::digest::hash;
 use crate::record::FIELD;
+use crate::rules::DEFAULT_MAX_BYTES;
 
 /// A compiled Agent Card: the `CARD` that `#[manifest]` defines.
 #[derive(Clone, Copy)]
@@ -38,6 +39,13 @@ impl Skill {
         let (_card, fields) = split_once(self.member, FIELD);
         split_once(fields, FIELD).0
     }
+
+    /// The ids of the rules that it turns off, joined by commas.
+    pub(super) const fn allow(&self) -> &'static str {
+        let (_card, fields) = split_once(self.member, FIELD);
+        let (_place, fields) = split_once(fields, FIELD);
+        split_once(fields, FIELD).0
+    }
 }
 
 /// For the macros. Arguments are positional, as each token costs every skill compile time.
@@ -66,8 +74,10 @@ impl Skill {
         Self { json: self.json.then(pieces), ..self }
     }
 
+    /// A long id is not read, so its hash is 0, as the macro makes that of a long literal.
     pub const fn __hash_id(self) -> Self {
-        Self { id_hash: hash(self.id.as_bytes()), ..self }
+        let id = self.id.as_bytes();
+        Self { id_hash: if id.len() > DEFAULT_MAX_BYTES { 0 } else { hash(id) }, ..self }
     }
 
     pub const fn __requires(self, schemes: &'static [&'static str]) -> Self {

@@ -3,122 +3,122 @@
 use super::bytes::put;
 use super::compiled::{Card, Skill};
 use super::fragment::Fragment;
+use super::tally::{Size, Tally};
+use crate::digest::checksum;
 use crate::record::{BODY_HEAD, CARD_KIND, FRAME_HEAD, FRAME_TAIL, MARKER, VERSION};
 
 /// One top-level key of the card, named for the size error.
 pub struct Section(pub &'static str, pub Fragment);
 
-/// A count of skills, with the length and sum of their JSON.
-#[derive(Clone, Copy)]
-pub(super) struct Size {
-    pub(super) count: usize,
-    pub(super) len: usize,
-    sum: u64,
-}
-
-/// What a manifest needs to know of its skills before it can be written.
-#[derive(Clone, Copy)]
-pub struct Tally {
-    pub(super) public: Size,
-    all: Size,
-    members_len: usize,
-    pub(super) requires_schemes: bool,
-}
-
-impl Tally {
-    pub const fn of(mut skills: &[Skill]) -> Self {
-        let none = Size { count: 0, len: 0, sum: 0 };
-        let (mut public, mut all) = (none, none);
-        let (mut members_len, mut requires_schemes) = (0, false);
-        while let [skill, others @ ..] = skills {
-            all.count += 1;
-            all.len += skill.json.len;
-            all.sum += skill.json.sum;
-            if !skill.extended {
-                public.count += 1;
-                public.len += skill.json.len;
-                public.sum += skill.json.sum;
-            }
-            members_len += skill.member.len();
-            requires_schemes |= matches!(skill.schemes, [_, ..]);
-            skills = others;
-        }
-        Self { public, all, members_len, requires_schemes }
-    }
-
-    pub const fn has_extended(&self) -> bool {
-        self.all.count > self.public.count
-    }
-
-    /// The length of the array for [`Self::public_copy`]: none is needed if all skills are public.
-    pub const fn copy_len(&self) -> usize {
-        if self.has_extended() { self.public.count } else { 0 }
-    }
-
-    pub const fn public_copy<const LEN: usize>(mut skills: &[Skill]) -> [Skill; LEN] {
-        let mut public = [Skill::BLANK; LEN];
-        let mut count = 0;
-        while let [skill, others @ ..] = skills
-            && count < LEN
-        {
-            if !skill.extended {
-                public[count] = *skill;
-                count += 1;
-            }
-            skills = others;
-        }
-        public
-    }
-
-    /// The slots for the duplicate check's hash table, which stays under half full.
-    pub const fn table_len(&self) -> usize {
-        self.all.count * 2 + 1
-    }
-}
-
 /// `sections` are the card up to the `[` of its skills; `facts` is the record's first entry.
-pub struct Manifest {
+#[derive(Clone, Copy)]
+pub struct Draft {
     pub sections: &'static [Section],
     pub facts: &'static str,
     pub tally: Tally,
 }
 
+/// A draft that has been measured against its limit.
+pub struct Manifest {
+    pub(super) sections: &'static [Section],
+    facts: &'static str,
+    pub(super) tally: Tally,
+    /// The size of the sections.
+    head: Size,
+    pub(super) limit: usize,
+    /// The length and sum of each card.
+    pub(super) public: (usize, u64),
+    extended: (usize, u64),
+    /// The lengths of its texts alone put it over the limit, so the long ones were not read.
+    pub(super) is_lower_bound: bool,
+    unread_needs_escapes: bool,
+}
+
 const CLOSE: &[u8] = b"]}";
 
 impl Manifest {
-    /// The length and sum of a card with these skills.
-    const fn card_size(&self, skills: Size) -> (usize, u64) {
-        let commas = skills.count.saturating_sub(1);
-        let mut len = skills.len + commas + CLOSE.len();
-        let mut sum = skills.sum + commas as u64 * b',' as u64 + crate::digest::checksum(CLOSE);
+    pub const fn measure(draft: Draft, skills: &[Skill], limit: usize) -> Self {
+        let Draft { sections, facts, tally } = draft;
+        let (mut head, mut has_unread) = (Size::NONE, tally.has_unread);
+        let mut rest = sections;
+        while let [Section(_, fragment), others @ ..] = rest {
+            head.len += fragment.len;
+            head.sum += fragment.sum;
+            has_unread |= fragment.is_unread;
+            rest = others;
+        }
+        let public = card_size(head, tally.public);
+        let mut manifest = Self {
+            sections,
+            facts,
+            tally,
+            head,
+            limit,
+            public,
+            extended: (0, 0),
+            is_lower_bound: has_unread && public.0 > limit,
+            unread_needs_escapes: false,
+        };
+        if has_unread && manifest.fits() {
+            manifest.read_long_texts(skills);
+        }
+        if tally.has_extended() {
+            manifest.extended = card_size(manifest.head, manifest.tally.all);
+        }
+        manifest
+    }
+
+    pub(super) const fn fits(&self) -> bool {
+        self.public.0 <= self.limit
+    }
+
+    const fn read_long_texts(&mut self, skills: &[Skill]) {
+        self.head = Size::NONE;
         let mut sections = self.sections;
         while let [Section(_, fragment), others @ ..] = sections {
-            len += fragment.len;
-            sum += fragment.sum;
+            self.head = self.add(self.head, fragment);
             sections = others;
         }
-        (len, sum)
+        self.tally.public = self.add_skills(Size::NONE, skills, false);
+        self.public = card_size(self.head, self.tally.public);
+        if self.fits() {
+            self.tally.all = self.add_skills(self.tally.public, skills, true);
+        }
     }
 
-    pub(super) const fn public_size(&self) -> (usize, u64) {
-        self.card_size(self.tally.public)
+    const fn add_skills(&mut self, mut size: Size, mut skills: &[Skill], extended: bool) -> Size {
+        while let [skill, others @ ..] = skills {
+            if skill.extended == extended {
+                size = self.add(size, &skill.json);
+            }
+            skills = others;
+        }
+        size
     }
 
-    const fn extended_size(&self) -> (usize, u64) {
-        if self.tally.has_extended() { self.card_size(self.tally.all) } else { (0, 0) }
+    const fn add(&mut self, size: Size, fragment: &Fragment) -> Size {
+        let exact = fragment.read();
+        self.unread_needs_escapes |= fragment.is_unread && exact.needs_escapes;
+        Size { count: size.count + 1, len: size.len + exact.len, sum: size.sum + exact.sum }
     }
 
+    /// A card that does not fit fails the build, so it gets no record.
     pub const fn record_len(&self) -> usize {
-        let cards = self.public_size().0 + self.extended_size().0;
+        if !self.fits() {
+            return 0;
+        }
+        let cards = self.public.0 + self.extended.0;
         FRAME_HEAD + BODY_HEAD + cards + self.facts.len() + self.tally.members_len + FRAME_TAIL
     }
 
     pub const fn record<const LEN: usize>(&self, mut skills: &[Skill]) -> [u8; LEN] {
-        let (public_len, public_sum) = self.public_size();
-        let (extended_len, extended_sum) = self.extended_size();
+        let mut record = [0; LEN];
+        if !self.fits() {
+            return record;
+        }
+        let ((public_len, public_sum), (extended_len, extended_sum)) = (self.public, self.extended);
         let body_len = (LEN - FRAME_HEAD - FRAME_TAIL) as u32;
 
-        let mut record = [0; LEN];
         let mut out = put(&mut record, MARKER.as_bytes());
         out = put(out, &[CARD_KIND, VERSION]);
         out = put(out, &body_len.to_le_bytes());
@@ -146,13 +146,15 @@ impl Manifest {
     ) -> &'a mut [u8] {
         let mut sections = self.sections;
         while let [Section(_, fragment), others @ ..] = sections {
-            out = fragment.write(out);
+            out = fragment.write(out, self.unread_needs_escapes);
             sections = others;
         }
         let mut is_first = true;
         while let [skill, others @ ..] = skills {
             if extended || !skill.extended {
-                out = skill.json.write(if is_first { out } else { put(out, b",") });
+                out = skill
+                    .json
+                    .write(if is_first { out } else { put(out, b",") }, self.unread_needs_escapes);
                 is_first = false;
             }
             skills = others;
@@ -166,12 +168,22 @@ impl Manifest {
         skills: &'static [Skill],
         public_copy: &'static [Skill],
     ) -> Card {
-        let (json, rest) = record.split_at(FRAME_HEAD + BODY_HEAD).1.split_at(self.public_size().0);
+        if !self.fits() {
+            return Card { record, json: record, extended_json: record, skills };
+        }
+        let (json, rest) = record.split_at(FRAME_HEAD + BODY_HEAD).1.split_at(self.public.0);
         Card {
             record,
             json,
-            extended_json: rest.split_at(self.extended_size().0).0,
+            extended_json: rest.split_at(self.extended.0).0,
             skills: if self.tally.has_extended() { public_copy } else { skills },
         }
     }
+}
+
+/// The length and sum of a card with these sections and skills.
+const fn card_size(head: Size, skills: Size) -> (usize, u64) {
+    let commas = skills.count.saturating_sub(1);
+    let len = head.len + skills.len + commas + CLOSE.len();
+    (len, head.sum + skills.sum + commas as u64 * b',' as u64 + checksum(CLOSE))
 }

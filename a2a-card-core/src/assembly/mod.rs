@@ -2,6 +2,7 @@
 //!
 //! Const evaluation is an interpreter, thousands of times slower than compiled
 //! code. So literal text arrives escaped, measured and hashed, and is only copied.
+//! Const text must be read byte by byte, so a long one waits until a manifest has room for it.
 
 mod bytes;
 mod checks;
@@ -10,11 +11,13 @@ mod fragment;
 mod manifest;
 mod message;
 mod sentence;
+mod tally;
 mod values;
 
 pub use crate::rules::essential::Check;
 pub use bytes::text;
 pub use fragment::{Fragment, Piece};
-pub use manifest::{Manifest, Section, Tally};
-pub use sentence::sentence;
+pub use manifest::{Draft, Manifest, Section};
+pub use sentence::{default_name, sentence, sentence_len};
+pub use tally::Tally;
 pub use values::{check_list, check_text};

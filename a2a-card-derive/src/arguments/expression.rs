@@ -7,6 +7,8 @@ use crate::source::Extent;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type {
     Text,
+    /// A text that is an id, standing for the name that is made from it.
+    Sentence,
     List,
     Flag,
 }

@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
 
     pub fn placeholder(&mut self, of_type: Type) -> Node {
         let tokens = match of_type {
-            Type::Text => quote!(""),
+            Type::Text | Type::Sentence => quote!(""),
             Type::List => quote!(&[]),
             Type::Flag => quote!(false),
         };

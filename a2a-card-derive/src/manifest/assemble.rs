@@ -21,19 +21,22 @@ pub fn assemble(
     checked: &CheckedManifest,
     collected: &[Reference],
 ) -> TokenStream {
-    let (root, listed) = (&manifest.shared.root, &manifest.listed);
-    let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared);
+    let (root, listed, limit) = (&manifest.shared.root, &manifest.listed, checked.limit);
+    let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared, limit);
     let private = quote!(#root::__private);
     let (sections, facts) = (sections(manifest), facts(manifest));
-    let checks = checked.card_checks.iter().map(|(span, check)| call(*span, check, &private));
+    let checks = checked.card_checks.iter().map(|(span, check)| statement(*span, check, &private));
     // These names are in scope for the user's own expressions, hence the prefix.
     quote!({
         #mistakes
         const __A2A_SKILLS: &[#root::Skill] = &[#(#collected,)* #(#listed,)*];
         const __A2A_TALLY: #private::Tally = #private::Tally::of(__A2A_SKILLS);
+        const __A2A_DRAFT: #private::Draft =
+            #private::Draft { sections: &[#(#sections),*], facts: #facts, tally: __A2A_TALLY };
+        #[allow(long_running_const_eval)]
         const __A2A_MANIFEST: #private::Manifest =
-            #private::Manifest { sections: &[#(#sections),*], facts: #facts, tally: __A2A_TALLY };
-        #(const _: () = #checks;)*
+            #private::Manifest::measure(__A2A_DRAFT, __A2A_SKILLS, #limit);
+        #(#checks)*
         #[used]
         #[allow(long_running_const_eval)]
         static __A2A_RECORD: [u8; __A2A_MANIFEST.record_len()] = __A2A_MANIFEST.record(__A2A_SKILLS);
@@ -43,22 +46,25 @@ pub fn assemble(
     })
 }
 
-fn call(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStream {
+fn statement(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStream {
     let (function, arguments) = match check {
-        CardCheck::UniqueIds => {
-            (quote!(check_unique_ids::<{ __A2A_TALLY.table_len() }>), quote!(__A2A_SKILLS))
-        }
+        CardCheck::UniqueIds => (
+            quote!(check_unique_ids::<{ __A2A_TALLY.table_len() }>),
+            quote!(&__A2A_MANIFEST, __A2A_SKILLS),
+        ),
         CardCheck::HasSkills => (quote!(check_has_skills), quote!(&__A2A_MANIFEST)),
         CardCheck::Schemes { declared } => {
             let names = declared.members().iter().map(|scheme| &scheme.key);
             (quote!(check_schemes), quote!(&__A2A_MANIFEST, __A2A_SKILLS, &[#(#names),*]))
         }
-        CardCheck::Size { limit } => {
-            (quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS, #limit))
-        }
+        CardCheck::Size => (quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
+        CardCheck::LongValues => (quote!(check_long_values), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
         CardCheck::NothingExtended => (quote!(check_nothing_extended), quote!(__A2A_SKILLS)),
     };
-    check_at(span, &quote!(#private::Manifest::#function), &arguments)
+    let call = check_at(span, &quote!(#private::Manifest::#function), &arguments);
+    let reads_long_texts = matches!(check, CardCheck::Size | CardCheck::LongValues);
+    let allow = reads_long_texts.then(|| quote!(#[allow(long_running_const_eval)]));
+    quote!(#allow const _: () = #call;)
 }
 
 /// The card's text up to the `[` of its skills, key by key.

@@ -15,12 +15,15 @@ pub enum CardCheck<'a> {
     UniqueIds,
     HasSkills,
     Schemes { declared: &'a Node },
-    Size { limit: usize },
+    Size,
+    LongValues,
     NothingExtended,
 }
 
 pub struct CheckedManifest<'a> {
     pub values: Checked,
+    /// The most bytes that the public card may have.
+    pub limit: usize,
     /// Each with the token that its failure underlines.
     pub card_checks: Vec<(Span, CardCheck<'a>)>,
 }
@@ -33,7 +36,10 @@ pub fn check<'a>(manifest: &'a Manifest, target: &Target) -> CheckedManifest<'a>
         let help = "add `card = NAME` to get a free const instead";
         values.mistakes.push(Mistake::new(target.extent(), &WRONG_TYPE, message, help));
     }
-    CheckedManifest { values, card_checks: card_checks(manifest, target.extent().0) }
+    // The target's `usize` may have 32 bits.
+    let is_unlimited = CARD_TOO_LARGE.is_allowed_by(&manifest.shared.options.allow);
+    let limit = if is_unlimited { u32::MAX as usize } else { manifest.limit() };
+    CheckedManifest { values, limit, card_checks: card_checks(manifest, target.extent().0) }
 }
 
 pub fn misplaced() -> Mistake {
@@ -54,8 +60,9 @@ fn card_checks(manifest: &Manifest, target: Span) -> Vec<(Span, CardCheck<'_>)> 
     }
     if applies(&CARD_TOO_LARGE) {
         let span = manifest.max_bytes.map_or(target, |(_, span)| span);
-        checks.push((span, CardCheck::Size { limit: manifest.limit() }));
+        checks.push((span, CardCheck::Size));
     }
+    checks.push((skills, CardCheck::LongValues));
     if let Some(span) = manifest.denies_extended.filter(|_| applies(&WRONG_TYPE)) {
         checks.push((span, CardCheck::NothingExtended));
     }

@@ -3,13 +3,14 @@
 use a2a_card_core::digest::hash;
 use a2a_card_core::json::{Node, Value};
 use a2a_card_core::record::{ENTRY, FIELD, MARKER, NOTE_END, NOTE_KIND, TAG_DIGITS, VERSION};
+use a2a_card_core::rules::DEFAULT_MAX_BYTES;
 use a2a_card_core::rules::v1_0::{DESCRIPTION, EXAMPLES, SKILL_ID, SKILL_NAME, TAGS};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::check::CheckedSkill;
 use super::read::Skill;
-use crate::arguments::{Expression, Shared};
+use crate::arguments::{Expression, Shared, Type};
 use crate::enforce::enforce;
 use crate::item::Item;
 use crate::names::const_name;
@@ -27,7 +28,7 @@ pub struct Emitted<'a> {
 
 pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     let (Shared { root, options }, expressions) = (&skill.shared, &skill.reading.expressions);
-    let mut preamble = enforce(&checked.values, expressions, &skill.shared);
+    let mut preamble = enforce(&checked.values, expressions, &skill.shared, DEFAULT_MAX_BYTES);
 
     let mut template = Template::new(root, expressions);
     template.node(&skill.json);
@@ -46,9 +47,11 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
 
     let [id, name, description, tags, examples] =
         [&SKILL_ID, &SKILL_NAME, &DESCRIPTION, &TAGS, &EXAMPLES]
-            .map(|field| rust_value(skill.json.get(field.key), expressions));
+            .map(|field| rust_value(skill.json.get(field.key), expressions, root));
     let literal_id = skill.literal_id();
-    let id_hash = Literal::u64_unsuffixed(literal_id.map_or(0, |(id, _)| hash(id.as_bytes())));
+    // As in `Skill::__hash_id`, so that a literal and a const id hash alike.
+    let hashed_id = literal_id.filter(|(id, _)| id.len() <= DEFAULT_MAX_BYTES);
+    let id_hash = Literal::u64_unsuffixed(hashed_id.map_or(0, |(id, _)| hash(id.as_bytes())));
     let mut value = quote! {
         #root::Skill::__new(
             #id, #name, #description, #tags, #examples, #id_hash, #lead, #sum,
@@ -74,13 +77,20 @@ impl Emitted<'_> {
 }
 
 /// A text or a list as a Rust expression.
-fn rust_value(node: Option<&Node>, expressions: &[Expression]) -> TokenStream {
+fn rust_value(node: Option<&Node>, expressions: &[Expression], root: &TokenStream) -> TokenStream {
     match node.map(|node| &node.value) {
         Some(Value::Text(text)) => text.to_token_stream(),
-        Some(Value::Deferred(index)) => expressions[*index].tokens.clone(),
+        Some(Value::Deferred(index)) => match &expressions[*index] {
+            Expression { tokens: id, of_type: Type::Sentence, .. } => {
+                let private = quote!(#root::__private);
+                let bytes = quote!(#private::sentence::<{ #private::sentence_len(#id) }>(#id));
+                quote!(const { #private::default_name(#id, &const { #bytes }) })
+            }
+            expression => expression.tokens.clone(),
+        },
         Some(Value::List(items)) => {
             let is_literal = items.iter().all(|item| item.text().is_some());
-            let items = items.iter().map(|item| rust_value(Some(item), expressions));
+            let items = items.iter().map(|item| rust_value(Some(item), expressions, root));
             let list = quote!(&[#(#items),*]);
             if is_literal { list } else { quote!(const { #list }) }
         }

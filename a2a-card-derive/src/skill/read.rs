@@ -5,7 +5,6 @@ use a2a_card_core::naming::{kebab_case, sentence};
 use a2a_card_core::rules::essential::is_blank;
 use a2a_card_core::rules::v1_0::{SKILL_ID, SKILL_NAME};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
 use syn::ext::IdentExt;
 
 use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
@@ -50,7 +49,7 @@ impl<'a> Skill<'a> {
         let shared = reader.shared(&arguments, inherited);
         let is_extended = reader.flag(&arguments, &grammar::EXTENDED);
         let mut json = reader.object(&arguments, span);
-        identify(&mut reader, &mut json, handler_name, &shared.root);
+        identify(&mut reader, &mut json, handler_name);
         reader.describe(&mut json, "skill", || summary(&handler.attributes));
         let reading = reader.finish();
         Self { handler, handler_name, span, json, reading, shared, is_extended, is_collected }
@@ -64,7 +63,7 @@ impl<'a> Skill<'a> {
 }
 
 /// Fills in `id` and `name` where they are left out.
-fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident, root: &TokenStream) {
+fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident) {
     let id = skill.get(SKILL_ID.key).cloned().unwrap_or_else(|| {
         let id = reader.node(handler.span(), Value::Text(kebab_case(&handler.unraw().to_string())));
         skill.insert_after("", Member::new(SKILL_ID.key, id.clone()));
@@ -76,11 +75,8 @@ fn identify(reader: &mut Reader, skill: &mut Node, handler: &Ident, root: &Token
                 Node { place: id.place, value: Value::Text(sentence(text)) }
             }
             Value::Deferred(index) => {
-                let id = &reader.expressions[*index].tokens;
-                let bytes =
-                    quote!(#root::__private::sentence::<{ ::core::primitive::str::len(#id) }>(#id));
-                let name = quote!(const { #root::__private::text(&const { #bytes }) });
-                reader.deferred(handler.span(), Expression::unchecked(name, Type::Text))
+                let id = reader.expressions[*index].tokens.clone();
+                reader.deferred(handler.span(), Expression::unchecked(id, Type::Sentence))
             }
             _ => reader.placeholder(Type::Text),
         };
