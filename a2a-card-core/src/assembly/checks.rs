@@ -102,10 +102,11 @@ impl Manifest {
         message.raise(&UNDECLARED_SCHEME, DECLARE_SCHEME_HELP);
     }
 
+    /// Refuses a card that does not fit, or else checks the long values that it has room for.
     #[track_caller]
     pub const fn check_size(&self, mut skills: &[Skill]) {
         if self.fits() {
-            return;
+            return self.check_long_values(skills);
         }
         let mut largest = [(0, "", ""); 3];
         let mut sections = self.sections;
@@ -145,10 +146,9 @@ impl Manifest {
 
     /// Checks the values that were too long for their skills to read.
     #[track_caller]
-    pub const fn check_long_values(&self, mut skills: &[Skill]) {
+    const fn check_long_values(&self, mut skills: &[Skill]) {
         while let [skill, others @ ..] = skills
             && self.tally.has_unread
-            && self.fits()
         {
             if skill.json.is_unread {
                 check_long_values(skill);

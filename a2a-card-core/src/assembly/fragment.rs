@@ -83,11 +83,13 @@ impl Fragment {
                 }
             }
             Piece::List(mut items) => {
-                self.measure_json("[]");
+                self.len += 2;
+                self.sum += (b'[' + b']') as u64;
                 while let [item, others @ ..] = items {
                     self.measure_text(item, longest);
-                    if !others.is_empty() {
-                        self.measure_json(",");
+                    if let [_, ..] = others {
+                        self.len += 1;
+                        self.sum += b',' as u64;
                     }
                     items = others;
                 }

@@ -2,13 +2,23 @@
 
 use super::bytes::put;
 use super::compiled::{Card, Skill};
-use super::fragment::Fragment;
+use super::fragment::{Fragment, Piece};
 use super::tally::{Size, Tally};
 use crate::digest::checksum;
 use crate::record::{BODY_HEAD, CARD_KIND, FRAME_HEAD, FRAME_TAIL, MARKER, VERSION};
 
 /// One top-level key of the card, named for the size error.
-pub struct Section(pub &'static str, pub Fragment);
+pub struct Section(pub(super) &'static str, pub(super) Fragment);
+
+impl Section {
+    pub const fn new(key: &'static str, lead: &'static str, sum: u64) -> Self {
+        Self(key, Fragment::new(lead, sum))
+    }
+
+    pub const fn then(self, pieces: &'static [Piece]) -> Self {
+        Self(self.0, self.1.then(pieces))
+    }
+}
 
 /// `sections` are the card up to the `[` of its skills; `facts` is the record's first entry.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ mod values;
 
 pub use crate::rules::essential::Check;
 pub use bytes::text;
-pub use fragment::{Fragment, Piece};
+pub use fragment::Piece;
 pub use manifest::{Draft, Manifest, Section};
 pub use sentence::{default_name, sentence, sentence_len};
 pub use tally::Tally;

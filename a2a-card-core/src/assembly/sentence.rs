@@ -21,7 +21,7 @@ pub const fn sentence<const LEN: usize>(id: &str) -> [u8; LEN] {
 
 /// What `Skill::name` gives: the [`sentence`], or the id where there is none.
 pub const fn default_name<'a>(id: &'a str, sentence: &'a [u8]) -> &'a str {
-    if let [] = sentence { id } else { text(sentence) }
+    if sentence.is_empty() { id } else { text(sentence) }
 }
 
 /// No JSON escape holds a byte that this changes, so `id` may be escaped already.

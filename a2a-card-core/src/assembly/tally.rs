@@ -27,13 +27,14 @@ pub struct Tally {
 
 impl Tally {
     pub const fn of(mut skills: &[Skill]) -> Self {
-        let (mut public, mut all) = (Size::NONE, Size::NONE);
+        let (mut public, mut extended) = (Size::NONE, Size::NONE);
         let (mut members_len, mut requires_schemes, mut has_unread) = (0, false, false);
         while let [skill, others @ ..] = skills {
-            all.count += 1;
-            all.len += skill.json.len;
-            all.sum += skill.json.sum;
-            if !skill.extended {
+            if skill.extended {
+                extended.count += 1;
+                extended.len += skill.json.len;
+                extended.sum += skill.json.sum;
+            } else {
                 public.count += 1;
                 public.len += skill.json.len;
                 public.sum += skill.json.sum;
@@ -43,6 +44,11 @@ impl Tally {
             has_unread |= skill.json.is_unread;
             skills = others;
         }
+        let all = Size {
+            count: public.count + extended.count,
+            len: public.len + extended.len,
+            sum: public.sum + extended.sum,
+        };
         Self { public, all, members_len, requires_schemes, has_unread }
     }
 

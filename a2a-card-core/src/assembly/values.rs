@@ -26,7 +26,11 @@ pub const fn check_list(check: Check, label: &str, items: &[&str], allow: &str, 
     if let (Check::Tags, [_, ..]) = (check, items) {
         let mut tags = items;
         while let [tag, others @ ..] = tags {
-            check_text(check, label, tag, allow, longest);
+            if tag.len() <= longest
+                && let Some(fault) = blank_tag(tag)
+            {
+                raise(Message::new().push(label), fault, allow);
+            }
             tags = others;
         }
     } else if let Some(fault) = check.list(items) {

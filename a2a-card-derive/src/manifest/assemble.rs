@@ -58,11 +58,10 @@ fn statement(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStrea
             (quote!(check_schemes), quote!(&__A2A_MANIFEST, __A2A_SKILLS, &[#(#names),*]))
         }
         CardCheck::Size => (quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
-        CardCheck::LongValues => (quote!(check_long_values), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
         CardCheck::NothingExtended => (quote!(check_nothing_extended), quote!(__A2A_SKILLS)),
     };
     let call = check_at(span, &quote!(#private::Manifest::#function), &arguments);
-    let reads_long_texts = matches!(check, CardCheck::Size | CardCheck::LongValues);
+    let reads_long_texts = matches!(check, CardCheck::Size);
     let allow = reads_long_texts.then(|| quote!(#[allow(long_running_const_eval)]));
     quote!(#allow const _: () = #call;)
 }
@@ -88,9 +87,7 @@ fn sections(manifest: &Manifest) -> Vec<TokenStream> {
             CARD.field(key)
         };
         let label = field.map(Field::attribute_key).unwrap_or_default();
-        sections.push(quote! {
-            #root::__private::Section(#label, #root::__private::Fragment::new(#lead, #sum) #pieces)
-        });
+        sections.push(quote!(#root::__private::Section::new(#label, #lead, #sum) #pieces));
     }
     sections
 }

@@ -16,7 +16,6 @@ pub enum CardCheck<'a> {
     HasSkills,
     Schemes { declared: &'a Node },
     Size,
-    LongValues,
     NothingExtended,
 }
 
@@ -58,11 +57,7 @@ fn card_checks(manifest: &Manifest, target: Span) -> Vec<(Span, CardCheck<'_>)> 
     if let Some(declared) = manifest.schemes().filter(|_| applies(&UNDECLARED_SCHEME)) {
         checks.push((skills, CardCheck::Schemes { declared }));
     }
-    if applies(&CARD_TOO_LARGE) {
-        let span = manifest.max_bytes.map_or(target, |(_, span)| span);
-        checks.push((span, CardCheck::Size));
-    }
-    checks.push((skills, CardCheck::LongValues));
+    checks.push((manifest.max_bytes.map_or(target, |(_, span)| span), CardCheck::Size));
     if let Some(span) = manifest.denies_extended.filter(|_| applies(&WRONG_TYPE)) {
         checks.push((span, CardCheck::NothingExtended));
     }
