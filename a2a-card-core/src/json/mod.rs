@@ -13,6 +13,6 @@ mod write;
 
 pub use node::{Member, Node, Place, Value};
 #[cfg(feature = "parse")]
-pub use parse::{MAX_DEPTH, parse};
+pub use parse::{MAX_DEPTH, SyntaxError, parse};
 pub use pointer::{child_pointer, push_pointer};
 pub use write::{escape, write_text};

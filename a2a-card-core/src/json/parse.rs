@@ -6,11 +6,17 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::node::{Member, Node, Place, Value};
-use crate::Finding;
-use crate::rules::catalog::INVALID_JSON;
 
 /// How deep lists and objects may nest in a document.
 pub const MAX_DEPTH: usize = 128;
+
+/// Why a text is not JSON, and where.
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub place: Place,
+    pub message: String,
+    pub help: &'static str,
+}
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
@@ -26,7 +32,7 @@ const STRICT: ParseOptions = ParseOptions {
 };
 
 /// Reads RFC 8259 JSON that nests at most `max_depth` deep.
-pub fn parse(text: &str, max_depth: usize) -> Result<Node, Finding> {
+pub fn parse(text: &str, max_depth: usize) -> Result<Node, SyntaxError> {
     screen(text, max_depth)?;
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT)
         .map_err(|error| syntax_fault(&error))?;
@@ -38,7 +44,7 @@ pub fn parse(text: &str, max_depth: usize) -> Result<Node, Finding> {
 
 /// Refuses deep nesting before a tree is built, and what jsonc-parser lets
 /// through but the SDKs' parsers do not: raw control characters and exotic spaces.
-fn screen(text: &str, max_depth: usize) -> Result<(), Finding> {
+fn screen(text: &str, max_depth: usize) -> Result<(), SyntaxError> {
     let (mut depth, mut in_string, mut escaped) = (0, false, false);
     for (start, letter) in text.char_indices() {
         let here = Range { start, end: start + letter.len_utf8() };
@@ -77,7 +83,7 @@ fn screen(text: &str, max_depth: usize) -> Result<(), Finding> {
     Ok(())
 }
 
-fn syntax_fault(error: &ParseError) -> Finding {
+fn syntax_fault(error: &ParseError) -> SyntaxError {
     let (message, help) = match error.kind() {
         ParseErrorKind::CommentsNotAllowed => ("JSON has no comments".into(), "remove the comment"),
         ParseErrorKind::TrailingCommasNotAllowed => {
@@ -99,7 +105,7 @@ fn syntax_fault(error: &ParseError) -> Finding {
     fault(error.range(), &message, help)
 }
 
-fn convert(parsed: ast::Value) -> Result<Node, Finding> {
+fn convert(parsed: ast::Value) -> Result<Node, SyntaxError> {
     let range = parsed.range();
     let value = match parsed {
         ast::Value::NullKeyword(_) => Value::Null,
@@ -138,6 +144,6 @@ fn place(range: Range) -> Place {
     Place { start: offset(range.start), end: offset(range.end) }
 }
 
-fn fault(range: Range, message: &str, help: &str) -> Finding {
-    Finding::new(&INVALID_JSON, message, help).at("", place(range))
+fn fault(range: Range, message: &str, help: &'static str) -> SyntaxError {
+    SyntaxError { place: place(range), message: message.to_owned(), help }
 }

@@ -52,6 +52,14 @@ impl fmt::Display for Finding {
     }
 }
 
+#[cfg(feature = "parse")]
+#[doc(hidden)]
+impl From<crate::json::SyntaxError> for Finding {
+    fn from(error: crate::json::SyntaxError) -> Self {
+        Self::new(&super::catalog::INVALID_JSON, &error.message, error.help).at("", error.place)
+    }
+}
+
 impl std::error::Error for Finding {}
 
 /// A card's text in backticks, safe to print: short, inert and without secrets.

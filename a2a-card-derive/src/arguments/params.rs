@@ -1,15 +1,14 @@
 //! An extension's `params`: JSON in a string literal.
 
+use a2a_card_core::Finding;
 use a2a_card_core::json::{self, Node, Place, Value};
 use a2a_card_core::rules::catalog::WRONG_TYPE;
+use a2a_card_core::rules::v1_0::MAX_PARAMS_DEPTH;
 use proc_macro2::TokenTree;
 
 use super::expression::Type;
 use super::reader::Reader;
 use crate::errors::Mistake;
-
-/// serde_json reads 127 levels, and `params` sit four deep in the card.
-const MAX_PARAMS_DEPTH: usize = 123;
 
 impl Reader<'_> {
     pub(super) fn params(&mut self, tokens: &[TokenTree]) -> Option<Node> {
@@ -28,7 +27,8 @@ impl Reader<'_> {
                     "give each value a key",
                 );
             }
-            Err(mut finding) => {
+            Err(error) => {
+                let mut finding = Finding::from(error);
                 finding.message =
                     format!("`params`, at byte {}: {}", finding.place.start, finding.message);
                 self.mistakes.push(Mistake { extent: self.extent(literal.place), finding });

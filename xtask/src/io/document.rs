@@ -46,5 +46,5 @@ fn parse(text: &str, is_malformed: bool) -> Result<Node, Finding> {
             Finding::new(&INVALID_JSON, "the text is not UTF-8", "save the file as UTF-8");
         return Err(finding.at("", Place { start, end: start }));
     }
-    json::parse(text, MAX_DEPTH)
+    Ok(json::parse(text, MAX_DEPTH)?)
 }
