@@ -37,7 +37,8 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// Serves a `CARD` or an [`AgentCard`]. Skills that the source marks `extended`
-    /// are never served, even from [`Card::extended_model`].
+    /// are left out, even from [`Card::extended_model`]. A model that was deserialised is served
+    /// whole, as JSON has no such mark: never give it one from [`Card::extended_json`].
     pub fn new(card: impl Into<Self>) -> Self {
         card.into()
     }

@@ -21,6 +21,10 @@ impl Card {
 
     /// The card with its `extended` skills too, if it has any.
     /// Give it to authenticated callers only.
+    ///
+    /// This text does not say which skills are extended. So a model that is deserialised from it
+    /// cannot know, and `Endpoint` would serve all of its skills to anyone. Take
+    /// [`extended_model`](Self::extended_model) instead, which `Endpoint` strips.
     #[inline]
     #[must_use]
     pub const fn extended_json(&self) -> Option<&'static str> {

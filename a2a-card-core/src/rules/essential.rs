@@ -41,6 +41,7 @@ impl Check {
             Self::OptionalUrl | Self::IconUrl if text.is_empty() => None,
             Self::IconUrl if is_inline_image(text) => None,
             Self::GrpcAddress if grpc_target(text).is_some() => None,
+            Self::OptionalUrl | Self::IconUrl => self.transport(text.as_bytes()),
             _ if is_blank(text) => {
                 fault(&MISSING_FIELD, "is blank", "give it a value: the spec requires one")
             }
@@ -49,11 +50,7 @@ impl Check {
                 "holds white space or control characters",
                 "join the words with hyphens, as in `track-parcel`",
             ),
-            Self::Url
-            | Self::OptionalUrl
-            | Self::IconUrl
-            | Self::GrpcAddress
-            | Self::CustomAddress => self.transport(text.as_bytes()),
+            Self::Url | Self::GrpcAddress | Self::CustomAddress => self.transport(text.as_bytes()),
             _ => None,
         }
     }
@@ -209,6 +206,7 @@ mod tests {
             (Check::CustomAddress, "nats+tls://a.example", None),
             (Check::CustomAddress, "ws://a.example", Some("insecure-url")),
             (Check::OptionalUrl, "", None),
+            (Check::OptionalUrl, " ", Some("invalid-url")),
         ] {
             assert_eq!(check.text(url).map(|fault| fault.rule.id), rule, "{url}");
         }
