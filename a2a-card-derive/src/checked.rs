@@ -14,7 +14,7 @@ pub struct Checked {
 impl Checked {
     pub fn new(
         reading: &Reading,
-        Verdict { findings, mut deferrals }: Verdict,
+        Verdict { findings, mut deferrals, .. }: Verdict,
         options: &Options,
     ) -> Self {
         let mut mistakes = reading.mistakes.clone();

@@ -93,7 +93,10 @@ rules! {
     LEGACY_FIELD Error "legacy-field" spec!("appendix-a-migration-legacy-compatibility"),
     "A 1.0 card has a field or shape of 0.3."
     "Readers disagree about a mixed card: some refuse it, and some drop its security without a \
-     word. The help shows the 1.0 form, and `card convert --to 1.0` rewrites the whole card.";
+     word. The help shows the 1.0 form, and `card convert --to 1.0` rewrites the whole card. \
+     The official SDKs can serve one card with both versions' fields. Fetched from a URL, such a \
+     card gets warnings instead while its 0.3 half says nothing that its 1.0 half does not, \
+     except under `--registry google`.";
 
     FOREIGN_FIELD Error "foreign-field" spec!("appendix-b-relationship-to-mcp-model-context-protocol"),
     "A card has MCP or plugin fields."
@@ -135,7 +138,8 @@ rules! {
     "A `#[skill]` is on no card."
     "Its package has a manifest, but no manifest that was built collects or lists the handler, so \
      nobody can find it. Add it to `skills(..)`. If it is meant for another package's card, write \
-     `allow = [\"unlisted-skill\"]` on it.";
+     `allow = [\"unlisted-skill\"]` on it. In a workspace library without a manifest, a skill \
+     that no built card lists is a warning.";
 
     NO_CARD Error "no-card" spec!("81-purpose"),
     "A build holds no manifest."

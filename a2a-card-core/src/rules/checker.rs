@@ -1,5 +1,6 @@
 //! The state of one walk over a document.
 
+use super::catalog::{FILE_TOO_LARGE, LEGACY_FIELD, SHARED_URL, UNKNOWN_FIELD};
 use super::essential::Check;
 use super::finding::Finding;
 use super::options::{Options, RuleSet};
@@ -16,11 +17,29 @@ pub struct Deferral {
     pub label: String,
 }
 
-/// What the rules make of an attribute.
+/// What the rules make of a document or an attribute.
 #[derive(Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
+    /// With those past [`Options::most_findings`].
+    pub errors: usize,
+    pub warnings: usize,
     pub deferrals: Vec<Deferral>,
+}
+
+impl Verdict {
+    pub fn add(&mut self, finding: Finding) {
+        *(if finding.is_error() { &mut self.errors } else { &mut self.warnings }) += 1;
+        self.findings.push(finding);
+    }
+}
+
+impl From<Finding> for Verdict {
+    fn from(finding: Finding) -> Self {
+        let mut verdict = Self::default();
+        verdict.add(finding);
+        verdict
+    }
 }
 
 pub(super) struct Checker<'a> {
@@ -52,9 +71,43 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn report(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
-        if !self.allows(rule) {
-            self.verdict.findings.push(Finding::new(rule, message, help).at(&self.pointer, place));
+        self.report_with(rule, place, &|_| (message.to_owned(), help.to_owned()));
+    }
+
+    /// `word` gives the message and the help, and is not called for a finding that is only counted.
+    pub(super) fn report_with(
+        &mut self,
+        rule: &Rule,
+        place: Place,
+        word: &dyn Fn(&Self) -> (String, String),
+    ) {
+        if self.allows(rule) {
+            return;
         }
+        let is_refused = self.options.google && self.google_refuses(rule);
+        let level = match rule.level {
+            _ if is_refused => Level::Error,
+            _ if self.options.merged && rule.id == LEGACY_FIELD.id => Level::Warning,
+            level => level,
+        };
+        let verdict = &mut self.verdict;
+        let count = if level == Level::Error { &mut verdict.errors } else { &mut verdict.warnings };
+        *count += 1;
+        if *count <= self.options.most_findings.unwrap_or(usize::MAX) {
+            let (mut message, help) = word(self);
+            if is_refused {
+                message.push_str("; Google's registry refuses that");
+            }
+            let finding = Finding::new(rule, &message, &help).at(&self.pointer, place);
+            self.verdict.findings.push(Finding { level, ..finding });
+        }
+    }
+
+    fn google_refuses(&self, rule: &Rule) -> bool {
+        // Google's own tool lists carry keys that MCP does not define.
+        let on_cards = [UNKNOWN_FIELD.id, SHARED_URL.id];
+        rule.id == FILE_TOO_LARGE.id
+            || (self.rule_set != RuleSet::Toolspec && on_cards.contains(&rule.id))
     }
 
     /// Reports what the spec's schema lets pass, whatever the rule's own level.

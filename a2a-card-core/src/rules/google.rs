@@ -1,29 +1,17 @@
 //! What Google Cloud Agent Registry refuses beyond the spec.
 
-use super::catalog::{CARD_TOO_LARGE, FILE_TOO_LARGE, Rule, SHARED_URL, UNKNOWN_FIELD, WRONG_TYPE};
+use super::catalog::{CARD_TOO_LARGE, Rule, WRONG_TYPE};
 use super::checker::Checker;
 use super::essential::is_blank;
 use super::finding::quoted;
 use super::options::RuleSet;
 use super::values::{core_binding, major_minor};
-use crate::Level;
 use crate::json::Node;
 
 const CHARACTER_LIMITS: [(&str, usize); 2] = [("name", 63), ("description", 2048)];
 
 impl Checker<'_> {
     pub(super) fn google(&mut self, document: &Node, rule_set: RuleSet) {
-        let refused: &[Rule] = match rule_set {
-            // Google's own tool lists carry keys that MCP does not define.
-            RuleSet::Toolspec => &[FILE_TOO_LARGE],
-            _ => &[FILE_TOO_LARGE, UNKNOWN_FIELD, SHARED_URL],
-        };
-        for finding in &mut self.verdict.findings {
-            if refused.iter().any(|rule| rule.id == finding.rule) {
-                finding.level = Level::Error;
-                finding.message.push_str("; Google's registry refuses that");
-            }
-        }
         match rule_set {
             RuleSet::Toolspec => return,
             RuleSet::V1_0 => {

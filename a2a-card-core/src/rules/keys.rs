@@ -44,10 +44,11 @@ impl Checker<'_> {
             });
         }
         for field in missing {
-            let message = format!("this {} has no {}", shape.noun, self.label(field));
-            let help = format!("add `{}`", self.entry(field));
             self.within(field.key, &mut |checker| {
-                checker.report(checker.missing_rule(field), node.place, &message, &help);
+                checker.report_with(checker.missing_rule(field), node.place, &|checker| {
+                    let message = format!("this {} has no {}", shape.noun, checker.label(field));
+                    (message, format!("add `{}`", checker.entry(field)))
+                });
             });
         }
     }
@@ -89,14 +90,14 @@ impl Checker<'_> {
         if shape.role == Role::Open {
             return None;
         }
-        let key = quoted(&member.key);
+        let key = || quoted(&member.key);
         if let Some(stray) = shape.strays.iter().find(|stray| is_respelt(stray.key, &member.key)) {
             if !self.allows(stray.rule) {
                 missing.retain(|field| Some(field.key) != stray.replaces);
                 self.report(
                     stray.rule,
                     member.place,
-                    &format!("{key} {}", stray.problem),
+                    &format!("{} {}", key(), stray.problem),
                     stray.help,
                 );
             }
@@ -107,7 +108,7 @@ impl Checker<'_> {
             return None;
         }
         let meant = nearest(&member.key, &shape.keys()).and_then(|key| shape.field(key));
-        let help = match meant {
+        let help = || match meant {
             Some(meant) => format!("rename it to `{}`", meant.key),
             None if shape.role == Role::Mcp => "remove it, or move it into `_meta`".into(),
             None => "remove it, or move it into an extension's `params`".into(),
@@ -116,12 +117,13 @@ impl Checker<'_> {
             missing.iter().position(|field| meant.is_some_and(|meant| meant.key == field.key));
         match replaced.map(|index| missing.remove(index)) {
             Some(field) if !self.is_advised(field) && !self.allows(self.missing_rule(field)) => {
-                let message = format!("this {} has {key} but no `{}`", shape.noun, field.key);
-                self.report(self.missing_rule(field), member.place, &message, &help);
+                let message = format!("this {} has {} but no `{}`", shape.noun, key(), field.key);
+                self.report(self.missing_rule(field), member.place, &message, &help());
             }
             _ => {
-                let message = format!("{key} is no field of this {}", shape.noun);
-                self.report(&UNKNOWN_FIELD, member.place, &message, &help);
+                self.report_with(&UNKNOWN_FIELD, member.place, &|_| {
+                    (format!("{} is no field of this {}", key(), shape.noun), help())
+                });
             }
         }
         // A value of another type, or beside a required field, is more likely the author's own data.

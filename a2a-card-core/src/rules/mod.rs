@@ -38,7 +38,7 @@ pub mod v0_3;
 pub use attribute::{check_manifest, check_skill};
 pub use checker::{Deferral, Verdict};
 #[cfg(feature = "runtime")]
-pub use document::{check, check_base_url};
+pub use document::{check, check_base_url, judge};
 pub use options::{DEFAULT_MAX_BYTES, Options, RuleSet};
 pub use relations::DUPLICATE_ID_HELP;
 pub use security::DECLARE_SCHEME_HELP;

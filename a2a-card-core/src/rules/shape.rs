@@ -106,12 +106,13 @@ impl Checker<'_> {
                 self.value(node, *kind, field, false);
             }
             _ => {
-                let label = self.label(field);
-                let subject = if is_whole { label } else { format!("an entry of {label}") };
-                let message =
-                    format!("{subject} must be {}, not {}", expected_type(kind), node.type_name());
-                let help = format!("write it like `{}`", self.entry(field));
-                self.report(&WRONG_TYPE, node.place, &message, &help);
+                self.report_with(&WRONG_TYPE, node.place, &|checker| {
+                    let label = checker.label(field);
+                    let subject = if is_whole { label } else { format!("an entry of {label}") };
+                    let (expected, found) = (expected_type(kind), node.type_name());
+                    let help = format!("write it like `{}`", checker.entry(field));
+                    (format!("{subject} must be {expected}, not {found}"), help)
+                });
             }
         }
     }

@@ -1,60 +1,82 @@
-//! Every finding on a document.
+//! The findings on a document.
 
 use a2a_card_core::json::{Node, Value};
-use a2a_card_core::rules::catalog::{ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, NOT_A_CARD};
-use a2a_card_core::rules::v1_0::{CAPABILITIES, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS};
-use a2a_card_core::rules::{self, Options, RuleSet, recognize};
+use a2a_card_core::rules::catalog::{
+    ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, NOT_A_CARD, Rule,
+};
+use a2a_card_core::rules::v1_0::{CAPABILITIES, CARD, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS};
+use a2a_card_core::rules::{self, Options, RuleSet, Verdict, recognize};
 use a2a_card_core::{Finding, Level};
 
-/// By `rule_set` or else by the version that it looks like.
-pub fn judge(
-    parsed: &Result<Node, Finding>,
-    rule_set: Option<RuleSet>,
-    options: &Options,
-) -> Vec<Finding> {
+use super::merged;
+
+/// Nobody reads more, and each takes memory. The rest are counted.
+const MOST_FINDINGS: usize = 1000;
+
+type Parsed = Result<Node, Finding>;
+
+/// By `rule_set`, or else by the version that it looks like.
+pub fn judge(parsed: &Parsed, rule_set: Option<RuleSet>, options: Options) -> Verdict {
     let root = match parsed {
         Ok(root) => root,
-        Err(finding) => return vec![finding.clone()],
+        Err(finding) => return finding.clone().into(),
     };
     let mistaken = match rule_set {
         Some(RuleSet::Toolspec) => recognize::not_a_tool_list(root),
         _ => recognize::not_a_card(root),
     };
-    match mistaken.filter(|_| !NOT_A_CARD.is_allowed_by(&options.allow)) {
-        Some(finding) => vec![finding],
-        None => {
-            rules::check(root, rule_set.unwrap_or_else(|| recognize::card_version(root)), options)
-        }
+    if let Some(finding) = mistaken.filter(|_| !NOT_A_CARD.is_allowed_by(&options.allow)) {
+        return finding.into();
     }
+    let rule_set = rule_set.unwrap_or_else(|| recognize::card_version(root));
+    rules::judge(root, rule_set, &Options { most_findings: Some(MOST_FINDINGS), ..options })
+}
+
+/// As [`judge`], for what a running agent gave, which may merge both versions.
+pub fn served(parsed: &Parsed, rule_set: Option<RuleSet>, options: Options) -> Verdict {
+    let is_merged = |card: &Node| {
+        CARD.strays.iter().any(|stray| card.has(stray.key)) && merged::halves_agree(card)
+    };
+    let merged = !options.google && parsed.as_ref().is_ok_and(is_merged);
+    judge(parsed, rule_set, Options { merged, ..options })
+}
+
+/// By one rule of 1.0 alone.
+pub fn by_rule(card: &Node, rule: &Rule) -> Verdict {
+    rules::judge(
+        card,
+        RuleSet::V1_0,
+        &Options { most_findings: Some(MOST_FINDINGS), ..Options::only(rule) },
+    )
 }
 
 /// What a conversion could not repair. How large a card may be is for `validate` to say.
-pub fn converted(parsed: &Result<Node, Finding>, rule_set: RuleSet, local: bool) -> Vec<Finding> {
-    judge(parsed, Some(rule_set), &Options { local, ..Options::default() })
+pub fn converted(parsed: &Parsed, rule_set: RuleSet, local: bool) -> Verdict {
+    judge(parsed, Some(rule_set), Options { local, ..Options::default() })
 }
 
 /// What keeps the attributes for a converted card from compiling, and any warning.
-pub fn imported(parsed: &Result<Node, Finding>) -> Vec<Finding> {
+pub fn imported(parsed: &Parsed) -> Verdict {
+    let refused = [&DEPRECATED_FLOW, &ADVISED_FIELD];
+    let allow = refused.map(|rule| rule.id.into()).into();
     // Not local, wherever the card came from: an attribute cannot hold a plain-HTTP URL.
-    let mut findings = converted(parsed, RuleSet::V1_0, false);
-    for finding in findings
-        .iter_mut()
-        .filter(|finding| [DEPRECATED_FLOW.id, ADVISED_FIELD.id].contains(&finding.rule))
-    {
+    let mut verdict = judge(parsed, Some(RuleSet::V1_0), Options { allow, ..Options::default() });
+    let Ok(card) = parsed else { return verdict };
+    for mut finding in refused.into_iter().flat_map(|rule| by_rule(card, rule).findings) {
         finding.level = Level::Error;
         finding.message.push_str(", which attributes refuse");
+        verdict.add(finding);
     }
-    let capabilities = parsed.as_ref().ok().and_then(|card| card.get(CAPABILITIES.key));
-    let extensions = capabilities.map_or(&[][..], |set| set.items_at(EXTENSIONS.key));
+    let extensions = card.get(CAPABILITIES.key).map_or(&[][..], |set| set.items_at(EXTENSIONS.key));
     for params in extensions.iter().filter_map(|extension| extension.get(PARAMS.key)) {
         if depth(params) > MAX_PARAMS_DEPTH {
             let message = format!("`params` nest over {MAX_PARAMS_DEPTH} levels deep");
-            findings.push(
+            verdict.add(
                 Finding::new(&INVALID_JSON, &message, "flatten the data").at("", params.place),
             );
         }
     }
-    findings
+    verdict
 }
 
 fn depth(node: &Node) -> usize {

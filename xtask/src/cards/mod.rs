@@ -4,5 +4,6 @@ pub mod convert;
 pub mod diff;
 pub mod import;
 pub mod judge;
+mod merged;
 pub mod relocate;
 pub mod snapshot;

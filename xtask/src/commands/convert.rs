@@ -36,6 +36,6 @@ impl Convert {
         let text = self.output.text(&converted);
         self.output.write(&text)?;
         let result = document.derived("converted", &text);
-        report::enforce(&result, judge::converted(&result.root, self.to.into(), result.is_local))
+        report::enforce(&result, &judge::converted(&result.root, self.to.into(), result.is_local))
     }
 }

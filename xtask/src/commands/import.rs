@@ -25,6 +25,6 @@ impl Import {
         report::notes(&notes);
         terminal::print(&source)?;
         let result = document.derived("converted", &card_text(&card, false));
-        report::enforce(&result, judge::imported(&result.root))
+        report::enforce(&result, &judge::imported(&result.root))
     }
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::catalog::DUPLICATE_KEY;
-use a2a_card_core::rules::{self, Options, RuleSet, recognize};
+use a2a_card_core::rules::{RuleSet, recognize};
 use a2a_card_core::sign::{Coverage, SignatureError};
 
+use crate::cards::judge;
 use crate::io::bytes::{decode, read_file};
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome};
@@ -22,9 +23,7 @@ pub fn signable(document: &Document) -> Outcome<&Node> {
         );
         return Err(Failure::card(message, "run `card convert --to 1.0`, and sign the result"));
     }
-    let mut findings = rules::check(card, RuleSet::V1_0, &Options::default());
-    findings.retain(|finding| finding.rule == DUPLICATE_KEY.id);
-    report::enforce(document, findings)?;
+    report::enforce(document, &judge::by_rule(card, &DUPLICATE_KEY))?;
     Ok(card)
 }
 

@@ -1,11 +1,10 @@
 //! `card probe`
 
-use a2a_card_core::Finding;
 use a2a_card_core::url::Url;
 use clap::Args;
 
 use super::flags::Limits;
-use crate::cards::judge::judge;
+use crate::cards::judge;
 use crate::io::document::Document;
 use crate::io::failure::{Outcome, fail_if};
 use crate::io::report::{self, Format};
@@ -35,13 +34,13 @@ impl Probe {
         let reply = http::fetch(&card_url, &may_visit)?;
         let document = Document::fetched(&card_url, &reply);
         let card = document.card()?;
-        let findings = judge(&document.root, None, &self.limits.options(&document));
-        let mut verdicts = vec![if findings.iter().any(Finding::is_error) {
+        let judged = judge::served(&document.root, None, self.limits.options(&document));
+        let mut verdicts = vec![if judged.errors > 0 {
             Verdict::Failed(format!("the card at {card_url} has errors"))
         } else {
             Verdict::Fine(format!("the card at {card_url} is valid"))
         }];
-        report::result(&document, findings, Format::Human, &mut Vec::new())?;
+        report::result(&document, &judged, Format::Human, &mut Vec::new())?;
         verdicts.extend(caching::check(&reply, &may_visit));
         verdicts.extend(interfaces::check(card, &may_visit));
         for verdict in &verdicts {

@@ -47,7 +47,7 @@ impl Sign {
         let text = self.output.text(&card);
         let signed = document.derived("signed", &text);
         let options = self.limits.options(&signed);
-        report::enforce(&signed, judge(&signed.root, Some(RuleSet::V1_0), &options))?;
+        report::enforce(&signed, &judge(&signed.root, Some(RuleSet::V1_0), options))?;
 
         let forms = if coverage.outside_sdk_form.is_empty() {
             ""

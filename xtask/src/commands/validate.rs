@@ -1,10 +1,10 @@
 //! `card validate`
 
-use a2a_card_core::rules::{Options, RuleSet, recognize};
+use a2a_card_core::rules::{Options, RuleSet, Verdict, recognize};
 use clap::{Args, ValueEnum};
 
 use super::flags::{Limits, Protocol};
-use crate::cards::judge::judge;
+use crate::cards::judge;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
 use crate::io::report::{self, Format};
@@ -79,11 +79,11 @@ impl Validate {
             Kind::Card => self.protocol.map(RuleSet::from),
         };
         let google = self.registry == Some(Registry::Google);
-        let findings =
-            judge(&document.root, rule_set, &Options { google, ..self.limits.options(document) });
-        let errors = findings.iter().filter(|finding| finding.is_error()).count();
-        let warnings = findings.len() - errors;
-        report::result(document, findings, self.format, rows)?;
+        let judge = if document.is_fetched { judge::served } else { judge::judge };
+        let verdict =
+            judge(&document.root, rule_set, Options { google, ..self.limits.options(document) });
+        report::result(document, &verdict, self.format, rows)?;
+        let Verdict { errors, warnings, .. } = verdict;
 
         let card = document.root.as_ref().ok().filter(|root| recognize::not_a_card(root).is_none());
         let judged_as = match rule_set.or(card.map(recognize::card_version)) {

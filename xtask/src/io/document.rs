@@ -14,6 +14,8 @@ pub struct Document {
     pub root: Result<Node, Finding>,
     /// It was fetched from loopback, so it may point there.
     pub is_local: bool,
+    /// A server gave it.
+    pub is_fetched: bool,
 }
 
 impl Document {
@@ -26,7 +28,7 @@ impl Document {
             let root = parse(&text, is_malformed);
             (text, root)
         };
-        Self { name: name.to_owned(), text, root, is_local: false }
+        Self { name: name.to_owned(), text, root, is_local: false, is_fetched: false }
     }
 
     /// What a command made of this document, such as `converted`.

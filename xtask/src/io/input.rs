@@ -35,6 +35,7 @@ impl Document {
     pub fn fetched(url: &str, reply: &Reply) -> Self {
         let is_loopback = |url| Url::parse(url).is_ok_and(|url| url.is_loopback());
         Self {
+            is_fetched: true,
             is_local: is_loopback(url) && is_loopback(&reply.url),
             ..Self::new(url, &reply.body)
         }

@@ -1,6 +1,7 @@
 //! Shows findings on a JSON document: rustc-style, as JSON or as GitHub annotations.
 
 use a2a_card_core::notes::{Action, Notes};
+use a2a_card_core::rules::Verdict;
 use a2a_card_core::{Finding, secret};
 use serde::Serialize;
 
@@ -41,12 +42,12 @@ struct Located {
 /// Findings as the command's result. For JSON they join `rows`, which [`finish_json`] prints.
 pub fn result(
     document: &Document,
-    findings: Vec<Finding>,
+    verdict: &Verdict,
     format: Format,
     rows: &mut Vec<Row>,
 ) -> Outcome {
-    let located = locate(&document.text, findings);
-    match format {
+    let located = locate(&document.text, verdict.findings.clone());
+    let shown = match format {
         Format::Human => diagnostics(document, &located).try_for_each(terminal::result),
         Format::Github => {
             located.iter().try_for_each(|found| terminal::print(&annotation(document, found)))
@@ -65,7 +66,13 @@ pub fn result(
             }));
             Ok(())
         }
-    }
+    };
+    omitted_findings(verdict);
+    shown
+}
+
+fn omitted_findings(verdict: &Verdict) {
+    omitted(verdict.errors + verdict.warnings - verdict.findings.len(), "further finding");
 }
 
 pub fn finish_json(rows: &[Row]) -> Outcome {
@@ -78,10 +85,10 @@ pub fn aside(document: &Document, findings: Vec<Finding>) {
 }
 
 /// Shows findings on standard error, and fails if any is an error.
-pub fn enforce(document: &Document, findings: Vec<Finding>) -> Outcome {
-    let has_errors = findings.iter().any(Finding::is_error);
-    aside(document, findings);
-    fail_if(has_errors)
+pub fn enforce(document: &Document, verdict: &Verdict) -> Outcome {
+    aside(document, verdict.findings.clone());
+    omitted_findings(verdict);
+    fail_if(verdict.errors > 0)
 }
 
 /// What a conversion repaired or dropped, on standard error.

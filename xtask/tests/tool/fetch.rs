@@ -1,6 +1,8 @@
 //! A URL as INPUT.
 
-use crate::support::{Response, Scratch, Server, TIDES};
+use serde_json::{Value, json};
+
+use crate::support::{Response, Run, Scratch, Server, TIDES, parsed, with};
 
 #[test]
 fn a_base_url_stands_for_its_well_known_card() {
@@ -40,4 +42,46 @@ fn a_silent_server_is_given_up_on() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let run = Scratch::new().card(&format!("validate http://{}", listener.local_addr().unwrap()));
     run.exits(2).says("no answer in 10 seconds");
+}
+
+#[test]
+fn a_served_card_may_merge_two_versions_that_agree() {
+    let older = json!({"url": "https://tides.example.org/v0", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"});
+    let mut merged = with(TIDES, "/supportedInterfaces/1", older);
+    let flows = parsed(TIDES)["securitySchemes"]["pilot"]["oauth2SecurityScheme"]["flows"].take();
+    for (pointer, value) in [
+        ("/url", json!("https://tides.example.org/v0")),
+        ("/preferredTransport", json!("JSONRPC")),
+        ("/protocolVersion", json!("0.3.0")),
+        ("/security", json!([{"pilot": ["read"]}])),
+        ("/securitySchemes/pilot/type", json!("oauth2")),
+        ("/securitySchemes/pilot/flows", flows),
+        ("/supportsAuthenticatedExtendedCard", json!(false)),
+    ] {
+        merged = with(&merged, pointer, value);
+    }
+    let validate = |card: String, flags: &str| {
+        let server = Server::start(move |_| Response::new(200, &card));
+        Scratch::new().card(&format!("validate {} {flags}", server.origin))
+    };
+    validate(merged.clone(), "").exits(0).says("warning[legacy-field]");
+    validate(merged.clone(), "--registry google").exits(1).says("error[legacy-field]");
+    Run::piped("validate", &merged).exits(1).says("error[legacy-field]");
+    for (pointer, value) in [
+        ("/url", json!("https://elsewhere.example")),
+        ("/preferredTransport", json!("GRPC")),
+        ("/security", json!([{"pilot": []}])),
+        ("/security", json!([])),
+        ("/securityRequirements", Value::Null),
+        ("/securitySchemes/pilot/flows/clientCredentials/tokenUrl", json!("https://a.example")),
+        ("/securitySchemes/pilot/oauth2SecurityScheme", Value::Null),
+        ("/skills/0/security", json!([{"pilot": ["plan"]}])),
+        ("/supportsAuthenticatedExtendedCard", json!(true)),
+        ("/supportedInterfaces", Value::Null),
+        ("/authentication", json!({"schemes": ["OAuth2"]})),
+    ] {
+        validate(with(&merged, pointer, value), "--protocol 1.0")
+            .exits(1)
+            .says("error[legacy-field]");
+    }
 }

@@ -53,12 +53,20 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
-fn output_grows_in_step_with_the_findings_on_one_line() {
-    let card = with(TIDES, "/defaultInputModes", json!(vec!["txt"; 5000]));
-    let run = Run::piped("validate --max-bytes 100000", &card).exits(1).says("5000 errors");
-    assert!(run.out.len() < 5000 * 500, "{} bytes", run.out.len());
-    let last = card.rfind(r#""txt""#).unwrap() + 1;
-    run.says(&format!("<stdin>:1:{last}\n"));
+fn findings_are_capped_with_errors_first() {
+    let warned = with(TIDES, "/skills/0/tags", json!(vec!["again"; 1501]));
+    let card = with(&warned, "/skills/1/inputModes", json!(vec!["txt"; 900]));
+    let validate =
+        |format| Run::piped(&format!("validate --max-bytes 100000 --format {format}"), &card);
+    let run = validate("json").exits(1).says("900 errors, 1500 warnings");
+    assert!(run.err.contains("Omitted 1400 further findings"));
+    let rules = run.rules();
+    assert_eq!(rules.len(), 1000);
+    assert_eq!(rules.iter().filter(|rule| *rule == "invalid-media-type").count(), 900);
+
+    let run = validate("human");
+    assert!(run.out.len() < 1000 * 500, "{} bytes", run.out.len());
+    run.says(&format!("<stdin>:1:{}\n", card.rfind(r#""txt""#).unwrap() + 1));
 }
 
 #[test]

@@ -53,7 +53,11 @@ pub fn to_0_3(original: &Node, notes: &mut Notes) -> Result<Node, Refusal> {
 }
 
 fn is_sound_0_3(card: &Node) -> bool {
-    let options = Options { allow: vec![ADVISED_FIELD.id.into()], ..Options::default() };
+    let options = Options {
+        allow: vec![ADVISED_FIELD.id.into()],
+        most_findings: Some(1),
+        ..Options::default()
+    };
     recognize::card_version(card) == RuleSet::V0_3
         && card.text_at("protocolVersion").and_then(rules::values::major_minor) == Some("0.3")
         && rules::check(card, RuleSet::V0_3, &options).is_empty()
