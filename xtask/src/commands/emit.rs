@@ -1,6 +1,7 @@
 //! `card`: builds each agent, reads its record, applies the rules and writes the file.
 
 mod drift;
+mod render;
 
 use std::path::PathBuf;
 
@@ -13,8 +14,10 @@ use crate::io::failure::{Failure, Outcome, fail_if};
 use crate::io::paths::{is_standard_stream, shown};
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
-use crate::project::agent::{self, Agent, Built, no_card};
-use crate::project::workspace::{Selection, Settings, metadata};
+use crate::project::agent::{self, Agent, Built};
+use crate::project::no_card::no_card;
+use crate::project::settings::Settings;
+use crate::project::workspace::{Selection, metadata};
 use crate::project::{cargo, unlisted};
 
 #[derive(Args)]
@@ -114,12 +117,15 @@ impl Emit {
                         help,
                     ));
                 }
-                let (text, is_sound) = agent.render(&agent::Request {
-                    extended: self.extended,
-                    compact: self.compact || settings.compact,
-                    base_url: self.base_url.as_deref(),
-                    allow: &self.allowed.allow,
-                })?;
+                let (text, is_sound) = render::render(
+                    agent,
+                    &render::Request {
+                        extended: self.extended,
+                        compact: self.compact || settings.compact,
+                        base_url: self.base_url.as_deref(),
+                        allow: &self.allowed.allow,
+                    },
+                )?;
                 has_errors |= !is_sound;
                 files.push((File { path, text }, agent));
             }

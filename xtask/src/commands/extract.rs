@@ -7,6 +7,7 @@ use clap::Args;
 use super::flags::Output;
 use crate::io::failure::{Failure, Outcome};
 use crate::project::agent::{self, Agent};
+use crate::project::no_card::no_card;
 use crate::project::scan::Found;
 
 /// Print the card inside a built artifact, without running it
@@ -30,7 +31,7 @@ impl Extract {
         found.scan(&self.binary)?;
         let binary = self.binary.display().to_string();
         if found.cards.is_empty() {
-            return Err(agent::no_card(&binary));
+            return Err(no_card(&binary));
         }
         let agents = Agent::all(found.cards)?;
         match agent::choose(&agent::distinct(&agents), self.agent.as_deref(), self.extended)?

@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use toml_edit::InlineTable;
 
 use crate::io::failure::Outcome;
 use crate::io::{files, terminal};
 use crate::project::init::source::{self, TOOL};
+use crate::project::init::template::{self, ALIAS, MAIN};
 use crate::project::init::toml_file::TomlFile;
 use crate::project::workspace::metadata;
-
-const ALIAS: &str = "run --package xtask --";
-const MAIN: &str = "fn main() -> std::process::ExitCode {\n    a2a_card_xtask::main()\n}\n";
 
 /// Add `cargo xtask card` to this package or workspace
 #[derive(Args)]
@@ -51,7 +48,7 @@ impl Init {
             .unwrap_or(&folder);
         let dependency = source::tool_dependency(&workspace, &manifest, home)?;
         if !is_set_up && (existing.is_some() || has_alias || folder.exists()) {
-            return print_instructions(&dependency, has_alias);
+            return terminal::print(&template::instructions(&dependency, has_alias));
         }
 
         // Both edits are prepared before anything is written.
@@ -64,35 +61,11 @@ impl Init {
         if existing.is_none() {
             manifest.add_member("xtask")?;
             files::replace(&folder.join("src/main.rs"), MAIN)?;
-            files::replace(&folder.join("Cargo.toml"), &xtask_manifest(&dependency))?;
+            files::replace(&folder.join("Cargo.toml"), &template::manifest(&dependency))?;
         }
         manifest.save()?;
         config.save()?;
         terminal::status("Next", "run `cargo xtask card`");
         Ok(())
     }
-}
-
-fn xtask_manifest(dependency: &InlineTable) -> String {
-    format!(
-        "[package]\nname = \"xtask\"\nversion = \"0.0.0\"\nedition = \"2021\"\npublish = false\n\n\
-         [dependencies]\n{TOOL} = {dependency}\n"
-    )
-}
-
-fn print_instructions(dependency: &InlineTable, has_alias: bool) -> Outcome {
-    let mut text = format!(
-        "This workspace has an xtask, so nothing was changed. Add to its Cargo.toml:\n\n    \
-         [dependencies]\n    {TOOL} = {dependency}\n\n\
-         Add to its clap subcommands, and to the `match` that runs them:\n\n    \
-         Card(a2a_card_xtask::CardCommand),\n\n    \
-         Command::Card(card) => return card.run(),\n\n\
-         If it does not use clap, call this when its first argument is `card`:\n\n    \
-         a2a_card_xtask::main()\n\n\
-         Both give a `std::process::ExitCode`.\n"
-    );
-    if !has_alias {
-        text += &format!("\nAdd to .cargo/config.toml:\n\n    [alias]\n    xtask = \"{ALIAS}\"\n");
-    }
-    terminal::print(&text)
 }

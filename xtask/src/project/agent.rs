@@ -1,19 +1,14 @@
-//! One manifest's record, and the file that it gives.
+//! The agents that records describe, and the choice among them.
 
 use std::fmt;
 
-use a2a_card_core::Finding;
 use a2a_card_core::json::{self, MAX_DEPTH, Node};
 use a2a_card_core::naming::kebab_case;
-use a2a_card_core::policy::skill_index;
 use a2a_card_core::record::{CardRecord, SkillNote};
-use a2a_card_core::rules::catalog::{INSECURE_URL, NO_CARD};
 use a2a_card_core::rules::finding::quoted;
 use cargo_metadata::Package;
 
 use crate::io::failure::{Failure, Outcome};
-use crate::io::layout::card_text;
-use crate::io::report;
 
 #[derive(PartialEq)]
 pub struct Agent {
@@ -21,13 +16,6 @@ pub struct Agent {
     name: String,
     /// The name in kebab-case.
     pub slug: String,
-}
-
-pub struct Request<'a> {
-    pub extended: bool,
-    pub compact: bool,
-    pub base_url: Option<&'a str>,
-    pub allow: &'a [String],
 }
 
 impl fmt::Display for Agent {
@@ -52,41 +40,6 @@ impl Agent {
     /// The card as it was compiled.
     pub fn card(&self, extended: bool) -> Outcome<Node> {
         parse(self.record.extended_json.as_ref().filter(|_| extended).unwrap_or(&self.record.json))
-    }
-
-    /// The file's text, and whether it is free of errors. Findings are shown at their source.
-    pub fn render(&self, request: &Request) -> Outcome<(String, bool)> {
-        let mut model = self.record.model(request.extended).ok_or_else(misshapen)?;
-        let mut card = self.card(request.extended)?;
-        if let Some(base_url) = request.base_url {
-            let is_insecure = INSECURE_URL.is_allowed_by(request.allow);
-            let moved = if is_insecure { model.at_insecure(base_url) } else { model.at(base_url) };
-            model = moved.map_err(|mut finding| {
-                finding.message = finding.message.replace("base_url", "--base-url");
-                report::in_source(&finding, None);
-                Failure::REPORTED
-            })?;
-            let interfaces =
-                card.get_mut("supportedInterfaces").into_iter().flat_map(Node::items_mut);
-            for (interface, moved) in interfaces.zip(&model.supported_interfaces) {
-                interface.set("url", moved.url.as_str().into());
-            }
-        }
-        let text = card_text(&card, request.compact);
-        model.policy.options.allow.extend_from_slice(request.allow);
-        model.policy.options.file_bytes = Some(text.trim_end().len());
-        let findings = model.policy.check(&card);
-        for finding in &findings {
-            report::in_source(finding, Some(&self.place_of(finding, request.extended)));
-        }
-        Ok((text, !findings.iter().any(Finding::is_error)))
-    }
-
-    fn place_of(&self, finding: &Finding, extended: bool) -> String {
-        match skill_index(finding).and_then(|index| self.record.members_of(extended).nth(index)) {
-            Some(member) => member.place.clone(),
-            None => self.line_of(&finding.pointer),
-        }
     }
 
     /// `file:line` of the manifest's key that `pointer` is in.
@@ -142,7 +95,7 @@ fn parse(json: &str) -> Outcome<Node> {
     json::parse(json, MAX_DEPTH).map_err(|_| misshapen())
 }
 
-fn misshapen() -> Failure {
+pub fn misshapen() -> Failure {
     Failure::unable("a record holds something other than a card", "build the artifact again")
 }
 
@@ -151,10 +104,4 @@ pub struct Built<'a> {
     pub package: &'a Package,
     pub agents: Vec<Agent>,
     pub notes: Vec<SkillNote>,
-}
-
-pub fn no_card(place: &str) -> Failure {
-    let help = "put `#[manifest]` on an agent, and check the package, the features and any `cfg` around it";
-    report::in_source(&Finding::new(&NO_CARD, &format!("there is no card in {place}"), help), None);
-    Failure::REPORTED
 }

@@ -3,6 +3,8 @@
 pub mod agent;
 pub mod cargo;
 pub mod init;
+pub mod no_card;
 pub mod scan;
+pub mod settings;
 pub mod unlisted;
 pub mod workspace;

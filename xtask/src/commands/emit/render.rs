@@ -1,0 +1,52 @@
+//! From an agent to the text of its file.
+
+use a2a_card_core::Finding;
+use a2a_card_core::json::Node;
+use a2a_card_core::policy::skill_index;
+use a2a_card_core::rules::catalog::INSECURE_URL;
+
+use crate::io::failure::{Failure, Outcome};
+use crate::io::layout::card_text;
+use crate::io::report;
+use crate::project::agent::{Agent, misshapen};
+
+pub struct Request<'a> {
+    pub extended: bool,
+    pub compact: bool,
+    pub base_url: Option<&'a str>,
+    pub allow: &'a [String],
+}
+
+/// The file's text, and whether it is free of errors. Findings are shown at their source.
+pub fn render(agent: &Agent, request: &Request) -> Outcome<(String, bool)> {
+    let mut model = agent.record.model(request.extended).ok_or_else(misshapen)?;
+    let mut card = agent.card(request.extended)?;
+    if let Some(base_url) = request.base_url {
+        let is_insecure = INSECURE_URL.is_allowed_by(request.allow);
+        let moved = if is_insecure { model.at_insecure(base_url) } else { model.at(base_url) };
+        model = moved.map_err(|mut finding| {
+            finding.message = finding.message.replace("base_url", "--base-url");
+            report::in_source(&finding, None);
+            Failure::REPORTED
+        })?;
+        let interfaces = card.get_mut("supportedInterfaces").into_iter().flat_map(Node::items_mut);
+        for (interface, moved) in interfaces.zip(&model.supported_interfaces) {
+            interface.set("url", moved.url.as_str().into());
+        }
+    }
+    let text = card_text(&card, request.compact);
+    model.policy.options.allow.extend_from_slice(request.allow);
+    model.policy.options.file_bytes = Some(text.trim_end().len());
+    let findings = model.policy.check(&card);
+    for finding in &findings {
+        report::in_source(finding, Some(&place_of(agent, finding, request.extended)));
+    }
+    Ok((text, !findings.iter().any(Finding::is_error)))
+}
+
+fn place_of(agent: &Agent, finding: &Finding, extended: bool) -> String {
+    match skill_index(finding).and_then(|index| agent.record.members_of(extended).nth(index)) {
+        Some(member) => member.place.clone(),
+        None => agent.line_of(&finding.pointer),
+    }
+}

@@ -1,0 +1,45 @@
+//! A package's own settings, and where its cards go.
+
+use std::path::{Path, PathBuf};
+
+use cargo_metadata::Package;
+use serde::Deserialize;
+
+use crate::io::failure::{Failure, Outcome};
+
+/// The crate that agents depend on, and the name of its table in `[package.metadata]`.
+pub const CRATE: &str = "a2a-card";
+
+/// `[package.metadata.a2a-card]`
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    out: Option<PathBuf>,
+    pub compact: bool,
+}
+
+impl Settings {
+    pub fn of(package: &Package) -> Outcome<Self> {
+        let Some(table) = package.metadata.get(CRATE) else { return Ok(Self::default()) };
+        Self::deserialize(table).map_err(|error| {
+            let message =
+                format!("[package.metadata.{CRATE}] in {}: {error}", package.manifest_path);
+            Failure::unable(message, "it takes `out = \"path\"` and `compact = true`")
+        })
+    }
+
+    /// `agent` is given where the package has several.
+    pub fn path(&self, package: &Package, agent: Option<&str>, extended: bool) -> PathBuf {
+        let relative = match &self.out {
+            // `out` is often a folder that is published.
+            _ if extended => Path::new("agent-card.extended.json"),
+            Some(out) => out,
+            None => Path::new("agent-card.json"),
+        };
+        let mut path = package.manifest_path.as_std_path().with_file_name(relative);
+        if let (Some(agent), Some(file)) = (agent, path.file_name()) {
+            path.set_file_name(format!("{agent}.{}", file.display()));
+        }
+        path
+    }
+}
