@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::flags::Allowed;
 use crate::io::failure::{Failure, Outcome, fail_if};
-use crate::io::paths::{is_standard_stream, shown};
+use crate::io::paths::shown;
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
 use crate::project::agent::{self, Agent, Built};
@@ -55,7 +55,7 @@ struct File {
 
 impl Emit {
     pub fn run(self) -> Outcome {
-        if self.check && self.out.as_deref().is_some_and(is_standard_stream) {
+        if self.check && self.out.as_deref().is_some_and(files::is_stream) {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
         let workspace = metadata(self.selection.manifest_path.as_deref())?;
@@ -72,7 +72,7 @@ impl Emit {
         let has_unlisted = unlisted::report(&builds, &self.allowed.allow);
         let files = self.files(&builds)?;
         fail_if(has_unlisted)?;
-        if self.check { Self::check(&files) } else { files.iter().try_for_each(Self::write) }
+        if self.check { Self::check(&files) } else { Self::write(&files) }
     }
 
     fn build<'a>(
@@ -109,7 +109,9 @@ impl Emit {
                     .out
                     .clone()
                     .unwrap_or_else(|| settings.path(built.package, name, self.extended));
-                if let Some((_, other)) = files.iter().find(|(file, _)| file.path == path) {
+                if let Some((_, other)) =
+                    files.iter().find(|(file, _)| files::is_same(&file.path, &path))
+                {
                     let (path, names) = (shown(&path), format!("{other} and {agent}"));
                     let help = "choose one with `--agent NAME` or `-p`, or give each its own name or `out`";
                     return Err(Failure::unable(
@@ -134,14 +136,17 @@ impl Emit {
         Ok(files.into_iter().map(|(file, _)| file).collect())
     }
 
-    fn write(File { path, text }: &File) -> Outcome {
-        if !is_standard_stream(path)
-            && drift::stored(path)?.is_some_and(|stored| stored.text == *text)
-        {
-            terminal::status("Fresh", &shown(path));
-            return Ok(());
+    fn write(files: &[File]) -> Outcome {
+        let mut changed = Vec::new();
+        for File { path, text } in files {
+            if drift::stored(path)?.is_some_and(|stored| stored.text == *text) {
+                terminal::status("Fresh", &shown(path));
+            } else {
+                files::check_replaceable(path)?;
+                changed.push((path, text));
+            }
         }
-        files::write_json(path, text)
+        changed.into_iter().try_for_each(|(path, text)| files::write_json(path, text))
     }
 
     fn check(files: &[File]) -> Outcome {

@@ -1,9 +1,9 @@
 //! `card keygen`
 
 use std::io::ErrorKind;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
-use a2a_card_core::json::Node;
+use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::sign::{Algorithm, SigningKey};
 use clap::builder::NonEmptyStringValueParser;
@@ -12,7 +12,7 @@ use clap::{Args, ValueEnum};
 use crate::io::bytes::read_file;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome};
-use crate::io::paths::is_standard_stream;
+use crate::io::paths::shown;
 use crate::io::{files, terminal};
 
 /// Make a signing key, and the JWK Set that verifies it
@@ -42,12 +42,8 @@ enum Alg {
 
 impl Keygen {
     pub fn run(self) -> Outcome {
-        let is_same_file = path::absolute(&self.out).ok() == path::absolute(&self.jwks).ok();
-        if is_standard_stream(&self.out) || is_same_file || self.out.starts_with("/dev") {
-            return Err(Failure::unable(
-                "a private key is never printed or published",
-                "give `--out` a file of its own",
-            ));
+        if files::is_stream(&self.out) || files::is_same(&self.out, &self.jwks) {
+            return Err(never_published());
         }
         let algorithm = match self.alg {
             Alg::Es256 => Algorithm::Es256,
@@ -68,8 +64,7 @@ impl Keygen {
             },
         )?;
         // A key that nobody can verify would only block the next try.
-        files::write_json(&self.jwks, &set.to_indented())
-            .inspect_err(|_| drop(std::fs::remove_file(&self.out)))?;
+        self.publish(&set.to_indented()).inspect_err(|_| drop(std::fs::remove_file(&self.out)))?;
         terminal::status(
             "Wrote",
             &format!("{} (private: keep it out of version control)", self.out.display()),
@@ -77,15 +72,29 @@ impl Keygen {
         Ok(())
     }
 
+    fn publish(&self, set: &str) -> Outcome {
+        if files::is_stream(&self.jwks) {
+            return files::write_json(&self.jwks, set);
+        }
+        // Asked again now that the key exists: a path may reach it through a folder made for it.
+        if files::is_same(&self.out, &self.jwks) {
+            return Err(never_published());
+        }
+        files::rewrite(&self.jwks, set)?;
+        terminal::status("Wrote", &shown(&self.jwks));
+        Ok(())
+    }
+
     /// The keys that are published already stay, so that cards they signed still verify.
     fn set_with(&self, key: &SigningKey) -> Outcome<Node> {
         let new = Document::new("the new key", key.public_jwks().as_bytes());
-        if is_standard_stream(&self.jwks) || !self.jwks.is_file() {
+        if files::is_stream(&self.jwks) || !self.jwks.is_file() {
             return new.json().cloned();
         }
         let name = self.jwks.display().to_string();
         let old = Document::new(&name, &read_file(&self.jwks)?).root.ok();
-        let Some(mut set) = old.filter(|set| set.has("keys")) else {
+        let is_list = |keys: &Node| matches!(keys.value, Value::List(_));
+        let Some(mut set) = old.filter(|set| set.get("keys").is_some_and(is_list)) else {
             return Err(Failure::unable(
                 format!("{name} exists and is no JWK Set"),
                 "give `--jwks` another path",
@@ -98,4 +107,8 @@ impl Keygen {
         set.set("keys", [set.items_at("keys"), new.json()?.items_at("keys")].concat().into());
         Ok(set)
     }
+}
+
+fn never_published() -> Failure {
+    Failure::unable("a private key is never printed or published", "give `--out` a file of its own")
 }

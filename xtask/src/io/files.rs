@@ -1,71 +1,91 @@
-//! Writes files whole or not at all.
+//! Writes output where the user points, and destroys nothing that cannot be made again.
 
-use std::fs;
-use std::io::{self, Write};
+mod destination;
+mod key_file;
+mod store;
+
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 
-use a2a_card_core::secret;
-use tempfile::NamedTempFile;
+use destination::Destination;
+pub use store::create_private;
 
 use super::bytes::read_file;
 use super::document::Document;
 use super::failure::{Failure, Outcome};
-use super::paths::{is_standard_stream, shown};
+use super::paths::shown;
 use super::terminal;
 
 pub fn write_json(path: &Path, json: &str) -> Outcome {
-    if is_standard_stream(path) {
-        return terminal::json(json);
-    }
-    // `--out` sits beside `--key` on the command line, and a key cannot be made again.
-    if path.is_file() && is_private_key(&Document::new("", &read_file(path)?)) {
-        let message = format!("{} is a private key, which is never overwritten", path.display());
-        return Err(Failure::unable(message, "give `--out` another path"));
-    }
-    replace(path, json)
-}
-
-fn is_private_key(file: &Document) -> bool {
-    match &file.root {
-        Ok(root) => secret::is_private_jwk(root),
-        Err(_) => file.text.contains("PRIVATE KEY-----"),
+    match destination(path)? {
+        Destination::StandardOutput => terminal::json(json),
+        Destination::StandardError => terminal::json_aside(json),
+        _ => replace(path, json),
     }
 }
 
 /// Writes `path`, keeping the permissions of a file that is there, and any link to it.
 pub fn replace(path: &Path, text: &str) -> Outcome {
-    let attempt = || {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = fs::metadata(&target).ok();
-        // A device or a pipe must not be renamed over.
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return fs::write(path, text);
-        }
-        let staged = stage(&target, text, 0o666)?;
-        if let Some(old) = old {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        staged.persist(&target).map(drop).map_err(io::Error::from)
-    };
-    attempt().map_err(|error| Failure::file("write", path, &error))?;
+    check_replaceable(path)?;
+    put(path, text)?;
     terminal::status("Wrote", &shown(path));
     Ok(())
 }
 
-/// Writes a new file that only its owner can read.
-pub fn create_private(path: &Path, text: &str) -> io::Result<()> {
-    stage(path, text, 0o600)?.persist_noclobber(path).map(drop).map_err(io::Error::from)
+/// As [`replace`], but silent, and also over keys: for a caller that keeps what the file held.
+pub fn rewrite(path: &Path, text: &str) -> Outcome {
+    check_writable(path)?;
+    put(path, text)
 }
 
-#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
-fn stage(path: &Path, text: &str, mode: u32) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    let mut staged = builder.tempfile_in(folder)?;
-    staged.write_all(text.as_bytes())?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
+/// Whether `path` is `-`, a descriptor, a device or a pipe, which cannot be read back.
+pub fn is_stream(path: &Path) -> bool {
+    Destination::of(path).is_ok_and(|found| !matches!(found, Destination::File(_)))
+}
+
+/// Whether both lead to one file, which need not exist.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((Destination::of(one), Destination::of(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+/// Fails where [`replace`] would refuse.
+pub fn check_replaceable(path: &Path) -> Outcome {
+    // `--out` sits beside `--key` and `--jwks` on the command line.
+    if !is_stream(path)
+        && path.is_file()
+        && let Some(kind) = key_file::kind(&Document::new("", &read_file(path)?))
+    {
+        let message = format!("{} is {kind}, which is never overwritten", path.display());
+        return Err(Failure::unable(message, "give `--out` another path"));
+    }
+    check_writable(path)
+}
+
+/// A rename asks only for the folder's permission, and root for none.
+fn check_writable(path: &Path) -> Outcome {
+    let Destination::File(file) = destination(path)? else { return Ok(()) };
+    let Ok(old) = file.metadata() else { return Ok(()) };
+    if old.permissions().readonly() {
+        let message = format!("{} is read-only", path.display());
+        return Err(Failure::unable(message, "make it writable, if it is meant to change"));
+    }
+    let opened = File::options().write(true).open(file);
+    opened.map(drop).map_err(|error| Failure::file("write", path, &error))
+}
+
+fn put(path: &Path, text: &str) -> Outcome {
+    let written = match destination(path)? {
+        Destination::File(file) => store::replace(&file, text),
+        _ => (File::options().append(true).open(path))
+            .and_then(|mut stream| stream.write_all(text.as_bytes())),
+    };
+    written.map_err(|error| Failure::file("write", path, &error))
+}
+
+fn destination(path: &Path) -> Outcome<Destination> {
+    Destination::of(path).map_err(|error| {
+        let message = format!("cannot write {}: {error}", path.display());
+        Failure::unable(message, "give the path of a file, or `-` for standard output")
+    })
 }

@@ -16,6 +16,15 @@ pub fn line(text: &str) -> Outcome {
 
 /// JSON on standard output, with the controls that JSON lets through written as escapes.
 pub fn json(text: &str) -> Outcome {
+    print(&escape_controls(text))
+}
+
+/// As [`json`], on standard error.
+pub(super) fn json_aside(text: &str) -> Outcome {
+    written(io::stderr().write_all(escape_controls(text).as_bytes()))
+}
+
+fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for letter in text.chars() {
         if letter != '\n' && steers_terminal(letter) {
@@ -24,7 +33,7 @@ pub fn json(text: &str) -> Outcome {
             escaped.push(letter);
         }
     }
-    print(&escaped)
+    escaped
 }
 
 /// Text that is already safe, on standard output.

@@ -6,6 +6,7 @@ mod diff;
 mod emit;
 mod fetch;
 mod fields;
+mod files;
 mod import;
 mod init;
 mod input;

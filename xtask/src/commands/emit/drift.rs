@@ -7,11 +7,11 @@ use crate::io::bytes::read_file;
 use crate::io::document::Document;
 use crate::io::failure::Outcome;
 use crate::io::paths::shown;
-use crate::io::terminal;
+use crate::io::{files, terminal};
 
 /// The file at `path`, read as any input is, so line endings and a byte-order mark do not count.
 pub fn stored(path: &Path) -> Outcome<Option<Document>> {
-    if !path.is_file() {
+    if files::is_stream(path) || !path.is_file() {
         return Ok(None);
     }
     Ok(Some(Document::new(&shown(path), &read_file(path)?)))

@@ -78,6 +78,13 @@ impl Scratch {
         self.write(name, self.read(name) + text)
     }
 
+    pub fn make_read_only(&self, name: &str) -> &Self {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+        self
+    }
+
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
