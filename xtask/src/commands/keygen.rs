@@ -51,6 +51,8 @@ impl Keygen {
         };
         let key = SigningKey::generate(algorithm, &self.kid)
             .map_err(|error| Failure::unable(error, "try again"))?;
+        // Another `keygen` must not read the set before this key is in it.
+        let _lock = files::lock(&self.jwks)?;
         let set = self.set_with(&key)?;
 
         files::create_private(&self.out, &(key.__private_jwk() + "\n")).map_err(

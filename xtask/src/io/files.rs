@@ -2,6 +2,7 @@
 
 mod destination;
 mod key_file;
+mod lock;
 mod store;
 
 use std::fs::File;
@@ -9,6 +10,7 @@ use std::io::Write;
 use std::path::Path;
 
 use destination::Destination;
+use lock::Lock;
 pub use store::create_private;
 
 use super::bytes::read_file;
@@ -37,6 +39,12 @@ pub fn replace(path: &Path, text: &str) -> Outcome {
 pub fn rewrite(path: &Path, text: &str) -> Outcome {
     check_writable(path)?;
     put(path, text)
+}
+
+/// Keeps out every other process that locks `path`. A stream needs no lock.
+pub fn lock(path: &Path) -> Outcome<Option<Lock>> {
+    let Destination::File(file) = destination(path)? else { return Ok(None) };
+    Lock::acquire(&file).map(Some).map_err(|error| Failure::file("write", path, &error))
 }
 
 /// Whether `path` is `-`, a descriptor, a device or a pipe, which cannot be read back.

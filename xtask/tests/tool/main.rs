@@ -10,6 +10,7 @@ mod files;
 mod import;
 mod init;
 mod input;
+mod keygen;
 mod probe;
 mod readme;
 mod records;
