@@ -78,7 +78,7 @@ impl Keygen {
         if files::is_stream(&self.jwks) {
             return files::write_json(&self.jwks, set);
         }
-        // Asked again now that the key exists: a path may reach it through a folder made for it.
+        // Asked again now that the key exists: a file system may fold case.
         if files::is_same(&self.out, &self.jwks) {
             return Err(never_published());
         }

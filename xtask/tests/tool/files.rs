@@ -37,6 +37,7 @@ fn no_key_file_is_overwritten() {
     }
     scratch.write("jwks.json", KEY_SET).write("key", PRIVATE_KEY);
     scratch.card("sign --key key card.json --out jwks.json").exits(2).says("a key set");
+    write(&scratch, "none/../jwks.json").exits(2).says("cannot write");
     assert_eq!(scratch.read("jwks.json"), KEY_SET);
 
     for card in [r#"{"skills": [], "keys": []}"#, r#"{"params": {"kty": "EC"}, "skills": <<<"#] {

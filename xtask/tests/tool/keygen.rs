@@ -67,9 +67,11 @@ fn a_set_that_cannot_be_added_to_stays_and_no_key_is_made() {
     let scratch = Scratch::new();
     scratch.write("map.json", r#"{"keys": {"old": {}}}"#);
     scratch.write("kept.json", r#"{"keys": []}"#).make_read_only("kept.json");
-    for (set, cause) in
-        [("map.json", "no JWK Set"), ("kept.json", "read-only"), ("keys/../keys/new.jwk", "never")]
-    {
+    for (set, cause) in [
+        ("map.json", "no JWK Set"),
+        ("kept.json", "read-only"),
+        ("none/../kept.json", "cannot write"),
+    ] {
         let before = fs::read(scratch.path(set)).ok();
         let run = scratch.card(&format!("keygen --kid a --out keys/new.jwk --jwks {set}"));
         run.exits(2).says(cause);

@@ -32,7 +32,7 @@ impl Destination {
             else {
                 return Err(io::Error::other("it is a folder"));
             };
-            let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+            let folder = resolved(folder)?;
             path = folder.join(name);
             if holds_descriptors(&folder) {
                 return Self::descriptor(&folder, path);
@@ -40,7 +40,7 @@ impl Destination {
             match fs::read_link(&path) {
                 Ok(target) => path = folder.join(target),
                 Err(_) if path.exists() && !path.is_file() => return Ok(Self::Stream(path)),
-                Err(_) => return Ok(Self::File(path)),
+                Err(_) => return Ok(Self::File(fs::canonicalize(&path).unwrap_or(path))),
             }
         }
         Err(io::Error::other("its links go round in a loop"))
@@ -61,6 +61,17 @@ impl Destination {
             Ok(Self::Stream(path))
         }
     }
+}
+
+/// The canonical path of a folder whose last parts may be yet to make.
+fn resolved(folder: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(folder).or_else(|error| match (folder.parent(), folder.file_name()) {
+        (Some(parent), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(resolved(parent)?.join(name))
+        }
+        // Past `missing/..` may lie a file that no check would see.
+        _ => Err(error),
+    })
 }
 
 fn holds_descriptors(folder: &Path) -> bool {
