@@ -13,7 +13,7 @@ pub enum Unreadable {
 }
 
 /// What a `#[manifest]` left.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct CardRecord {
     pub json: String,
     pub extended_json: Option<String>,
@@ -28,7 +28,7 @@ pub struct CardRecord {
     pub members: Vec<Member>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
     pub extended: bool,
     /// `file:line`

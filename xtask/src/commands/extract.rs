@@ -8,7 +8,7 @@ use super::flags::Output;
 use crate::io::failure::{Failure, Outcome};
 use crate::project::agent::{self, Agent};
 use crate::project::no_card::no_card;
-use crate::project::scan::Found;
+use crate::project::scan::{Found, damaged};
 
 /// Print the card inside a built artifact, without running it
 #[derive(Args)]
@@ -29,6 +29,9 @@ impl Extract {
     pub fn run(self) -> Outcome {
         let mut found = Found::default();
         found.scan(&self.binary)?;
+        if found.has_cut_record() {
+            return Err(damaged(&self.binary));
+        }
         let binary = self.binary.display().to_string();
         if found.cards.is_empty() {
             return Err(no_card(&binary));

@@ -1,5 +1,6 @@
 //! The agents that records describe, and the choice among them.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use a2a_card_core::json::{self, MAX_DEPTH, Node};
@@ -26,7 +27,7 @@ impl fmt::Display for Agent {
 
 impl Agent {
     /// In an order that does not depend on the linker.
-    pub fn all(records: Vec<CardRecord>) -> Outcome<Vec<Self>> {
+    pub fn all(records: impl IntoIterator<Item = CardRecord>) -> Outcome<Vec<Self>> {
         let mut agents = Vec::new();
         for record in records {
             let name = parse(&record.json)?.text_at("name").unwrap_or_default().to_owned();
@@ -52,14 +53,9 @@ impl Agent {
 
 /// Without repeats of one card, as when two binaries share a source file.
 pub fn distinct<'a>(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<&'a Agent> {
-    let mut distinct: Vec<&Agent> = Vec::new();
-    for agent in agents {
-        let cards = |agent: &'a Agent| (&agent.record.json, &agent.record.extended_json);
-        if !distinct.iter().any(|known| cards(known) == cards(agent)) {
-            distinct.push(agent);
-        }
-    }
-    distinct
+    let mut seen = HashSet::new();
+    let is_new = |agent: &&'a Agent| seen.insert((&agent.record.json, &agent.record.extended_json));
+    agents.into_iter().filter(is_new).collect()
 }
 
 /// The agents that `--agent` and `--extended` leave; never none.
