@@ -1,11 +1,13 @@
 //! `card extract`, on a record as the first release wrote it.
 
-use a2a_card_core::record::MARKER;
+use a2a_card_core::record::{CardRecord, MARKER, SkillNote};
 
 use crate::support::{LOANS, Run, Scratch, parsed};
 
 /// Cut from a build of `tests/fixtures/loans.rs`. Every later release must read it.
 const RECORD: &[u8] = include_bytes!("../fixtures/stored/loans.record");
+/// Cut from a library that b785025 built: its card, then an unlisted and a listed skill's note.
+const WITH_NOTES: &[u8] = include_bytes!("../fixtures/stored/post-office.record");
 const VERSION_BYTE: usize = 9;
 
 fn extract(flags: &str, artifact: &[u8]) -> Run {
@@ -89,4 +91,36 @@ fn a_card_is_found_among_many_markers_and_many_records() {
     let scratch = Scratch::new();
     let mut extract = scratch.write("artifact", records).tool("extract artifact --agent");
     assert_eq!(Run::of(extract.arg(&name), "").exits(0).json()["name"], name);
+}
+
+#[test]
+fn stored_notes_give_every_field_and_match_their_card() {
+    let length = CardRecord::frame_len(WITH_NOTES.first_chunk().unwrap()).unwrap();
+    let (card, notes) = WITH_NOTES.split_at(length);
+    let notes = notes.split_inclusive(|&byte| byte == 0x1d);
+    let notes = Vec::from_iter(notes.map(|note| SkillNote::decode(note).unwrap()));
+    let fields = Vec::from_iter(notes.iter().map(|note| {
+        let SkillNote { place, handler, package, name, is_method } = note;
+        (&**place, &**handler, note.module(), &**package, &**name, *is_method)
+    }));
+    let (root, counter) = ("post_office", "post_office::counter");
+    assert_eq!(
+        fields,
+        [
+            (
+                "src/lib.rs:13",
+                "7320e962post_office::counter",
+                counter,
+                "post-office",
+                "weigh",
+                true
+            ),
+            ("src/lib.rs:6", "ddfa6e82post_office", root, "post-office", "track", false),
+        ]
+    );
+
+    let members = CardRecord::decode(card).unwrap().members;
+    let listed = Vec::from_iter(members.iter().map(|member| (&member.place, &member.handler)));
+    assert_eq!(listed, [(&notes[1].place, &notes[1].handler)]);
+    assert_eq!(extract("", WITH_NOTES).exits(0).skill_ids(), ["track"]);
 }
