@@ -71,3 +71,18 @@ fn an_existing_xtask_is_left_alone() {
         assert_eq!(scratch.read(path), contents);
     }
 }
+
+#[test]
+fn a_byte_order_mark_and_mixed_line_endings_stay() {
+    let manifest = |added: &str| {
+        format!(
+            "\u{feff}[workspace]\nmembers = [{added}]\r\n[package]\nname = 'desk'\r\n\
+             description = '''\r\nOne.\nTwo.'''\n[dependencies]\r\na2a-card = '0.1'"
+        )
+    };
+    let config = "\u{feff}[alias]\nt = 'test'\r\n";
+    let scratch = single("");
+    scratch.write("Cargo.toml", manifest("")).write(CONFIG, config).card("init").exits(0);
+    assert_eq!(scratch.read("Cargo.toml"), manifest("\"xtask\""));
+    assert_eq!(scratch.read(CONFIG), format!("{config}xtask = \"run --package xtask --\"\r\n"));
+}

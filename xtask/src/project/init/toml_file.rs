@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 
+use super::endings;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::files;
 
@@ -35,12 +36,7 @@ impl TomlFile {
         if !self.is_edited {
             return Ok(());
         }
-        let mut text = self.document.to_string();
-        // toml_edit writes every line ending as `\n`.
-        if self.original.contains("\r\n") {
-            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
-        files::replace(&self.path, &text)
+        files::replace(&self.path, &endings::restore(&self.original, &self.document.to_string()))
     }
 
     pub fn set_alias(&mut self, name: &str, command: &str) -> Outcome {
