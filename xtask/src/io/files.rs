@@ -7,7 +7,7 @@ mod store;
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use destination::Destination;
 use lock::Lock;
@@ -45,6 +45,11 @@ pub fn rewrite(path: &Path, text: &str) -> Outcome {
 pub fn lock(path: &Path) -> Outcome<Option<Lock>> {
     let Destination::File(file) = destination(path)? else { return Ok(None) };
     Lock::acquire(&file).map(Some).map_err(|error| Failure::file("write", path, &error))
+}
+
+/// The file that a write to `path` makes or changes, past every link.
+pub fn target(path: &Path) -> Outcome<PathBuf> {
+    Ok(if let Destination::File(file) = destination(path)? { file } else { path.to_owned() })
 }
 
 /// Whether `path` is `-`, a descriptor, a device or a pipe, which cannot be read back.

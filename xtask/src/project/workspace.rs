@@ -24,6 +24,14 @@ pub struct Selection {
 
 /// The workspace's own packages. Dependencies are not resolved, so this needs no network.
 pub fn metadata(manifest_path: Option<&Path>) -> Outcome<Metadata> {
+    load(manifest_path).map_err(|cause| {
+        let help = "run this inside a Cargo workspace, or pass `--manifest-path`";
+        Failure::unable(format!("cannot read the workspace: {cause}"), help)
+    })
+}
+
+/// As [`metadata`], with cargo's own words on one line for an error.
+pub fn load(manifest_path: Option<&Path>) -> Result<Metadata, String> {
     let mut command = MetadataCommand::new();
     if let Some(path) = manifest_path {
         command.manifest_path(path);
@@ -33,9 +41,7 @@ pub fn metadata(manifest_path: Option<&Path>) -> Outcome<Metadata> {
             cargo_metadata::Error::CargoMetadata { stderr } => stderr.trim_start_matches("error: "),
             other => &other.to_string(),
         };
-        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
-        let help = "run this inside a Cargo workspace, or pass `--manifest-path`";
-        Failure::unable(format!("cannot read the workspace: {cause}"), help)
+        cause.split_whitespace().collect::<Vec<_>>().join(" ")
     })
 }
 

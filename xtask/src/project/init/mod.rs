@@ -1,6 +1,10 @@
 //! The edits that add an xtask to a workspace.
 
+mod edits;
 mod endings;
-pub mod source;
-pub mod template;
-pub mod toml_file;
+mod membership;
+mod nested;
+pub mod plan;
+mod source;
+mod template;
+mod toml_file;

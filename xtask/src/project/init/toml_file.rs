@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 
+use super::edits::Edits;
 use super::endings;
 use crate::io::failure::{Failure, Outcome};
-use crate::io::files;
 
 pub struct TomlFile {
     path: PathBuf,
@@ -32,11 +32,11 @@ impl TomlFile {
         Ok(Self { path: path.to_owned(), original, document, is_edited: false })
     }
 
-    pub fn save(&self) -> Outcome {
+    pub fn save(&self, edits: &mut Edits) -> Outcome {
         if !self.is_edited {
             return Ok(());
         }
-        files::replace(&self.path, &endings::restore(&self.original, &self.document.to_string()))
+        edits.write(&self.path, &endings::restore(&self.original, &self.document.to_string()))
     }
 
     pub fn set_alias(&mut self, name: &str, command: &str) -> Outcome {
@@ -44,12 +44,21 @@ impl TomlFile {
         Ok(())
     }
 
-    pub fn add_member(&mut self, member: &str) -> Outcome {
-        let members =
-            self.table("workspace")?.entry("members").or_insert(toml_edit::value(Array::new()));
-        // Cargo has read this manifest, so `members` is a list.
-        if let Some(members) = members.as_array_mut() {
-            push_in_style(members, member);
+    pub fn is_workspace(&self) -> bool {
+        self.document.contains_key("workspace")
+    }
+
+    /// The entries of `members` or `exclude`.
+    pub fn workspace_list(&self, key: &str) -> impl Iterator<Item = &str> {
+        let list = self.document.get("workspace").and_then(|table| table.get(key)?.as_array());
+        list.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub fn add_to_workspace(&mut self, key: &str, entry: &str) -> Outcome {
+        let list = self.table("workspace")?.entry(key).or_insert(toml_edit::value(Array::new()));
+        // Cargo has read this manifest, so it is a list.
+        if let Some(list) = list.as_array_mut() {
+            push_in_style(list, entry);
         }
         Ok(())
     }
