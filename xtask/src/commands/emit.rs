@@ -16,9 +16,10 @@ use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
 use crate::project::agent::{self, Agent, Built};
 use crate::project::no_card::no_card;
+use crate::project::selection::Selection;
 use crate::project::settings::Settings;
-use crate::project::workspace::{Selection, metadata};
-use crate::project::{cargo, unlisted};
+use crate::project::workspace::metadata;
+use crate::project::{build, unlisted};
 
 #[derive(Args)]
 pub struct Emit {
@@ -45,7 +46,7 @@ pub struct Emit {
     #[command(flatten, next_help_heading = "Cargo options")]
     selection: Selection,
     #[command(flatten)]
-    build: cargo::BuildFlags,
+    build: build::BuildFlags,
 }
 
 struct File {

@@ -1,10 +1,11 @@
 //! From a cargo package to its records, and `init`'s edits.
 
 pub mod agent;
-pub mod cargo;
+pub mod build;
 pub mod init;
 pub mod no_card;
 pub mod scan;
+pub mod selection;
 pub mod settings;
 pub mod unlisted;
 pub mod workspace;
