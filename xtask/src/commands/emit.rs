@@ -56,10 +56,11 @@ struct File {
 
 impl Emit {
     pub fn run(self) -> Outcome {
+        terminal::configure(self.build.cargo.quiet, self.build.cargo.color);
         if self.check && self.out.as_deref().is_some_and(files::is_stream) {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
-        let workspace = metadata(self.selection.manifest_path.as_deref())?;
+        let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
         let packages = self.selection.packages(&workspace)?;
         self.build.check_features(&packages)?;
         let mut builds = Vec::new();

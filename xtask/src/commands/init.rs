@@ -6,6 +6,7 @@ use clap::Args;
 
 use crate::io::failure::Outcome;
 use crate::io::terminal;
+use crate::project::cargo::Cargo;
 use crate::project::init::plan::Plan;
 use crate::project::workspace::metadata;
 
@@ -19,7 +20,7 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Outcome {
-        let workspace = metadata(self.manifest_path.as_deref())?;
+        let workspace = metadata(self.manifest_path.as_deref(), &Cargo::default())?;
         match Plan::of(&workspace)? {
             Plan::SetUp => terminal::status("Fresh", "`cargo xtask card` is set up already"),
             Plan::Instructions(text) => terminal::print(&text)?,

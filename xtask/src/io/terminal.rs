@@ -1,6 +1,7 @@
 //! Everything that is printed goes through here, so that a card's text cannot steer a terminal.
 
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use a2a_card_core::Level;
 use a2a_card_core::rules::finding::steers_terminal;
@@ -8,6 +9,18 @@ use a2a_card_core::rules::finding::steers_terminal;
 use super::diagnostic::Diagnostic;
 use super::failure::{Failure, Outcome};
 use super::text::inert;
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// Applies `--quiet`, which drops the status lines, and `--color`.
+pub fn configure(is_quiet: bool, color: Option<clap::ColorChoice>) {
+    IS_QUIET.store(is_quiet, Ordering::Relaxed);
+    match color {
+        Some(clap::ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
+        Some(clap::ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
+        Some(clap::ColorChoice::Auto) | None => {}
+    }
+}
 
 /// A line of the result, on standard output.
 pub fn line(text: &str) -> Outcome {
@@ -80,5 +93,7 @@ pub fn warning(message: &str) {
 
 /// Progress on standard error, aligned with cargo's.
 pub fn status(verb: &str, subject: &str) {
-    let _ = writeln!(io::stderr(), "{verb:>12} {}", inert(subject));
+    if !IS_QUIET.load(Ordering::Relaxed) {
+        let _ = writeln!(io::stderr(), "{verb:>12} {}", inert(subject));
+    }
 }

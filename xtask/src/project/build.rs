@@ -1,10 +1,12 @@
 //! Runs the `cargo build` that the user would.
 
+use std::num::NonZeroI32;
 use std::process::{Command, Stdio};
 
 use cargo_metadata::{Artifact, Message, Metadata, Package};
 use clap::Args;
 
+use super::cargo::{Cargo, linker_drops_unread_records};
 use super::scan::Found;
 use crate::io::failure::{Failure, Outcome};
 
@@ -29,12 +31,16 @@ pub struct BuildFlags {
     /// Build for this target
     #[arg(long, value_name = "TRIPLE")]
     target: Option<String>,
-    /// Fail if Cargo.lock would change
-    #[arg(long)]
-    locked: bool,
-    /// Stay off the network
-    #[arg(long)]
-    offline: bool,
+    /// How many jobs cargo runs at once
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, value_parser = jobs)]
+    jobs: Option<String>,
+    #[command(flatten)]
+    pub cargo: Cargo,
+}
+
+fn jobs(text: &str) -> Result<String, &'static str> {
+    let is_valid = text == "default" || text.parse::<NonZeroI32>().is_ok();
+    is_valid.then(|| text.into()).ok_or("give a number other than 0, or `default`")
 }
 
 impl BuildFlags {
@@ -87,13 +93,8 @@ impl BuildFlags {
     }
 
     fn command(&self, subcommand: &str, package: &Package, workspace: &Metadata) -> Command {
-        let mut cargo = cargo();
-        cargo.args([
-            subcommand,
-            "--message-format=json-render-diagnostics",
-            "--package",
-            &package.id.repr,
-        ]);
+        let mut cargo = self.cargo.build(subcommand);
+        cargo.args(["--message-format=json-render-diagnostics", "--package", &package.id.repr]);
         cargo.arg("--manifest-path").arg(workspace.workspace_root.join("Cargo.toml"));
         for feature in self.features().filter(|feature| has_feature(package, feature)) {
             cargo.args(["--features", feature]);
@@ -102,35 +103,13 @@ impl BuildFlags {
             ("--all-features", self.all_features),
             ("--no-default-features", self.no_default_features),
             ("--release", self.release),
-            ("--locked", self.locked),
-            ("--offline", self.offline),
         ];
         cargo.args(switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag));
         cargo.args(self.profile.iter().flat_map(|profile| ["--profile", profile]));
         cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
-
-        // `cargo run` describes the xtask in these. A build script that watches
-        // one would run again whenever the user switches between the two commands.
-        for (name, _) in std::env::vars_os() {
-            let text = name.to_string_lossy();
-            if text.starts_with("CARGO_PKG_")
-                || text.starts_with("CARGO_MANIFEST_")
-                || text == "OUT_DIR"
-            {
-                cargo.env_remove(&name);
-            }
-        }
+        cargo.args(self.jobs.iter().map(|jobs| format!("--jobs={jobs}")));
         cargo
     }
-}
-
-fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
-/// On Rust 1.88, `#[used]` does not keep an ELF linker from dropping a static that no code reads.
-fn linker_drops_unread_records() -> bool {
-    cargo().arg("--version").output().is_ok_and(|output| output.stdout.starts_with(b"cargo 1.88."))
 }
 
 /// Runs a build, and gives what it made of `package`.

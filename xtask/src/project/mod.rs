@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod build;
+pub mod cargo;
 pub mod init;
 pub mod no_card;
 pub mod scan;

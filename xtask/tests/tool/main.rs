@@ -1,6 +1,7 @@
 //! Runs the real tool on files, crates and loopback servers that each test sets up.
 
 mod adoption;
+mod cargo_flags;
 mod convert;
 mod diff;
 mod emit;

@@ -44,7 +44,7 @@ impl<'a> Membership<'a> {
         }
         loop {
             self.manifest.save(edits)?;
-            let loaded = load(Some(&self.root.join("Cargo.toml")));
+            let loaded = load(&self.root.join("Cargo.toml"));
             let mut outsiders = match &loaded {
                 Ok(workspace) => self.left_out_of(workspace),
                 // A path dependency may have drawn in a second root, or a name that is taken.
@@ -72,7 +72,7 @@ impl<'a> Membership<'a> {
 
     fn check_nested(&self) -> Outcome {
         self.nested.standalone.iter().try_for_each(|folder| {
-            let loaded = load(Some(&folder.join("Cargo.toml")));
+            let loaded = load(&folder.join("Cargo.toml"));
             let subject = format!("the package in {}", folder.display());
             loaded.map(drop).map_err(|cause| unloadable(&subject, &cause))
         })

@@ -42,7 +42,7 @@ impl Nested {
                 self.workspaces.push(folder);
                 continue;
             }
-            if manifest.is_file() && load(Some(&manifest)).is_ok() {
+            if manifest.is_file() && load(&manifest).is_ok() {
                 self.standalone.push(folder.clone());
             }
             self.search(&folder);
