@@ -15,8 +15,9 @@ use crate::io::paths::shown;
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
 use crate::project::agent::{self, Agent, Built};
+use crate::project::members::Members;
 use crate::project::no_card::no_card;
-use crate::project::selection::Selection;
+use crate::project::selection::{Selected, Selection};
 use crate::project::settings::Settings;
 use crate::project::workspace::metadata;
 use crate::project::{build, unlisted};
@@ -61,11 +62,20 @@ impl Emit {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
         let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
-        let packages = self.selection.packages(&workspace)?;
+        let Selected { mut packages, named } = self.selection.among(&workspace)?;
         self.build.check_features(&packages)?;
+        let members = Members::of(&workspace);
+        if packages.len() > 1 {
+            // Each is a build of its own.
+            packages.retain(|package| named.contains(package) || members.can_hold_records(package));
+        }
         let mut builds = Vec::new();
-        for package in self.selection.agents_among(packages, &workspace) {
-            builds.push(self.build(package, &workspace)?);
+        for package in packages {
+            let built = self.build(package, &workspace)?;
+            if built.agents.is_empty() && named.contains(&package) {
+                return Err(no_card(&format!("the package `{}`", package.name)));
+            }
+            builds.push(built);
         }
         if builds.is_empty() || builds.iter().all(|built| built.agents.is_empty()) {
             return Err(no_card("the selected packages"));
@@ -86,9 +96,6 @@ impl Emit {
         // A binary also holds the records of its libraries.
         found.cards.retain(|record: &CardRecord| record.package == *package.name);
         found.notes.retain(|note| note.package == *package.name);
-        if found.cards.is_empty() && self.selection.names_packages() {
-            return Err(no_card(&format!("the package `{}`", package.name)));
-        }
         Ok(Built {
             package,
             agents: Agent::all(found.cards)?,

@@ -1,84 +1,79 @@
 //! Which packages to build.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use cargo_metadata::{DependencyKind, Metadata, Package};
+use cargo_metadata::{Metadata, Package};
 use clap::Args;
 
-use super::settings::CRATE;
+use super::spec;
 use crate::io::failure::{Failure, Outcome};
+use crate::io::terminal;
 
 #[derive(Args)]
 pub struct Selection {
-    /// Only this package; repeatable
-    #[arg(short, long, value_name = "SPEC", conflicts_with = "workspace")]
+    /// Only this package: a name, `name@version`, a package id or a glob; repeatable
+    #[arg(short, long, value_name = "SPEC")]
     package: Vec<String>,
     /// Every package of the workspace
-    #[arg(long)]
+    #[arg(long, alias = "all")]
     workspace: bool,
+    /// Leave this package out of `--workspace`; repeatable
+    #[arg(long, value_name = "SPEC", requires = "workspace")]
+    exclude: Vec<String>,
     /// Path to Cargo.toml
     #[arg(long, value_name = "PATH")]
     pub manifest_path: Option<PathBuf>,
 }
 
-impl Selection {
-    pub fn names_packages(&self) -> bool {
-        !self.package.is_empty()
-    }
-
+pub struct Selected<'a> {
     /// The packages that `cargo build` would select.
-    pub fn packages<'a>(&self, workspace: &'a Metadata) -> Outcome<Vec<&'a Package>> {
-        let mut members = workspace.workspace_packages();
+    pub packages: Vec<&'a Package>,
+    /// Those that were asked for one by one, and so must have a card.
+    pub named: Vec<&'a Package>,
+}
+
+impl Selection {
+    pub fn among<'a>(&self, workspace: &'a Metadata) -> Outcome<Selected<'a>> {
+        let mut packages = workspace.workspace_packages();
+        let (mut matched, mut named) = (Vec::new(), Vec::new());
+        for spec in &self.package {
+            let found = spec::matching(spec, &packages)?;
+            if found.is_empty() {
+                return Err(unknown(spec, &packages));
+            }
+            if !self.workspace && spec::glob(spec)?.is_none() {
+                named.extend(&found);
+            }
+            matched.extend(found);
+        }
         if self.workspace {
-            return Ok(members);
+            packages = self.without_excluded(packages)?;
+        } else if self.package.is_empty() {
+            packages = workspace.workspace_default_packages();
+        } else {
+            packages.retain(|package| matched.contains(package));
         }
-        if !self.names_packages() {
-            return Ok(workspace.workspace_default_packages());
-        }
-        if let Some(spec) =
-            self.package.iter().find(|spec| !members.iter().any(|member| matches(spec, member)))
-        {
-            let names: Vec<_> = members.iter().map(|member| member.name.as_str()).collect();
-            let help = format!("its packages are {}", names.join(", "));
-            return Err(Failure::unable(format!("the workspace has no package `{spec}`"), help));
-        }
-        members.retain(|member| self.package.iter().any(|spec| matches(spec, member)));
-        Ok(members)
+        Ok(Selected { packages, named })
     }
 
-    /// Leaves out what cannot hold a card, as each package is a build of its own.
-    pub fn agents_among<'a>(
-        &self,
-        mut packages: Vec<&'a Package>,
-        workspace: &Metadata,
-    ) -> Vec<&'a Package> {
-        if self.names_packages() || packages.len() == 1 {
-            return packages;
+    fn without_excluded<'a>(&self, members: Vec<&'a Package>) -> Outcome<Vec<&'a Package>> {
+        let mut packages = members.clone();
+        for spec in &self.exclude {
+            let found = spec::matching(spec, &members)?;
+            if found.is_empty() {
+                terminal::warning(&format!("the workspace has no package `{spec}` to exclude"));
+            }
+            packages.retain(|package| !found.contains(package));
+            if packages.is_empty() {
+                return Err(Failure::unable("every package is excluded", "narrow `--exclude`"));
+            }
         }
-        // A package may reach the macros through another that re-exports them.
-        let mut providers = HashSet::from([CRATE]);
-        let uses = |package: &Package, providers: &HashSet<&str>| {
-            let mut normal =
-                package.dependencies.iter().filter(|used| used.kind == DependencyKind::Normal);
-            normal.any(|used| providers.contains(used.name.as_str()))
-        };
-        while let Some(package) = (workspace.packages.iter())
-            .find(|package| !providers.contains(package.name.as_str()) && uses(package, &providers))
-        {
-            providers.insert(&package.name);
-        }
-        packages
-            .retain(|package| uses(package, &providers) || package.metadata.get(CRATE).is_some());
-        packages
+        Ok(packages)
     }
 }
 
-/// A name, `name@version`, a package id, or a name with one `*`.
-fn matches(spec: &str, package: &Package) -> bool {
-    let name = package.name.as_str();
-    match spec.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => [name, &format!("{name}@{}", package.version), &package.id.repr].contains(&spec),
-    }
+fn unknown(spec: &str, members: &[&Package]) -> Failure {
+    let names = members.iter().map(|member| format!("{}@{}", member.name, member.version));
+    let help = format!("its packages are {}", names.collect::<Vec<_>>().join(", "));
+    Failure::unable(format!("the workspace has no package `{spec}`"), help)
 }

@@ -125,3 +125,47 @@ fn the_tool_leaves_the_binary_that_cargo_build_made() {
     scratch.card("--check").exits(0).never_says("Compiling");
     assert!(std::fs::read(&path).unwrap() == built);
 }
+
+/// The folders whose card `--check` looks for.
+fn checked(scratch: &Scratch, flags: &str) -> Vec<String> {
+    let run = scratch.card(&format!("--check {flags}")).exits(1).never_says("no-card");
+    let folders = run.out.lines().map(|line| line.split(['/', '\\']).next().unwrap().to_owned());
+    folders.collect()
+}
+
+#[test]
+fn packages_are_named_as_cargo_names_them() {
+    let scratch = workspace("spec");
+    scratch.cargo("tree --depth 0").exits(0);
+    let id = scratch.cargo("pkgid -p spec-plain").exits(0).out;
+    let url = id.split_once('#').unwrap().0;
+    for (spec, is_known) in [
+        ("spec-plain@3", true),
+        ("spec-plain@3.1", true),
+        ("spec-plain:3.1.4", true),
+        (id.trim(), true),
+        (&format!("{}#spec-plain", url.trim_start_matches("path+")), true),
+        ("s?ec-[o-q]*n", true),
+        ("spec-plain@3.2", false),
+        ("spec-plain@", false),
+        (&format!("{url}#3.1.4"), false),
+        ("spec-*@3", false),
+        ("spec-[p", false),
+    ] {
+        let flags = format!("-p {spec}");
+        assert_eq!(scratch.cargo(&format!("tree --depth 0 {flags}")).code == 0, is_known, "{spec}");
+        if is_known {
+            assert_eq!(checked(&scratch, &flags), ["plain"]);
+        } else {
+            scratch.card(&flags).exits(2).says(&format!("`{spec}`"));
+        }
+    }
+    assert_eq!(checked(&scratch, "-p spec-*"), ["plain", "ranked"]);
+    assert_eq!(
+        checked(&scratch, "--workspace --exclude *-pl* --exclude spec-skills@3"),
+        ["ranked"]
+    );
+    scratch.card("--workspace --exclude nobody").exits(0).says("no package `nobody` to exclude");
+    scratch.card("--workspace --exclude *").exits(2).says("every package is excluded");
+    scratch.card("--exclude spec-plain").exits(2).says("--workspace");
+}
