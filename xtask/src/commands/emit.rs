@@ -6,7 +6,6 @@ mod render;
 use std::path::PathBuf;
 
 use a2a_card_core::record::CardRecord;
-use cargo_metadata::Package;
 use clap::Args;
 
 use super::flags::Allowed;
@@ -15,10 +14,11 @@ use crate::io::paths::shown;
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
 use crate::project::agent::{self, Agent, Built};
+use crate::project::features::Features;
+use crate::project::job::Job;
 use crate::project::members::Members;
 use crate::project::no_card::no_card;
 use crate::project::selection::{Selected, Selection};
-use crate::project::settings::Settings;
 use crate::project::workspace::metadata;
 use crate::project::{build, unlisted};
 
@@ -47,6 +47,8 @@ pub struct Emit {
     #[command(flatten, next_help_heading = "Cargo options")]
     selection: Selection,
     #[command(flatten)]
+    features: Features,
+    #[command(flatten)]
     build: build::BuildFlags,
 }
 
@@ -63,16 +65,18 @@ impl Emit {
         }
         let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
         let Selected { mut packages, named } = self.selection.among(&workspace)?;
-        self.build.check_features(&packages)?;
+        self.features.check(&packages)?;
         let members = Members::of(&workspace);
         if packages.len() > 1 {
             // Each is a build of its own.
             packages.retain(|package| named.contains(package) || members.can_hold_records(package));
         }
+        let jobs = packages.iter().map(|package| Job::new(package, &self.features));
+        let jobs = jobs.collect::<Outcome<Vec<_>>>()?;
         let mut builds = Vec::new();
-        for package in packages {
-            let built = self.build(package, &workspace)?;
-            if built.agents.is_empty() && named.contains(&package) {
+        for job @ Job { package, .. } in &jobs {
+            let built = self.build(job)?;
+            if built.agents.is_empty() && named.contains(package) {
                 return Err(no_card(&format!("the package `{}`", package.name)));
             }
             builds.push(built);
@@ -87,17 +91,14 @@ impl Emit {
         if self.check { Self::check(&files) } else { Self::write(&files) }
     }
 
-    fn build<'a>(
-        &self,
-        package: &'a Package,
-        workspace: &cargo_metadata::Metadata,
-    ) -> Outcome<Built<'a>> {
-        let mut found = self.build.records(package, workspace)?;
+    fn build<'a>(&self, job: &'a Job) -> Outcome<Built<'a>> {
+        let package = job.package;
+        let mut found = self.build.records(job)?;
         // A binary also holds the records of its libraries.
         found.cards.retain(|record: &CardRecord| record.package == *package.name);
         found.notes.retain(|note| note.package == *package.name);
         Ok(Built {
-            package,
+            job,
             agents: Agent::all(found.cards)?,
             notes: found.notes.into_iter().collect(),
         })
@@ -110,14 +111,12 @@ impl Emit {
         let mut files: Vec<(File, &Agent)> = Vec::new();
         let mut has_errors = false;
         for built in builds {
-            let settings = Settings::of(built.package)?;
+            let Job { package, settings, .. } = built.job;
             let distinct = agent::distinct(&built.agents);
             for &agent in distinct.iter().filter(|agent| chosen.contains(agent)) {
                 let name = (distinct.len() > 1).then_some(agent.slug.as_str());
-                let path = self
-                    .out
-                    .clone()
-                    .unwrap_or_else(|| settings.path(built.package, name, self.extended));
+                let path =
+                    self.out.clone().unwrap_or_else(|| settings.path(package, name, self.extended));
                 if let Some((_, other)) =
                     files.iter().find(|(file, _)| files::is_same(&file.path, &path))
                 {

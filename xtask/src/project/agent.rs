@@ -7,8 +7,8 @@ use a2a_card_core::json::{self, MAX_DEPTH, Node};
 use a2a_card_core::naming::kebab_case;
 use a2a_card_core::record::{CardRecord, SkillNote};
 use a2a_card_core::rules::finding::quoted;
-use cargo_metadata::Package;
 
+use super::job::Job;
 use crate::io::failure::{Failure, Outcome};
 
 #[derive(PartialEq)]
@@ -97,7 +97,7 @@ pub fn misshapen() -> Failure {
 
 /// What one package's own build holds.
 pub struct Built<'a> {
-    pub package: &'a Package,
+    pub job: &'a Job<'a>,
     pub agents: Vec<Agent>,
     pub notes: Vec<SkillNote>,
 }

@@ -3,25 +3,17 @@
 use std::num::NonZeroI32;
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Artifact, Message, Metadata, Package};
+use cargo_metadata::{Artifact, Message, Package};
 use clap::Args;
 
 use super::cargo::{Cargo, linker_drops_unread_records};
+use super::job::Job;
 use super::scan::Found;
 use crate::io::failure::{Failure, Outcome};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cargo options")]
 pub struct BuildFlags {
-    /// Features to turn on, separated by spaces or commas
-    #[arg(short = 'F', long)]
-    features: Vec<String>,
-    /// Turn on all features
-    #[arg(long)]
-    all_features: bool,
-    /// Leave the default features off
-    #[arg(long)]
-    no_default_features: bool,
     /// Build with the release profile
     #[arg(short, long, conflicts_with = "profile")]
     release: bool,
@@ -44,31 +36,11 @@ fn jobs(text: &str) -> Result<String, &'static str> {
 }
 
 impl BuildFlags {
-    fn features(&self) -> impl Iterator<Item = &str> {
-        self.features
-            .iter()
-            .flat_map(|list| list.split([' ', ',']))
-            .filter(|feature| !feature.is_empty())
-    }
-
-    /// Each package gets only the features that it has, so a mistyped one would pass unseen.
-    pub fn check_features(&self, packages: &[&Package]) -> Outcome {
-        match self
-            .features()
-            .find(|feature| !packages.iter().any(|package| has_feature(package, feature)))
-        {
-            None => Ok(()),
-            Some(feature) => Err(Failure::unable(
-                format!("no selected package has the feature `{feature}`"),
-                "check its name in `[features]`, or select its package with `-p`",
-            )),
-        }
-    }
-
-    /// Builds `package` alone, so that no other package's features reach it, and scans the result.
-    pub fn records(&self, package: &Package, workspace: &Metadata) -> Outcome<Found> {
+    /// Builds the package alone, so that no other package's features reach it, and scans the result.
+    pub fn records(&self, job: &Job) -> Outcome<Found> {
+        let package = job.package;
         let mut found = Found::default();
-        let build = || artifacts(&mut self.command("build", package, workspace), package);
+        let build = || artifacts(&mut self.command("build", job), package);
         let mut linked = Vec::new();
         for artifact in build()? {
             scan(&mut found, &artifact)?;
@@ -80,7 +52,7 @@ impl BuildFlags {
         }
         if !linked.is_empty() && linker_drops_unread_records() {
             for target in linked {
-                let mut relink = self.command("rustc", package, workspace);
+                let mut relink = self.command("rustc", job);
                 relink.args([&target, "--", "-Clink-dead-code"]);
                 for artifact in artifacts(&mut relink, package)? {
                     scan(&mut found, &artifact)?;
@@ -92,19 +64,13 @@ impl BuildFlags {
         Ok(found)
     }
 
-    fn command(&self, subcommand: &str, package: &Package, workspace: &Metadata) -> Command {
+    fn command(&self, subcommand: &str, job: &Job) -> Command {
         let mut cargo = self.cargo.build(subcommand);
-        cargo.args(["--message-format=json-render-diagnostics", "--package", &package.id.repr]);
-        cargo.arg("--manifest-path").arg(workspace.workspace_root.join("Cargo.toml"));
-        for feature in self.features().filter(|feature| has_feature(package, feature)) {
-            cargo.args(["--features", feature]);
-        }
-        let switches = [
-            ("--all-features", self.all_features),
-            ("--no-default-features", self.no_default_features),
-            ("--release", self.release),
-        ];
-        cargo.args(switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag));
+        cargo.args(["--message-format=json-render-diagnostics", "--package", &job.package.id.repr]);
+        // Resolver 1 gives the features to this manifest's package, whichever one is built.
+        cargo.arg("--manifest-path").arg(&job.package.manifest_path);
+        cargo.args(&job.features);
+        cargo.args(self.release.then_some("--release"));
         cargo.args(self.profile.iter().flat_map(|profile| ["--profile", profile]));
         cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
         cargo.args(self.jobs.iter().map(|jobs| format!("--jobs={jobs}")));
@@ -140,15 +106,4 @@ fn scan(found: &mut Found, artifact: &Artifact) -> Outcome {
     (artifact.filenames.iter())
         .filter(|file| !matches!(file.extension(), Some("pdb" | "dwp" | "dSYM")))
         .try_for_each(|file| found.scan(file.as_std_path()))
-}
-
-/// `name`, `package/name` or `dependency/name`.
-fn has_feature(package: &Package, feature: &str) -> bool {
-    let Some((owner, _)) = feature.split_once('/') else {
-        return package.features.contains_key(feature);
-    };
-    let mut dependencies = package.dependencies.iter();
-    *package.name == owner
-        || dependencies
-            .any(|used| used.rename.as_ref().unwrap_or(&used.name) == owner.trim_end_matches('?'))
 }

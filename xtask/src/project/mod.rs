@@ -3,7 +3,9 @@
 pub mod agent;
 pub mod build;
 pub mod cargo;
+pub mod features;
 pub mod init;
+pub mod job;
 pub mod members;
 pub mod no_card;
 pub mod scan;

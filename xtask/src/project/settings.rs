@@ -16,6 +16,7 @@ pub const CRATE: &str = "a2a-card";
 pub struct Settings {
     out: Option<PathBuf>,
     pub compact: bool,
+    pub features: Vec<String>,
 }
 
 impl Settings {
@@ -24,7 +25,10 @@ impl Settings {
         Self::deserialize(table).map_err(|error| {
             let message =
                 format!("[package.metadata.{CRATE}] in {}: {error}", package.manifest_path);
-            Failure::unable(message, "it takes `out = \"path\"` and `compact = true`")
+            Failure::unable(
+                message,
+                "it takes `out = \"path\"`, `compact = true` and `features = [\"name\"]`",
+            )
         })
     }
 

@@ -198,3 +198,27 @@ fn a_renamed_dependency_works_in_edition_2021() {
 fn without_a_workspace_the_command_cannot_run() {
     Scratch::new().card("").exits(2).says("--manifest-path");
 }
+
+#[test]
+fn the_features_of_the_settings_are_on_whatever_the_flags_add() {
+    let gated = |name: &str| {
+        format!(
+            "/// Does.\n#[cfg(feature = {name:?})]\n#[a2a_card::skill(tags = [\"a\"])]\n\
+             pub fn {name}() {{}}\n"
+        )
+    };
+    let skills = ["usual", "deployed", "rare"].map(gated).concat();
+    let scratch = Scratch::library("deployed", &agent("Desk", &skills));
+    let tables = "[features]\ndefault = ['usual']\nusual = []\ndeployed = []\nrare = []\n\
+                  [package.metadata.a2a-card]\nfeatures = ['deployed']";
+    scratch.append("Cargo.toml", tables);
+    let ids = |flags: &str| scratch.card(&format!("--out - {flags}")).exits(0).skill_ids();
+    assert_eq!(ids(""), ["greet", "usual", "deployed"]);
+    assert_eq!(ids("--no-default-features -F rare"), ["greet", "deployed", "rare"]);
+
+    let manifest = scratch.read("Cargo.toml");
+    for (wrong, cause) in [("['deploid']", "no feature `deploid`"), ("'a'", "`features = [")] {
+        scratch.write("Cargo.toml", edited(&manifest, "['deployed']", wrong));
+        scratch.card("--check").exits(2).says(cause).never_says("Finished");
+    }
+}

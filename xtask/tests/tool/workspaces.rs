@@ -169,3 +169,18 @@ fn packages_are_named_as_cargo_names_them() {
     scratch.card("--workspace --exclude *").exits(2).says("every package is excluded");
     scratch.card("--exclude spec-plain").exits(2).says("--workspace");
 }
+
+#[test]
+fn features_reach_their_package_under_resolver_1() {
+    let scratch = workspace("old");
+    let root = "[package]\nname = 'old-root'\nedition = '2018'\n[features]\nextra = []\n\
+                [workspace]\nmembers = ['skills', 'plain', 'ranked']";
+    scratch.write("Cargo.toml", root).write("src/lib.rs", "");
+    let skills = |flags: &str| scratch.card(&format!("{flags} --out -")).exits(0).skill_ids();
+    for flags in ["-F extra", "-F old-plain/extra", "--all-features"] {
+        assert_eq!(skills(&format!("-p old-plain {flags}")), ["search", "rank"], "{flags}");
+    }
+    assert_eq!(skills("--workspace --agent ranked -F old-plain/extra"), ["search"]);
+    scratch.append("plain/Cargo.toml", "\ndefault = ['extra']");
+    assert_eq!(skills("-p old-plain --no-default-features"), ["search"]);
+}
