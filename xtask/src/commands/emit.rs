@@ -5,7 +5,6 @@ mod render;
 
 use std::path::PathBuf;
 
-use a2a_card_core::record::CardRecord;
 use clap::Args;
 
 use super::flags::Allowed;
@@ -14,6 +13,7 @@ use crate::io::paths::shown;
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
 use crate::project::agent::{self, Agent, Built};
+use crate::project::artifacts::Libraries;
 use crate::project::features::Features;
 use crate::project::job::Job;
 use crate::project::members::Members;
@@ -71,11 +71,17 @@ impl Emit {
             // Each is a build of its own.
             packages.retain(|package| named.contains(package) || members.can_hold_records(package));
         }
-        let jobs = packages.iter().map(|package| Job::new(package, &self.features));
+        let jobs = packages.iter().map(|package| Job::new(package, &members, &self.features));
         let jobs = jobs.collect::<Outcome<Vec<_>>>()?;
+        let mut libraries = Libraries::default();
         let mut builds = Vec::new();
         for job @ Job { package, .. } in &jobs {
-            let built = self.build(job)?;
+            let found = self.build.records(job, &mut libraries)?;
+            let built = Built {
+                job,
+                agents: Agent::all(found.cards)?,
+                notes: found.notes.into_iter().collect(),
+            };
             if built.agents.is_empty() && named.contains(package) {
                 return Err(no_card(&format!("the package `{}`", package.name)));
             }
@@ -85,23 +91,10 @@ impl Emit {
             return Err(no_card("the selected packages"));
         }
 
-        let has_unlisted = unlisted::report(&builds, &self.allowed.allow);
+        let has_unlisted = unlisted::report(&builds, &libraries, &self.allowed.allow);
         let files = self.files(&builds)?;
         fail_if(has_unlisted)?;
         if self.check { Self::check(&files) } else { Self::write(&files) }
-    }
-
-    fn build<'a>(&self, job: &'a Job) -> Outcome<Built<'a>> {
-        let package = job.package;
-        let mut found = self.build.records(job)?;
-        // A binary also holds the records of its libraries.
-        found.cards.retain(|record: &CardRecord| record.package == *package.name);
-        found.notes.retain(|note| note.package == *package.name);
-        Ok(Built {
-            job,
-            agents: Agent::all(found.cards)?,
-            notes: found.notes.into_iter().collect(),
-        })
     }
 
     /// Every file to write. Nothing is written unless all of them are sound.

@@ -101,3 +101,9 @@ pub struct Built<'a> {
     pub agents: Vec<Agent>,
     pub notes: Vec<SkillNote>,
 }
+
+impl Built<'_> {
+    pub fn cards(&self) -> impl Iterator<Item = &CardRecord> {
+        self.agents.iter().map(|agent| &agent.record)
+    }
+}

@@ -3,9 +3,10 @@
 use std::num::NonZeroI32;
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Artifact, Message, Package};
+use cargo_metadata::{Artifact, Package};
 use clap::Args;
 
+use super::artifacts::{self, Libraries};
 use super::cargo::{Cargo, linker_drops_unread_records};
 use super::job::Job;
 use super::scan::Found;
@@ -37,13 +38,16 @@ fn jobs(text: &str) -> Result<String, &'static str> {
 
 impl BuildFlags {
     /// Builds the package alone, so that no other package's features reach it, and scans the result.
-    pub fn records(&self, job: &Job) -> Outcome<Found> {
-        let package = job.package;
+    pub fn records(&self, job: &Job, libraries: &mut Libraries) -> Outcome<Found> {
         let mut found = Found::default();
-        let build = || artifacts(&mut self.command("build", job), package);
+        let build = || run(&mut self.command("build", job), job);
         let mut linked = Vec::new();
-        for artifact in build()? {
-            scan(&mut found, &artifact)?;
+        for (package, artifact) in build()? {
+            if package.id != job.package.id {
+                libraries.scan(package, &artifact)?;
+                continue;
+            }
+            artifacts::scan(&mut found, package, &artifact)?;
             if artifact.executable.is_some() {
                 linked.push(format!("--bin={}", artifact.target.name));
             } else if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib")) {
@@ -54,8 +58,10 @@ impl BuildFlags {
             for target in linked {
                 let mut relink = self.command("rustc", job);
                 relink.args([&target, "--", "-Clink-dead-code"]);
-                for artifact in artifacts(&mut relink, package)? {
-                    scan(&mut found, &artifact)?;
+                for (package, artifact) in run(&mut relink, job)? {
+                    if package.id == job.package.id {
+                        artifacts::scan(&mut found, package, &artifact)?;
+                    }
                 }
             }
             // Cargo caches both, so this only puts the ordinary files back in their place.
@@ -78,32 +84,15 @@ impl BuildFlags {
     }
 }
 
-/// Runs a build, and gives what it made of `package`.
-fn artifacts(build: &mut Command, package: &Package) -> Outcome<Vec<Artifact>> {
+/// Runs a build, and gives what it made of the package and its libraries.
+fn run<'a>(build: &mut Command, job: &Job<'a>) -> Outcome<Vec<(&'a Package, Artifact)>> {
     let output = build.stderr(Stdio::inherit()).output().map_err(|error| {
         Failure::unable(format!("cannot run cargo: {error}"), "check that it is on the PATH")
     })?;
     if !output.status.success() {
         let help = "fix the errors above; no card was written";
-        return Err(Failure::unable(format!("`{}` does not build", package.name), help));
+        return Err(Failure::unable(format!("`{}` does not build", job.package.name), help));
     }
-    let mut artifacts = Vec::new();
-    let messages = String::from_utf8_lossy(&output.stdout);
-    // Parsing the message of every dependency would take longer than a fresh build does.
-    for line in messages.lines().filter(|line| line.contains(package.name.as_str())) {
-        if let Ok(Message::CompilerArtifact(artifact)) = serde_json::from_str(line)
-            && artifact.package_id == package.id
-            && !artifact.target.is_custom_build()
-        {
-            artifacts.push(artifact);
-        }
-    }
-    Ok(artifacts)
-}
-
-fn scan(found: &mut Found, artifact: &Artifact) -> Outcome {
-    // Debug information that is split off holds no records.
-    (artifact.filenames.iter())
-        .filter(|file| !matches!(file.extension(), Some("pdb" | "dwp" | "dSYM")))
-        .try_for_each(|file| found.scan(file.as_std_path()))
+    let packages = [&[job.package], job.libraries.as_slice()].concat();
+    Ok(artifacts::of(&String::from_utf8_lossy(&output.stdout), &packages))
 }

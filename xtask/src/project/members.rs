@@ -27,6 +27,22 @@ impl<'a> Members<'a> {
         self.uses_macros(package) || package.metadata.get(CRATE).is_some()
     }
 
+    /// The other members that `package` links, however indirectly.
+    pub fn libraries_of(&self, package: &'a Package) -> Vec<&'a Package> {
+        let mut found = vec![package];
+        let mut pending: Vec<_> = linked(package).collect();
+        while let Some(used) = pending.pop() {
+            // By name, so that a `[patch]` counts. Artifacts are then matched by package id.
+            if let Some(member) = self.packages.iter().find(|member| *member.name == used.name)
+                && !found.iter().any(|known| known.id == member.id)
+            {
+                found.push(member);
+                pending.extend(linked(member));
+            }
+        }
+        found.split_off(1)
+    }
+
     fn uses_macros(&self, package: &Package) -> bool {
         linked(package).any(|used| self.providers.contains(used.name.as_str()))
     }

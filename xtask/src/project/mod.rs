@@ -1,6 +1,7 @@
 //! From a cargo package to its records, and `init`'s edits.
 
 pub mod agent;
+pub mod artifacts;
 pub mod build;
 pub mod cargo;
 pub mod features;

@@ -1,33 +1,72 @@
 //! The `unlisted-skill` rule: notes of skills against the members of cards.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use a2a_card_core::Finding;
-use a2a_card_core::record::SkillNote;
+use a2a_card_core::record::{CardRecord, SkillNote};
 use a2a_card_core::rules::catalog::UNLISTED_SKILL;
+use a2a_card_core::{Finding, Level};
 
 use super::agent::{Agent, Built};
+use super::artifacts::Libraries;
 use crate::io::report;
 
-/// Shows each skill that is on no card, and says whether there was one.
-pub fn report(builds: &[Built], allow: &[String]) -> bool {
-    let members =
-        builds.iter().flat_map(|built| &built.agents).flat_map(|agent| &agent.record.members);
-    let listed: HashSet<_> = members.map(|member| (&member.handler, &member.place)).collect();
-    let mut has_unlisted = false;
-    for Built { agents, notes, .. } in builds {
-        if agents.is_empty()
-            || UNLISTED_SKILL.is_allowed_by(allow)
-            || agents.iter().any(|agent| UNLISTED_SKILL.is_allowed_by(&agent.record.allow))
-        {
-            continue;
-        }
-        for note in notes.iter().filter(|note| !listed.contains(&(&note.handler, &note.place))) {
-            report::in_source(&finding(note, agents), Some(&note.place));
-            has_unlisted = true;
+/// Shows each skill that is on no card, and says whether that was an error.
+///
+/// It is one beside a manifest. Elsewhere it is a warning, as a package that was not built may
+/// list the skill.
+pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool {
+    if UNLISTED_SKILL.is_allowed_by(allow) {
+        return false;
+    }
+    let library_cards = || libraries.by_name.values().flat_map(|found| &found.cards);
+    let is_allowing = |card: &&CardRecord| UNLISTED_SKILL.is_allowed_by(&card.allow);
+    let listed = listed(builds.iter().flat_map(Built::cards).chain(library_cards()));
+    let is_unlisted = |note: &&SkillNote| !listed.contains(&(&note.handler, &note.place));
+
+    // A manifest's `allow` covers its package, and the warnings on the libraries that it links.
+    let mut excused: HashSet<&str> =
+        library_cards().filter(is_allowing).map(|card| card.package.as_str()).collect();
+    let mut errors = BTreeSet::new();
+    for built in builds {
+        if built.cards().any(|card| is_allowing(&card)) {
+            let packages = built.job.libraries.iter().chain([&built.job.package]);
+            excused.extend(packages.map(|package| package.name.as_str()));
+        } else if !built.agents.is_empty() {
+            for note in built.notes.iter().filter(is_unlisted) {
+                report::in_source(&finding(note, &built.agents), Some(&note.place));
+                errors.insert(note);
+            }
         }
     }
-    has_unlisted
+
+    let notes = builds.iter().flat_map(|built| &built.notes);
+    let notes = notes.chain(libraries.by_name.values().flat_map(|found| &found.notes));
+    for note in notes.filter(is_unlisted).collect::<BTreeSet<_>>().difference(&errors) {
+        if !excused.contains(note.package.as_str()) {
+            report::in_source(&warning(note), Some(&note.place));
+        }
+    }
+    !errors.is_empty()
+}
+
+/// The handler and the place of each member, as its note has them.
+fn listed<'a>(cards: impl Iterator<Item = &'a CardRecord>) -> HashSet<(&'a String, &'a String)> {
+    cards.flat_map(|card| &card.members).map(|member| (&member.handler, &member.place)).collect()
+}
+
+fn warning(note: &SkillNote) -> Finding {
+    let SkillNote { name, package, .. } = note;
+    let owner = if note.is_method { "Type::" } else { "" };
+    let message = format!("the skill on `{name}` in `{package}` is on no card that was built");
+    let help = format!(
+        "add `{}::{owner}{name}` to a manifest's `skills(…)`; if one elsewhere lists it, build that \
+         too, or write `allow = [\"{}\"]` on the skill",
+        note.module(),
+        UNLISTED_SKILL.id
+    );
+    let mut finding = Finding::new(&UNLISTED_SKILL, &message, &help);
+    finding.level = Level::Warning;
+    finding
 }
 
 fn finding(note: &SkillNote, agents: &[Agent]) -> Finding {

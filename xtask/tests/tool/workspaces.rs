@@ -184,3 +184,39 @@ fn features_reach_their_package_under_resolver_1() {
     scratch.append("plain/Cargo.toml", "\ndefault = ['extra']");
     assert_eq!(skills("-p old-plain --no-default-features"), ["search"]);
 }
+
+#[test]
+fn a_librarys_skill_on_no_built_card_is_a_warning() {
+    let skill = |name: &str, more: &str| {
+        format!("/// Does.\n#[a2a_card::skill(tags = [\"a\"]{more})]\npub fn {name}() {{}}\n")
+    };
+    let scratch = workspace("lonely");
+    // No code uses `idle`, so it is not linked. `foreign` is no member.
+    let root = edited(&scratch.read("Cargo.toml"), "'ranked']", "'ranked', 'idle', 'apart']");
+    scratch.write("Cargo.toml", root + "\nexclude = ['foreign']");
+    for name in ["idle", "apart", "foreign"] {
+        let source = skill(name, "") + &skill("excused", r#", allow = ["unlisted-skill"]"#);
+        scratch.package(name, &format!("lonely-{name}"), "");
+        scratch.write(&format!("{name}/src/lib.rs"), source);
+    }
+    let links = "lonely-idle.path = '../idle'\nlonely-foreign.path = '../foreign'\n[features]";
+    let manifest = edited(&scratch.read("skills/Cargo.toml"), "[features]", links);
+    scratch.write("skills/Cargo.toml", manifest);
+
+    let warned = |flags: &str| {
+        let err = scratch.card(flags).exits(0).err;
+        let warnings = err.split("warning[unlisted-skill]: the skill on `").skip(1);
+        Vec::from_iter(warnings.map(|warning| warning.split('`').next().unwrap().to_owned()))
+    };
+    assert_eq!(warned("--workspace"), ["apart", "idle", "rank"]);
+    assert_eq!(warned("-p lonely-plain"), ["idle"]);
+    assert_eq!(warned("-p lonely-plain -p lonely-ranked -F lonely-plain/extra"), ["idle"]);
+    assert_eq!(warned("--workspace --allow unlisted-skill"), [""; 0]);
+    let run = scratch.card("-p lonely-ranked --check").exits(0);
+    run.says("--> idle/src/lib.rs:2").says("add `lonely_idle::idle`");
+
+    let allow = r#"allow = ["unlisted-skill"], skills("#;
+    let source = edited(&scratch.read("plain/src/main.rs"), "skills(", allow);
+    scratch.write("plain/src/main.rs", source);
+    assert_eq!(warned("--workspace"), ["apart"]);
+}
