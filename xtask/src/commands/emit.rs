@@ -20,7 +20,7 @@ use crate::project::members::Members;
 use crate::project::no_card::no_card;
 use crate::project::selection::{Selected, Selection};
 use crate::project::workspace::metadata;
-use crate::project::{build, unlisted};
+use crate::project::{build, build_script, unlisted};
 
 #[derive(Args)]
 pub struct Emit {
@@ -71,6 +71,7 @@ impl Emit {
             // Each is a build of its own.
             packages.retain(|package| named.contains(package) || members.can_hold_records(package));
         }
+        build_script::refuse_inside(&workspace, &members.with_libraries(&packages))?;
         let jobs = packages.iter().map(|package| Job::new(package, &members, &self.features));
         let jobs = jobs.collect::<Outcome<Vec<_>>>()?;
         let mut libraries = Libraries::default();

@@ -27,6 +27,11 @@ impl<'a> Members<'a> {
         self.uses_macros(package) || package.metadata.get(CRATE).is_some()
     }
 
+    pub fn with_libraries(&self, packages: &[&'a Package]) -> Vec<&'a Package> {
+        let libraries = packages.iter().flat_map(|package| self.libraries_of(package));
+        libraries.chain(packages.iter().copied()).collect()
+    }
+
     /// The other members that `package` links, however indirectly.
     pub fn libraries_of(&self, package: &'a Package) -> Vec<&'a Package> {
         let mut found = vec![package];

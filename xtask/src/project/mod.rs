@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod artifacts;
 pub mod build;
+pub mod build_script;
 pub mod cargo;
 pub mod features;
 pub mod init;

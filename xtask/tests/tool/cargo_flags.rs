@@ -41,3 +41,32 @@ fn config_target_dir_and_frozen_reach_cargo() {
     Run::of(&mut elsewhere, "").exits(0);
     assert!(!scratch.path("unused").exists());
 }
+
+#[test]
+fn a_build_script_is_refused_unless_its_build_is_another() {
+    let tool = env!("CARGO_BIN_EXE_cargo-a2a-card");
+    let script = format!(
+        r#"fn main() {{
+            let status = std::process::Command::new({tool:?}).arg("card").status().unwrap();
+            assert!(status.success(), "the tool ended with {{}}", status.code().unwrap());
+        }}"#
+    );
+    let own = Scratch::library("self-building", &agent("Desk", ""));
+    let run = own.write("build.rs", &script).cargo("build").exits(101);
+    run.says("cannot run from a build script").says("the tool ended with 2");
+
+    // Another package's script, under a cargo that has locked another folder.
+    std::fs::remove_file(own.path("build.rs")).unwrap();
+    let site = Scratch::new();
+    let in_agent = format!(".current_dir({:?}).status()", own.path(""));
+    site.write("build.rs", edited(&script, ".status()", &in_agent)).write("src/lib.rs", "");
+    site.write("Cargo.toml", "[package]\nname = 'site'\nedition = '2024'");
+    site.cargo("build").exits(101).says("cannot run from a build script");
+    site.cargo("build --target-dir elsewhere").exits(0);
+    assert_eq!(own.json("agent-card.json")["name"], "Desk");
+
+    // As `cargo run` starts an xtask whose own script passes these on.
+    let mut xtask = own.tool("--check");
+    xtask.env("OUT_DIR", Scratch::target()).env("TARGET", "any").env("HOST", "any");
+    Run::of(&mut xtask, "").exits(0);
+}
