@@ -13,7 +13,7 @@ pub enum Unreadable {
 }
 
 /// What a `#[manifest]` left.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CardRecord {
     pub json: String,
     pub extended_json: Option<String>,
@@ -28,7 +28,7 @@ pub struct CardRecord {
     pub members: Vec<Member>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
     pub extended: bool,
     /// `file:line`
@@ -39,7 +39,7 @@ pub struct Member {
 }
 
 /// What a `#[skill]` outside a collecting block left.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SkillNote {
     pub place: String,
     pub handler: String,

@@ -1,6 +1,7 @@
 //! `card`: builds each agent, reads its record, applies the rules and writes the file.
 
 mod drift;
+mod naming;
 mod render;
 
 use std::path::PathBuf;
@@ -12,15 +13,17 @@ use crate::io::failure::{Failure, Outcome, fail_if};
 use crate::io::paths::shown;
 use crate::io::text::counted;
 use crate::io::{files, invocation, terminal};
-use crate::project::agent::{self, Agent, Built};
+use crate::project::agent::{self, Agent};
 use crate::project::artifacts::Libraries;
+use crate::project::build::BuildFlags;
+use crate::project::built::Built;
 use crate::project::features::Features;
 use crate::project::job::Job;
-use crate::project::members::Members;
 use crate::project::no_card::no_card;
-use crate::project::selection::{Selected, Selection};
+use crate::project::selection::Selection;
+use crate::project::targets::TargetFlags;
+use crate::project::unlisted;
 use crate::project::workspace::metadata;
-use crate::project::{build, build_script, unlisted};
 
 #[derive(Args)]
 pub struct Emit {
@@ -47,9 +50,11 @@ pub struct Emit {
     #[command(flatten, next_help_heading = "Cargo options")]
     selection: Selection,
     #[command(flatten)]
+    targets: TargetFlags,
+    #[command(flatten)]
     features: Features,
     #[command(flatten)]
-    build: build::BuildFlags,
+    build: BuildFlags,
 }
 
 struct File {
@@ -64,32 +69,23 @@ impl Emit {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
         let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
-        let Selected { mut packages, named } = self.selection.among(&workspace)?;
-        self.features.check(&packages)?;
-        let members = Members::of(&workspace);
-        if packages.len() > 1 {
-            // Each is a build of its own.
-            packages.retain(|package| named.contains(package) || members.can_hold_records(package));
-        }
-        build_script::refuse_inside(&workspace, &members.with_libraries(&packages))?;
-        let jobs = packages.iter().map(|package| Job::new(package, &members, &self.features));
-        let jobs = jobs.collect::<Outcome<Vec<_>>>()?;
+        let jobs = Job::all(&workspace, &self.selection, &self.targets, &self.features)?;
         let mut libraries = Libraries::default();
         let mut builds = Vec::new();
-        for job @ Job { package, .. } in &jobs {
-            let found = self.build.records(job, &mut libraries)?;
-            let built = Built {
-                job,
-                agents: Agent::all(found.cards)?,
-                notes: found.notes.into_iter().collect(),
-            };
-            if built.agents.is_empty() && named.contains(package) {
-                return Err(no_card(&format!("the package `{}`", package.name)));
+        for job in &jobs {
+            let built = Built::of(job, &self.build, &mut libraries, self.out.is_none())?;
+            if built.agents.is_empty() && job.is_named {
+                return Err(no_card(&job.to_string()));
             }
             builds.push(built);
         }
-        if builds.is_empty() || builds.iter().all(|built| built.agents.is_empty()) {
-            return Err(no_card("the selected packages"));
+        if builds.iter().all(|built| built.agents.is_empty()) {
+            let is_narrowed = jobs.iter().any(|job| !job.targets.arguments.is_empty());
+            return Err(no_card(if is_narrowed {
+                "the selected targets"
+            } else {
+                "the selected packages"
+            }));
         }
 
         let has_unlisted = unlisted::report(&builds, &libraries, &self.allowed.allow);
@@ -105,21 +101,17 @@ impl Emit {
         let mut files: Vec<(File, &Agent)> = Vec::new();
         let mut has_errors = false;
         for built in builds {
-            let Job { package, settings, .. } = built.job;
+            let settings = &built.job.settings;
             let distinct = agent::distinct(&built.agents);
             for &agent in distinct.iter().filter(|agent| chosen.contains(agent)) {
-                let name = (distinct.len() > 1).then_some(agent.slug.as_str());
-                let path =
-                    self.out.clone().unwrap_or_else(|| settings.path(package, name, self.extended));
+                let path = match &self.out {
+                    Some(out) => out.clone(),
+                    None => naming::path(built, agent, self.extended)?,
+                };
                 if let Some((_, other)) =
                     files.iter().find(|(file, _)| files::is_same(&file.path, &path))
                 {
-                    let (path, names) = (shown(&path), format!("{other} and {agent}"));
-                    let help = "choose one with `--agent NAME` or `-p`, or give each its own name or `out`";
-                    return Err(Failure::unable(
-                        format!("{names} would both be written to {path}"),
-                        help,
-                    ));
+                    return Err(naming::clash(other, agent, &path));
                 }
                 let (text, is_sound) = render::render(
                     agent,

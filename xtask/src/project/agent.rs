@@ -5,18 +5,19 @@ use std::fmt;
 
 use a2a_card_core::json::{self, MAX_DEPTH, Node};
 use a2a_card_core::naming::kebab_case;
-use a2a_card_core::record::{CardRecord, SkillNote};
+use a2a_card_core::record::CardRecord;
 use a2a_card_core::rules::finding::quoted;
 
-use super::job::Job;
 use crate::io::failure::{Failure, Outcome};
 
 #[derive(PartialEq)]
 pub struct Agent {
     pub record: CardRecord,
-    name: String,
+    pub name: String,
     /// The name in kebab-case.
     pub slug: String,
+    /// The example that declares it, if one does.
+    pub example: Option<String>,
 }
 
 impl fmt::Display for Agent {
@@ -32,7 +33,8 @@ impl Agent {
         for record in records {
             let name = parse(&record.json)?.text_at("name").unwrap_or_default().to_owned();
             let slug = Some(kebab_case(&name)).filter(|slug| !slug.is_empty());
-            agents.push(Self { record, name, slug: slug.unwrap_or_else(|| "agent".into()) });
+            let slug = slug.unwrap_or_else(|| "agent".into());
+            agents.push(Self { record, name, slug, example: None });
         }
         agents.sort_by_cached_key(|agent| (agent.slug.clone(), agent.record.module.clone()));
         Ok(agents)
@@ -54,7 +56,9 @@ impl Agent {
 /// Without repeats of one card, as when two binaries share a source file.
 pub fn distinct<'a>(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<&'a Agent> {
     let mut seen = HashSet::new();
-    let is_new = |agent: &&'a Agent| seen.insert((&agent.record.json, &agent.record.extended_json));
+    let is_new = |agent: &&'a Agent| {
+        seen.insert((&agent.example, &agent.record.json, &agent.record.extended_json))
+    };
     agents.into_iter().filter(is_new).collect()
 }
 
@@ -93,17 +97,4 @@ fn parse(json: &str) -> Outcome<Node> {
 
 pub fn misshapen() -> Failure {
     Failure::unable("a record holds something other than a card", "build the artifact again")
-}
-
-/// What one package's own build holds.
-pub struct Built<'a> {
-    pub job: &'a Job<'a>,
-    pub agents: Vec<Agent>,
-    pub notes: Vec<SkillNote>,
-}
-
-impl Built<'_> {
-    pub fn cards(&self) -> impl Iterator<Item = &CardRecord> {
-        self.agents.iter().map(|agent| &agent.record)
-    }
 }

@@ -3,14 +3,19 @@
 use std::num::NonZeroI32;
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Artifact, Package};
+use cargo_metadata::{Artifact, Package, Target};
 use clap::Args;
 
 use super::artifacts::{self, Libraries};
 use super::cargo::{Cargo, linker_drops_unread_records};
 use super::job::Job;
 use super::scan::Found;
+use super::targets;
 use crate::io::failure::{Failure, Outcome};
+
+/// What each of a package's targets holds.
+pub type Records = Vec<(Target, Found)>;
+type Made<'a> = Vec<(&'a Package, Artifact)>;
 
 #[derive(Args)]
 #[command(next_help_heading = "Cargo options")]
@@ -38,36 +43,70 @@ fn jobs(text: &str) -> Result<String, &'static str> {
 
 impl BuildFlags {
     /// Builds the package alone, so that no other package's features reach it, and scans the result.
-    pub fn records(&self, job: &Job, libraries: &mut Libraries) -> Outcome<Found> {
-        let mut found = Found::default();
-        let build = || run(&mut self.command("build", job), job);
-        let mut linked = Vec::new();
-        for (package, artifact) in build()? {
+    pub fn records(&self, job: &Job, libraries: &mut Libraries) -> Outcome<Records> {
+        let mut build = self.command("build", job);
+        let (made, is_built) =
+            run(build.args(&job.targets.arguments).stderr(Stdio::inherit()), job)?;
+        if !is_built {
+            let help = "fix the errors above; no card was written";
+            return Err(Failure::unable(format!("`{}` does not build", job.package.name), help));
+        }
+        self.scan(job, made, &mut build, libraries)
+    }
+
+    /// What a plain build would give, as far as it builds, and whether all of it does.
+    /// The user did not ask for these targets, so their errors are not shown.
+    pub fn plain_records(&self, job: &Job, libraries: &mut Libraries) -> Outcome<(Records, bool)> {
+        let mut build = self.command("build", job);
+        let (made, is_built) = run(build.arg("--keep-going").stderr(Stdio::null()), job)?;
+        Ok((self.scan(job, made, &mut build, libraries)?, is_built))
+    }
+
+    fn scan(
+        &self,
+        job: &Job,
+        made: Made,
+        build: &mut Command,
+        libraries: &mut Libraries,
+    ) -> Outcome<Records> {
+        let (mut records, mut linked) = (Records::new(), Vec::new());
+        for (package, artifact) in made {
             if package.id != job.package.id {
                 libraries.scan(package, &artifact)?;
                 continue;
             }
+            let mut found = Found::default();
             artifacts::scan(&mut found, package, &artifact)?;
-            if artifact.executable.is_some() {
-                linked.push(format!("--bin={}", artifact.target.name));
-            } else if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib")) {
-                linked.push("--lib".into());
+            if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib")) {
+                linked.push(records.len());
             }
+            records.push((artifact.target, found));
         }
         if !linked.is_empty() && linker_drops_unread_records() {
-            for target in linked {
-                let mut relink = self.command("rustc", job);
-                relink.args([&target, "--", "-Clink-dead-code"]);
-                for (package, artifact) in run(&mut relink, job)? {
-                    if package.id == job.package.id {
-                        artifacts::scan(&mut found, package, &artifact)?;
-                    }
-                }
+            for index in linked {
+                let (target, found) = &mut records[index];
+                self.relink(job, target, found)?;
             }
             // Cargo caches both, so this only puts the ordinary files back in their place.
-            build()?;
+            run(build, job)?;
         }
-        Ok(found)
+        Ok(records)
+    }
+
+    fn relink(&self, job: &Job, target: &Target, found: &mut Found) -> Outcome {
+        let mut relink = self.command("rustc", job);
+        relink.args([&targets::argument(target), "--", "-Clink-dead-code"]);
+        let (made, is_built) = run(relink.stderr(Stdio::inherit()), job)?;
+        if !is_built {
+            let message = format!("`{}` does not link with `-Clink-dead-code`", target.name);
+            return Err(Failure::unable(
+                message,
+                "use Rust 1.89 or later, which needs no such copy",
+            ));
+        }
+        let is_target = |artifact: &Artifact| artifact.target == *target;
+        let mut made = made.iter().filter(|(_, artifact)| is_target(artifact));
+        made.try_for_each(|(package, artifact)| artifacts::scan(found, package, artifact))
     }
 
     fn command(&self, subcommand: &str, job: &Job) -> Command {
@@ -84,15 +123,12 @@ impl BuildFlags {
     }
 }
 
-/// Runs a build, and gives what it made of the package and its libraries.
-fn run<'a>(build: &mut Command, job: &Job<'a>) -> Outcome<Vec<(&'a Package, Artifact)>> {
-    let output = build.stderr(Stdio::inherit()).output().map_err(|error| {
+/// Runs a build. Gives what it made of the package and its libraries, and whether it succeeded.
+fn run<'a>(build: &mut Command, job: &Job<'a>) -> Outcome<(Made<'a>, bool)> {
+    let output = build.output().map_err(|error| {
         Failure::unable(format!("cannot run cargo: {error}"), "check that it is on the PATH")
     })?;
-    if !output.status.success() {
-        let help = "fix the errors above; no card was written";
-        return Err(Failure::unable(format!("`{}` does not build", job.package.name), help));
-    }
     let packages = [&[job.package], job.libraries.as_slice()].concat();
-    Ok(artifacts::of(&String::from_utf8_lossy(&output.stdout), &packages))
+    let made = artifacts::of(&String::from_utf8_lossy(&output.stdout), &packages);
+    Ok((made, output.status.success()))
 }

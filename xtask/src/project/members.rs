@@ -16,43 +16,43 @@ impl<'a> Members<'a> {
     pub fn of(workspace: &'a Metadata) -> Self {
         let mut members = Self { packages: &workspace.packages, providers: HashSet::from([CRATE]) };
         while let Some(package) = members.packages.iter().find(|package| {
-            !members.providers.contains(package.name.as_str()) && members.uses_macros(package)
+            !members.providers.contains(package.name.as_str())
+                && members.uses_macros(package, false)
         }) {
             members.providers.insert(&package.name);
         }
         members
     }
 
-    pub fn can_hold_records(&self, package: &Package) -> bool {
-        self.uses_macros(package) || package.metadata.get(CRATE).is_some()
-    }
-
-    pub fn with_libraries(&self, packages: &[&'a Package]) -> Vec<&'a Package> {
-        let libraries = packages.iter().flat_map(|package| self.libraries_of(package));
-        libraries.chain(packages.iter().copied()).collect()
+    pub fn can_hold_records(&self, package: &Package, with_examples: bool) -> bool {
+        self.uses_macros(package, with_examples) || package.metadata.get(CRATE).is_some()
     }
 
     /// The other members that `package` links, however indirectly.
-    pub fn libraries_of(&self, package: &'a Package) -> Vec<&'a Package> {
+    pub fn libraries_of(&self, package: &'a Package, with_examples: bool) -> Vec<&'a Package> {
         let mut found = vec![package];
-        let mut pending: Vec<_> = linked(package).collect();
+        let mut pending: Vec<_> = linked(package, with_examples).collect();
         while let Some(used) = pending.pop() {
             // By name, so that a `[patch]` counts. Artifacts are then matched by package id.
             if let Some(member) = self.packages.iter().find(|member| *member.name == used.name)
                 && !found.iter().any(|known| known.id == member.id)
             {
                 found.push(member);
-                pending.extend(linked(member));
+                pending.extend(linked(member, false));
             }
         }
         found.split_off(1)
     }
 
-    fn uses_macros(&self, package: &Package) -> bool {
-        linked(package).any(|used| self.providers.contains(used.name.as_str()))
+    fn uses_macros(&self, package: &Package, with_examples: bool) -> bool {
+        linked(package, with_examples).any(|used| self.providers.contains(used.name.as_str()))
     }
 }
 
-fn linked(package: &Package) -> impl Iterator<Item = &Dependency> {
-    package.dependencies.iter().filter(|used| used.kind == DependencyKind::Normal)
+fn linked(package: &Package, with_examples: bool) -> impl Iterator<Item = &Dependency> {
+    package.dependencies.iter().filter(move |used| match used.kind {
+        DependencyKind::Normal => true,
+        DependencyKind::Development => with_examples,
+        _ => false,
+    })
 }

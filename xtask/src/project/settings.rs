@@ -9,6 +9,8 @@ use crate::io::failure::{Failure, Outcome};
 
 /// The crate that agents depend on, and the name of its table in `[package.metadata]`.
 pub const CRATE: &str = "a2a-card";
+const FILE: &str = "agent-card.json";
+const EXTENDED_FILE: &str = "agent-card.extended.json";
 
 /// `[package.metadata.a2a-card]`
 #[derive(Default, Deserialize)]
@@ -36,9 +38,9 @@ impl Settings {
     pub fn path(&self, package: &Package, agent: Option<&str>, extended: bool) -> PathBuf {
         let relative = match &self.out {
             // `out` is often a folder that is published.
-            _ if extended => Path::new("agent-card.extended.json"),
+            _ if extended => Path::new(EXTENDED_FILE),
             Some(out) => out,
-            None => Path::new("agent-card.json"),
+            None => Path::new(FILE),
         };
         let mut path = package.manifest_path.as_std_path().with_file_name(relative);
         if let (Some(agent), Some(file)) = (agent, path.file_name()) {
@@ -46,4 +48,16 @@ impl Settings {
         }
         path
     }
+}
+
+/// An example's card stays out of the package's own files, which are published.
+pub fn example_path(
+    package: &Package,
+    example: &str,
+    agent: Option<&str>,
+    extended: bool,
+) -> PathBuf {
+    let agent = agent.map(|agent| format!("{agent}.")).unwrap_or_default();
+    let file = format!("{example}.{agent}{}", if extended { EXTENDED_FILE } else { FILE });
+    package.manifest_path.as_std_path().with_file_name("examples").join(file)
 }

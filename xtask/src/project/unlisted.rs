@@ -6,8 +6,9 @@ use a2a_card_core::record::{CardRecord, SkillNote};
 use a2a_card_core::rules::catalog::UNLISTED_SKILL;
 use a2a_card_core::{Finding, Level};
 
-use super::agent::{Agent, Built};
+use super::agent::Agent;
 use super::artifacts::Libraries;
+use super::built::{Built, Listed};
 use crate::io::report;
 
 /// Shows each skill that is on no card, and says whether that was an error.
@@ -20,8 +21,8 @@ pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool
     }
     let library_cards = || libraries.by_name.values().flat_map(|found| &found.cards);
     let is_allowing = |card: &&CardRecord| UNLISTED_SKILL.is_allowed_by(&card.allow);
-    let listed = listed(builds.iter().flat_map(Built::cards).chain(library_cards()));
-    let is_unlisted = |note: &&SkillNote| !listed.contains(&(&note.handler, &note.place));
+    let listed = Listed::on(builds.iter().flat_map(Built::cards).chain(library_cards()));
+    let is_unlisted = |note: &&SkillNote| !listed.has(note);
 
     // A manifest's `allow` covers its package, and the warnings on the libraries that it links.
     let mut excused: HashSet<&str> =
@@ -32,14 +33,19 @@ pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool
             let packages = built.job.libraries.iter().chain([&built.job.package]);
             excused.extend(packages.map(|package| package.name.as_str()));
         } else if !built.agents.is_empty() {
-            for note in built.notes.iter().filter(is_unlisted) {
+            // The library's may be for a binary that was not built, or for another package.
+            let is_judged = built.is_whole && !built.plain.is_empty();
+            let library_notes = built.library_notes.iter().filter(|_| is_judged);
+            for note in
+                BTreeSet::from_iter(built.own_notes.iter().chain(library_notes).filter(is_unlisted))
+            {
                 report::in_source(&finding(note, &built.agents), Some(&note.place));
                 errors.insert(note);
             }
         }
     }
 
-    let notes = builds.iter().flat_map(|built| &built.notes);
+    let notes = builds.iter().flat_map(|built| built.own_notes.union(&built.library_notes));
     let notes = notes.chain(libraries.by_name.values().flat_map(|found| &found.notes));
     for note in notes.filter(is_unlisted).collect::<BTreeSet<_>>().difference(&errors) {
         if !excused.contains(note.package.as_str()) {
@@ -47,11 +53,6 @@ pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool
         }
     }
     !errors.is_empty()
-}
-
-/// The handler and the place of each member, as its note has them.
-fn listed<'a>(cards: impl Iterator<Item = &'a CardRecord>) -> HashSet<(&'a String, &'a String)> {
-    cards.flat_map(|card| &card.members).map(|member| (&member.handler, &member.place)).collect()
 }
 
 fn warning(note: &SkillNote) -> Finding {

@@ -19,6 +19,7 @@ mod rules;
 mod signature;
 mod snapshot;
 mod support;
+mod targets;
 mod unicode;
 mod validate;
 mod workspaces;
