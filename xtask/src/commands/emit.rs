@@ -4,15 +4,15 @@ mod drift;
 mod naming;
 mod render;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use clap::Args;
+use drift::File;
 
 use super::flags::Allowed;
 use crate::io::failure::{Failure, Outcome, fail_if};
-use crate::io::paths::shown;
-use crate::io::text::counted;
-use crate::io::{files, invocation, terminal};
+use crate::io::{files, terminal};
 use crate::project::agent::{self, Agent};
 use crate::project::artifacts::Libraries;
 use crate::project::build::BuildFlags;
@@ -57,11 +57,6 @@ pub struct Emit {
     build: BuildFlags,
 }
 
-struct File {
-    path: PathBuf,
-    text: String,
-}
-
 impl Emit {
     pub fn run(self) -> Outcome {
         terminal::configure(self.build.cargo.quiet, self.build.cargo.color);
@@ -91,70 +86,52 @@ impl Emit {
         let has_unlisted = unlisted::report(&builds, &libraries, &self.allowed.allow);
         let files = self.files(&builds)?;
         fail_if(has_unlisted)?;
-        if self.check { Self::check(&files) } else { Self::write(&files) }
+        if self.check { drift::check(&files) } else { drift::repair(&files) }
     }
 
     /// Every file to write. Nothing is written unless all of them are sound.
     fn files(&self, builds: &[Built]) -> Outcome<Vec<File>> {
         let everyone: Vec<_> = builds.iter().flat_map(|built| &built.agents).collect();
         let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
-        let mut files: Vec<(File, &Agent)> = Vec::new();
+        let (mut files, mut owners) = (Vec::new(), HashMap::new());
         let mut has_errors = false;
         for built in builds {
-            let settings = &built.job.settings;
             let distinct = agent::distinct(&built.agents);
-            for &agent in distinct.iter().filter(|agent| chosen.contains(agent)) {
-                let path = match &self.out {
-                    Some(out) => out.clone(),
-                    None => naming::path(built, agent, self.extended)?,
-                };
-                if let Some((_, other)) =
-                    files.iter().find(|(file, _)| files::is_same(&file.path, &path))
-                {
-                    return Err(naming::clash(other, agent, &path));
+            for agent in distinct.into_iter().filter(|agent| chosen.contains(agent)) {
+                let mut shown = render::Shown::new();
+                for (path, extended) in self.paths(built, agent)? {
+                    if let Some(other) = owners.insert(files::target(&path)?, agent) {
+                        return Err(naming::clash(other, agent, &path));
+                    }
+                    let mut text = None;
+                    if !extended || agent.record.extended_json.is_some() {
+                        let request = render::Request {
+                            extended,
+                            compact: self.compact || built.job.settings.compact,
+                            base_url: self.base_url.as_deref(),
+                            allow: &self.allowed.allow,
+                        };
+                        let (rendered, is_sound) = render::render(agent, &request, &mut shown)?;
+                        has_errors |= !is_sound;
+                        text = Some(rendered);
+                    }
+                    files.push(File { path, text });
                 }
-                let (text, is_sound) = render::render(
-                    agent,
-                    &render::Request {
-                        extended: self.extended,
-                        compact: self.compact || settings.compact,
-                        base_url: self.base_url.as_deref(),
-                        allow: &self.allowed.allow,
-                    },
-                )?;
-                has_errors |= !is_sound;
-                files.push((File { path, text }, agent));
             }
         }
         fail_if(has_errors)?;
-        Ok(files.into_iter().map(|(file, _)| file).collect())
+        Ok(files)
     }
 
-    fn write(files: &[File]) -> Outcome {
-        let mut changed = Vec::new();
-        for File { path, text } in files {
-            if drift::stored(path)?.is_some_and(|stored| stored.text == *text) {
-                terminal::status("Fresh", &shown(path));
-            } else {
-                files::check_replaceable(path)?;
-                changed.push((path, text));
-            }
+    /// Each of the agent's files, and whether it is for the extended card.
+    fn paths(&self, built: &Built, agent: &Agent) -> Outcome<Vec<(PathBuf, bool)>> {
+        if let Some(out) = &self.out {
+            return Ok(vec![(out.clone(), self.extended)]);
         }
-        changed.into_iter().try_for_each(|(path, text)| files::write_json(path, text))
-    }
-
-    fn check(files: &[File]) -> Outcome {
-        let mut stale = 0;
-        for File { path, text } in files {
-            stale += usize::from(drift::report(path, text)?);
-        }
-        if stale == 0 {
-            return Ok(());
-        }
-        let message = format!("{} out of date", counted(stale, "card"));
-        Err(Failure::card(
-            message,
-            format!("run `{}`", invocation::command_line_without("--check")),
-        ))
+        let asked = naming::path(built, agent, self.extended)?;
+        // Once it exists, it is kept up too, so that one command repairs all that `--check` finds.
+        let extended = naming::path(built, agent, true)?;
+        let kept = (extended != asked && extended.is_file()).then_some((extended, true));
+        Ok([(asked, self.extended)].into_iter().chain(kept).collect())
     }
 }

@@ -41,6 +41,14 @@ pub fn rewrite(path: &Path, text: &str) -> Outcome {
     put(path, text)
 }
 
+/// Removes a file that [`replace`] would overwrite.
+pub fn remove(path: &Path) -> Outcome {
+    check_replaceable(path)?;
+    std::fs::remove_file(path).map_err(|error| Failure::file("remove", path, &error))?;
+    terminal::status("Removed", &shown(path));
+    Ok(())
+}
+
 /// Keeps out every other process that locks `path`. A stream needs no lock.
 pub fn lock(path: &Path) -> Outcome<Option<Lock>> {
     let Destination::File(file) = destination(path)? else { return Ok(None) };

@@ -222,3 +222,43 @@ fn the_features_of_the_settings_are_on_whatever_the_flags_add() {
         scratch.card("--check").exits(2).says(cause).never_says("Finished");
     }
 }
+
+#[test]
+fn check_holds_an_extended_file_to_the_code_and_its_command_repairs_it() {
+    const EXTENDED: &str = "day.agent-card.extended.json";
+    let source = |more: &str| {
+        let secured = LOANS_SOURCE.to_owned() + &agent("Day", more);
+        edited(&secured, "https://a.example/rpc", "https://localhost/rpc")
+    };
+    let skill = |text: &str| {
+        format!("/// {text}\n#[a2a_card::skill(tags = [\"a\"], extended)]\npub fn audit() {{}}\n")
+    };
+    let scratch = Scratch::library("kept-up", &source(&skill("Audits.")));
+    scratch.card("--compact").exits(0);
+    scratch.card("--compact --extended --agent day").exits(0);
+    let run = scratch.card("--compact --check").exits(0).says(&format!("Fresh {EXTENDED}"));
+    assert_eq!(run.err.matches("warning[local-url]").count(), 1);
+
+    let repair = |drift: &str| {
+        let help = scratch.card("--check --compact").exits(1).says(drift).err;
+        let (_, command) = help.rsplit_once("run `cargo xtask card").unwrap();
+        scratch.card(command.split('`').next().unwrap()).exits(0);
+        scratch.card("--check --compact").exits(0);
+    };
+    scratch.write("src/lib.rs", source(&skill("Audits twice.")));
+    repair(&format!("{EXTENDED} differs"));
+    assert!(scratch.read(EXTENDED).contains("Audits twice."));
+    assert!(!scratch.path("loan-desk.agent-card.extended.json").exists());
+
+    scratch.write("src/lib.rs", source(""));
+    repair(&format!("{EXTENDED} is left over"));
+    assert!(!scratch.path(EXTENDED).exists());
+}
+
+#[test]
+fn no_card_is_written_if_one_may_not_be() {
+    let scratch = Scratch::library("half-locked", &(agent("Day", "") + &agent("Night", "")));
+    scratch.write("night.agent-card.json", "old").make_read_only("night.agent-card.json");
+    scratch.card("").exits(2).says("night.agent-card.json is read-only");
+    assert!(!scratch.path("day.agent-card.json").exists());
+}

@@ -1,5 +1,7 @@
 //! From an agent to the text of its file.
 
+use std::collections::HashSet;
+
 use a2a_card_core::Finding;
 use a2a_card_core::json::Node;
 use a2a_card_core::policy::skill_index;
@@ -10,6 +12,9 @@ use crate::io::layout::card_text;
 use crate::io::report;
 use crate::project::agent::{Agent, misshapen};
 
+/// The place and message of each finding so far: an agent's two cards share most of theirs.
+pub type Shown = HashSet<(String, String)>;
+
 pub struct Request<'a> {
     pub extended: bool,
     pub compact: bool,
@@ -18,7 +23,7 @@ pub struct Request<'a> {
 }
 
 /// The file's text, and whether it is free of errors. Findings are shown at their source.
-pub fn render(agent: &Agent, request: &Request) -> Outcome<(String, bool)> {
+pub fn render(agent: &Agent, request: &Request, shown: &mut Shown) -> Outcome<(String, bool)> {
     let mut model = agent.record.model(request.extended).ok_or_else(misshapen)?;
     let mut card = agent.card(request.extended)?;
     if let Some(base_url) = request.base_url {
@@ -39,7 +44,10 @@ pub fn render(agent: &Agent, request: &Request) -> Outcome<(String, bool)> {
     model.policy.options.file_bytes = Some(text.trim_end().len());
     let findings = model.policy.check(&card);
     for finding in &findings {
-        report::in_source(finding, Some(&place_of(agent, finding, request.extended)));
+        let place = place_of(agent, finding, request.extended);
+        if shown.insert((place.clone(), finding.message.clone())) {
+            report::in_source(finding, Some(&place));
+        }
     }
     Ok((text, !findings.iter().any(Finding::is_error)))
 }
