@@ -70,3 +70,28 @@ fn a_build_script_is_refused_unless_its_build_is_another() {
     xtask.env("OUT_DIR", Scratch::target()).env("TARGET", "any").env("HOST", "any");
     Run::of(&mut xtask, "").exits(0);
 }
+
+#[test]
+fn the_manuals_recipe_holds_the_lock_file() {
+    let manual = include_str!("../../../docs/ci.md");
+    let recipe = manual.lines().find_map(|line| line.trim().strip_prefix("run: cargo ")).unwrap();
+
+    // An xtask that hands over to the tool, which spares building that again.
+    let scratch = Scratch::library("held", &agent("Desk", ""));
+    scratch.card("init").exits(0);
+    let tool = env!("CARGO_BIN_EXE_cargo-a2a-card");
+    let main = format!(
+        "fn main() {{
+            let status = std::process::Command::new({tool:?}).args(std::env::args().skip(1)).status();
+            std::process::exit(status.unwrap().code().unwrap())
+        }}"
+    );
+    let manifest = "[package]\nname = 'xtask'\nedition = '2024'";
+    scratch.write("xtask/Cargo.toml", manifest).write("xtask/src/main.rs", main);
+    scratch.cargo("xtask card").exits(0);
+    scratch.cargo(recipe).exits(0).says("Fresh agent-card.json");
+
+    let stale = edited(&scratch.read("Cargo.lock"), "3.1.4", "3.1.3");
+    scratch.write("Cargo.lock", &stale).cargo(recipe).exits(101).says("--locked was passed");
+    assert_eq!(scratch.read("Cargo.lock"), stale);
+}
