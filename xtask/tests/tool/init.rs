@@ -133,10 +133,11 @@ fn nested_packages_load_as_before() {
     add_package(&scratch, "own", "[workspace]");
     add_package(&scratch, "vendor/dep", "");
     scratch.write("vendor/dep/.cargo-checksum.json", "{}").write("broken/Cargo.toml", "[");
-    let others = ["plain", "plain/demo", "tools/gen", "tools/gen/inner"];
+    add_package(&scratch, "apart", "[workspace]\nexclude = ['out', '.', '..', 'none']");
+    let others = ["apart/out", "plain", "plain/demo", "tools/gen", "tools/gen/inner"];
     others.iter().for_each(|folder| add_package(&scratch, folder, ""));
     scratch.card("init").exits(0);
-    let excluded = r#"exclude = ["vendor", "own", "plain/demo", "tools/gen"]"#;
+    let excluded = r#"exclude = ["vendor", "apart", "own", "plain/demo", "tools/gen"]"#;
     assert_eq!(scratch.read("Cargo.toml").lines().last(), Some(excluded));
     for folder in [".", "xtask", "own", "vendor/dep"].iter().chain(&others) {
         assert_loads(&scratch, folder);

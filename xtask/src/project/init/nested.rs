@@ -28,24 +28,32 @@ impl Nested {
         let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
         let mut folders: Vec<_> = folders.map(|entry| entry.path()).collect();
         folders.sort();
-        for folder in folders {
-            let manifest = folder.join("Cargo.toml");
-            // Cargo tags its target folders.
-            if folder.ends_with(".git") || folder.join("CACHEDIR.TAG").exists() {
-                continue;
-            }
-            if folder.join(".cargo-checksum.json").exists() && !parent.join("Cargo.toml").exists() {
-                return self.vendored.push(parent.to_owned());
-            }
-            if TomlFile::read(&manifest).is_ok_and(|manifest| manifest.is_workspace()) {
-                // Cargo's search for a root, from any package inside, ends here.
-                self.workspaces.push(folder);
-                continue;
-            }
-            if manifest.is_file() && load(&manifest).is_ok() {
-                self.standalone.push(folder.clone());
-            }
-            self.search(&folder);
+        let is_vendored = |folder: &PathBuf| folder.join(".cargo-checksum.json").exists();
+        if folders.iter().any(is_vendored) && !parent.join("Cargo.toml").exists() {
+            return self.vendored.push(parent.to_owned());
         }
+        // Cargo tags its target folders.
+        folders.retain(|folder| !folder.ends_with(".git") && !folder.join("CACHEDIR.TAG").exists());
+        folders.into_iter().for_each(|folder| self.visit(folder));
+    }
+
+    fn visit(&mut self, folder: PathBuf) {
+        let path = folder.join("Cargo.toml");
+        if let Some(manifest) = TomlFile::read(&path).ok().filter(TomlFile::is_workspace) {
+            // Cargo's search for a root ends here, except from what this workspace excludes.
+            for excluded in manifest.workspace_list("exclude") {
+                let inner = fs::canonicalize(folder.join(excluded)).unwrap_or_default();
+                let outer = fs::canonicalize(&folder).unwrap_or_default();
+                match inner.strip_prefix(outer) {
+                    Ok(below) if below != Path::new("") => self.visit(folder.join(below)),
+                    _ => {}
+                }
+            }
+            return self.workspaces.push(folder);
+        }
+        if path.is_file() && load(&path).is_ok() {
+            self.standalone.push(folder.clone());
+        }
+        self.search(&folder);
     }
 }
