@@ -1,21 +1,22 @@
 //! How a workspace's packages depend on each other, and on a2a-card.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 
 use super::settings::CRATE;
 
 pub struct Members<'a> {
-    packages: &'a [Package],
+    by_name: HashMap<&'a str, &'a Package>,
     /// a2a-card, and each package that may re-export its macros.
     providers: HashSet<&'a str>,
 }
 
 impl<'a> Members<'a> {
     pub fn of(workspace: &'a Metadata) -> Self {
-        let mut members = Self { packages: &workspace.packages, providers: HashSet::from([CRATE]) };
-        while let Some(package) = members.packages.iter().find(|package| {
+        let by_name = workspace.packages.iter().map(|package| (package.name.as_str(), package));
+        let mut members = Self { by_name: by_name.collect(), providers: HashSet::from([CRATE]) };
+        while let Some(package) = workspace.packages.iter().find(|package| {
             !members.providers.contains(package.name.as_str())
                 && members.uses_macros(package, false)
         }) {
@@ -30,18 +31,18 @@ impl<'a> Members<'a> {
 
     /// The other members that `package` links, however indirectly.
     pub fn libraries_of(&self, package: &'a Package, with_examples: bool) -> Vec<&'a Package> {
-        let mut found = vec![package];
+        let (mut found, mut seen) = (Vec::new(), HashSet::from([&package.id]));
         let mut pending: Vec<_> = linked(package, with_examples).collect();
         while let Some(used) = pending.pop() {
             // By name, so that a `[patch]` counts. Artifacts are then matched by package id.
-            if let Some(member) = self.packages.iter().find(|member| *member.name == used.name)
-                && !found.iter().any(|known| known.id == member.id)
+            if let Some(&member) = self.by_name.get(used.name.as_str())
+                && seen.insert(&member.id)
             {
                 found.push(member);
                 pending.extend(linked(member, false));
             }
         }
-        found.split_off(1)
+        found
     }
 
     fn uses_macros(&self, package: &Package, with_examples: bool) -> bool {
