@@ -35,6 +35,15 @@ def edited(signed):
     return json.dumps(changed)
 
 
+def closed(text):
+    """The card without the empty requirements of its skills."""
+    changed = json.loads(text)
+    for skill in changed["skills"]:
+        if "securityRequirements" in skill:
+            skill["securityRequirements"] = [one for one in skill["securityRequirements"] if one]
+    return json.dumps(changed)
+
+
 class Signatures(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -68,8 +77,22 @@ class Signatures(unittest.TestCase):
                     self.assertEqual(self.verdicts(signed, jwks), [True] * 3)
                     self.assertEqual(self.verdicts(edited(signed), jwks), [False] * 3)
 
+    def test_only_we_notice_an_added_empty_requirement(self):
+        key, jwks = self.folder / "key", self.folder / "jwks"
+        card("keygen", "--kid", "ours", "--out", key, "--jwks", jwks)
+        for text in CARDS.values():
+            opened = json.loads(card("sign", "--key", key, "-", stdin=text).stdout)
+            opened.setdefault("securityRequirements", []).append({})
+            self.assertEqual(self.verdicts(json.dumps(opened), jwks), [False, True, True])
+
+    def test_their_signature_does_not_vouch_for_an_empty_requirement(self):
+        private, public = self.pem_files("ES256")
+        signed = python_sdk.sign(CARDS["tests/fixtures/loans.json"], "ES256", private.read_text())
+        self.assertFalse(self.we_verify(signed, public))
+
     def test_we_verify_theirs(self):
-        for algorithm, (name, text) in product(KEYS, CARDS.items()):
+        for algorithm, (name, card_text) in product(KEYS, CARDS.items()):
+            text = closed(card_text)
             private, public = self.pem_files(algorithm)
             for sdk, signed in {
                 "python": python_sdk.sign(text, algorithm, private.read_text()),

@@ -63,16 +63,46 @@ fn the_two_forms_follow_the_spec_and_the_sdks() {
 }
 
 #[test]
-fn verifying_by_the_sdk_form_names_what_it_leaves_out() {
+fn an_empty_value_can_be_neither_added_nor_removed() {
     let (key, keys) = pair(Algorithm::Es256, "one");
-    let mut card = signed(&key);
-    assert_eq!(card.signatures.len(), 2);
-    assert!(card.verify(&keys).unwrap().coverage.outside_sdk_form.is_empty());
+    let edits: [fn(&mut AgentCard); 5] = [
+        |card| card.security_requirements.push(Default::default()),
+        |card| card.security_requirements.truncate(1),
+        |card| card.skills[0].security_requirements.truncate(1),
+        |card| card.skills[0].tags.push(String::new()),
+        |card| drop(card.security_schemes.remove("branch")),
+    ];
+    for kept in [0..1, 1..2, 0..2] {
+        let mut card = signed(&key);
+        card.signatures = card.signatures[kept].to_vec();
+        assert!(card.verify(&keys).unwrap().coverage.outside_sdk_form.is_empty());
+        for edit in edits {
+            let mut edited = card.clone();
+            edit(&mut edited);
+            assert!(reason(&edited, &keys).contains("changed after"));
+        }
+    }
+}
 
-    // Anonymous access is an empty value too, so only the spec's form notices it.
-    card.security_requirements.push(Default::default());
-    let uncovered = card.verify(&keys).unwrap().coverage.outside_sdk_form;
-    assert!(uncovered.contains(&"/securityRequirements/2".to_owned()), "{uncovered:?}");
+#[test]
+fn a_card_never_gets_more_signatures_than_are_verified() {
+    let mut card = CARD.model();
+    let (last, keys) = pair(Algorithm::EdDsa, "last");
+    for index in 0..15 {
+        card.sign(&last.clone().with_kid(&index.to_string())).unwrap();
+    }
+    card.sign(&last).unwrap();
+    assert_eq!(card.sign(&last.with_kid("more")), Err(SignatureError::TooManySignatures(32)));
+    assert_eq!(card.verify(&keys).unwrap().kid, "last");
+}
+
+#[test]
+fn only_integers_past_two_to_the_53_are_called_rounded() {
+    let params =
+        json!({"n": [1_u64 << 53, (1_u64 << 53) + 1, -(1_i64 << 60), 1e30, "9007199254740993"]});
+    let card = json!({"capabilities": {"extensions": [{"uri": "x", "params": params}]}});
+    let rounded = Payloads::of(&card).unwrap().coverage.rounded_integers;
+    assert_eq!(rounded, [1, 2].map(|index| format!("/capabilities/extensions/0/params/n/{index}")));
 }
 
 #[test]

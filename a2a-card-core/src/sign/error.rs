@@ -8,12 +8,14 @@ use std::fmt;
 pub enum SignatureError {
     /// The key is unreadable or of an unsupported kind.
     Key(String),
-    /// The card cannot be put in canonical form.
+    /// The card cannot be put in canonical form, or spells a field in a way that none covers.
     Card(String),
     /// The card has no signatures.
     Unsigned,
     /// No signature verifies. Holds the reason for each.
     Invalid(Vec<String>),
+    /// Signing would leave the card with more signatures than this, the most that are verified.
+    TooManySignatures(usize),
 }
 
 impl SignatureError {
@@ -35,6 +37,10 @@ impl fmt::Display for SignatureError {
             Self::Invalid(reasons) => {
                 write!(formatter, "no signature verifies: {}", reasons.join("; "))
             }
+            Self::TooManySignatures(most) => write!(
+                formatter,
+                "the card would have over {most} signatures, and then none would be verified"
+            ),
         }
     }
 }

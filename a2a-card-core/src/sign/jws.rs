@@ -3,14 +3,25 @@
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64URL;
 use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
 
+use super::anonymous::open_requirement;
+use super::coverage::Coverage;
 use super::error::SignatureError;
 use super::keys::{KeySet, SigningKey};
-use super::payload::{Coverage, Payloads};
+use super::payload::Payloads;
+use crate::json::{self, Node};
 use crate::rules::finding::quoted;
+use crate::rules::v1_0::SIGNATURES;
 
 /// Each try hashes the whole card, so a card may not ask for any number of them.
 const MOST_TRIES: usize = 32;
+
+/// The header parameter that binds a signature of either form to the spec's form.
+const SPEC_DIGEST: &str = "specSha256";
+
+/// A header that is longer is not read.
+const LONGEST_HEADER: usize = 64 * 1024;
 
 /// A signature that verified.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,31 +29,42 @@ const MOST_TRIES: usize = 32;
 pub struct Verified {
     /// The id of the key that made it.
     pub kid: String,
-    /// What it leaves out. `outside_sdk_form` is empty if the spec's form verified.
+    /// What it leaves out. `outside_sdk_form` is empty if it vouches for the spec's form, as
+    /// every signature of [`AgentCard::sign`](crate::model::AgentCard::sign) does.
     pub coverage: Coverage,
 }
 
 /// The card's new `signatures` list.
-pub fn sign_json(card: &Value, key: &SigningKey) -> Result<(Value, Coverage), SignatureError> {
-    let Payloads { spec, sdk, coverage } = Payloads::of(card)?;
+pub fn sign_json(card: &Node, key: &SigningKey) -> Result<(Node, Coverage), SignatureError> {
+    let Payloads { spec, sdk, coverage } = Payloads::of(card.clone())?;
     let is_ours =
-        |signature: &Value| header(signature).is_some_and(|header| header["kid"] == key.kid());
-    let mut kept: Vec<_> = signatures(card).iter().filter(|old| !is_ours(old)).cloned().collect();
+        |signature: &Node| header(signature).is_some_and(|header| header["kid"] == key.kid());
+    let old = card.items_at(SIGNATURES.key).iter().filter(|old| !is_ours(old));
+    let mut kept: Vec<_> = old.take(MOST_TRIES).cloned().collect();
 
+    let algorithm = key.key.algorithm().name();
     // The JS SDK insists on `typ`.
-    let header = json!({"alg": key.key.algorithm().name(), "kid": key.kid(), "typ": "JOSE"});
+    let header =
+        json!({"alg": algorithm, "kid": key.kid(), SPEC_DIGEST: digest(&spec), "typ": "JOSE"});
     let protected = BASE64URL.encode(header.to_string());
+    if protected.len() > LONGEST_HEADER {
+        return Err(SignatureError::key("the key's id is too long to verify; give it a short one"));
+    }
     for payload in distinct(&spec, &sdk) {
         let signature =
             key.key.sign(format!("{protected}.{}", BASE64URL.encode(payload)).as_bytes());
-        kept.push(json!({"protected": protected, "signature": BASE64URL.encode(signature)}));
+        let signature = json!({"protected": protected, "signature": BASE64URL.encode(signature)});
+        kept.push(Node::from(&signature));
     }
-    Ok((kept.into(), coverage))
+    if kept.len() > MOST_TRIES {
+        return Err(SignatureError::TooManySignatures(MOST_TRIES));
+    }
+    Ok((json::Value::List(kept).into(), coverage))
 }
 
 /// Verifies the card as it was received, with any keys that the model would drop.
-pub fn verify_json(card: &Value, keys: &KeySet) -> Result<Verified, SignatureError> {
-    let signatures = signatures(card);
+pub fn verify_json(card: &Node, keys: &KeySet) -> Result<Verified, SignatureError> {
+    let signatures = card.items_at(SIGNATURES.key);
     if signatures.is_empty() {
         return Err(SignatureError::Unsigned);
     }
@@ -50,30 +72,57 @@ pub fn verify_json(card: &Value, keys: &KeySet) -> Result<Verified, SignatureErr
         let reason = format!("the card has over {MOST_TRIES} signatures; remove the old ones");
         return Err(SignatureError::Invalid(vec![reason]));
     }
-    let Payloads { spec, sdk, mut coverage } = Payloads::of(card)?;
+    let Payloads { spec, sdk, mut coverage } = Payloads::of(card.clone())?;
+    let spec_digest = digest(&spec);
     let mut reasons = Vec::new();
-    // The spec's form first, as it covers more.
+    let (mut partial, mut is_known_changed) = (None, false);
     for payload in distinct(&spec, &sdk) {
-        let encoded = BASE64URL.encode(payload);
+        let (encoded, is_spec_form) = (BASE64URL.encode(payload), payload == spec);
         for signature in signatures {
-            match verify_one(signature, &encoded, keys) {
-                Ok(kid) => {
-                    if payload == spec {
-                        coverage.outside_sdk_form.clear();
-                    }
+            let reason = match verify_one(signature, &encoded, keys) {
+                Ok((kid, Some(signed))) if signed != spec_digest => {
+                    is_known_changed = true;
+                    format!(
+                        "the card was changed after {} signed it: an empty value, such as a \
+                         security requirement without scopes, was added or removed",
+                        quoted(&kid)
+                    )
+                }
+                Ok((kid, signed)) if is_spec_form || signed.is_some() => {
+                    coverage.outside_sdk_form.clear();
                     return Ok(Verified { kid, coverage });
                 }
-                Err(reason) if !reasons.contains(&reason) => reasons.push(reason),
-                Err(_) => {}
+                Ok((kid, _)) => {
+                    partial.get_or_insert(kid);
+                    continue;
+                }
+                Err(reason) => reason,
+            };
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
             }
         }
     }
-    Err(SignatureError::Invalid(reasons))
+    // A signature that cannot see a change does not outvote one that does.
+    let kid = partial.filter(|_| !is_known_changed).ok_or(SignatureError::Invalid(reasons))?;
+    match open_requirement(card) {
+        None => Ok(Verified { kid, coverage }),
+        Some(pointer) => Err(SignatureError::Invalid(vec![format!(
+            "the signature of {} does not cover the empty requirement at {pointer}, which lets \
+             anyone in and which anyone could have added",
+            quoted(&kid)
+        )])),
+    }
 }
 
-/// The signer's `kid`, or why the signature does not count.
-fn verify_one(signature: &Value, payload: &str, keys: &KeySet) -> Result<String, String> {
-    let header = header(signature).ok_or("a `protected` header is not base64url JSON")?;
+/// The signer's `kid` and its digest of the spec's form, or why the signature does not count.
+fn verify_one(
+    signature: &Node,
+    payload: &str,
+    keys: &KeySet,
+) -> Result<(String, Option<String>), String> {
+    let header =
+        header(signature).ok_or("a `protected` header is not base64url JSON of 64 KiB at most")?;
     let (Some(algorithm), Some(kid)) = (header["alg"].as_str(), header["kid"].as_str()) else {
         return Err("a `protected` header lacks `alg` or `kid`".into());
     };
@@ -81,13 +130,13 @@ fn verify_one(signature: &Value, payload: &str, keys: &KeySet) -> Result<String,
         return Err(format!("the signature of {} needs `crit` extensions", quoted(kid)));
     }
     let bytes = decoded(signature, "signature").ok_or("a `signature` is not base64url")?;
-    let message = format!("{}.{payload}", signature["protected"].as_str().unwrap_or_default());
+    let message = format!("{}.{payload}", signature.text_at("protected").unwrap_or_default());
     let mut reason = format!("no given key has the kid {}", quoted(kid));
     for key in keys.candidates(kid) {
         reason = if key.algorithm() != algorithm {
             format!("the key {} is for {}, not {}", quoted(kid), key.algorithm(), quoted(algorithm))
         } else if key.verifies(message.as_bytes(), &bytes) {
-            return Ok(kid.to_owned());
+            return Ok((kid.to_owned(), header[SPEC_DIGEST].as_str().map(String::from)));
         } else {
             format!("the card was changed after {} signed it, or that is another key", quoted(kid))
         };
@@ -95,18 +144,18 @@ fn verify_one(signature: &Value, payload: &str, keys: &KeySet) -> Result<String,
     Err(reason)
 }
 
+fn digest(payload: &str) -> String {
+    BASE64URL.encode(Sha256::digest(payload))
+}
+
 fn distinct<'a>(spec: &'a str, sdk: &'a str) -> impl Iterator<Item = &'a str> {
     std::iter::once(spec).chain((sdk != spec).then_some(sdk))
 }
 
-fn signatures(card: &Value) -> &[Value] {
-    card["signatures"].as_array().map_or(&[], Vec::as_slice)
+fn decoded(signature: &Node, key: &str) -> Option<Vec<u8>> {
+    BASE64URL.decode(signature.text_at(key).filter(|text| text.len() <= LONGEST_HEADER)?).ok()
 }
 
-fn decoded(signature: &Value, key: &str) -> Option<Vec<u8>> {
-    BASE64URL.decode(signature[key].as_str()?).ok()
-}
-
-fn header(signature: &Value) -> Option<Value> {
+fn header(signature: &Node) -> Option<Value> {
     serde_json::from_slice(&decoded(signature, "protected")?).ok()
 }

@@ -2,7 +2,10 @@
 #![warn(missing_docs)]
 
 mod algorithm;
+mod anonymous;
+mod canonical;
 mod card;
+mod coverage;
 mod error;
 mod jwk;
 mod jws;
@@ -10,11 +13,11 @@ mod keys;
 mod payload;
 
 pub use algorithm::Algorithm;
+pub use coverage::Coverage;
 pub use error::SignatureError;
 pub use jws::Verified;
 #[doc(hidden)]
 pub use jws::{sign_json, verify_json};
 pub use keys::{KeySet, SigningKey};
-pub use payload::Coverage;
 #[doc(hidden)]
 pub use payload::Payloads;

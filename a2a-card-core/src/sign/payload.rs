@@ -1,23 +1,13 @@
 //! The two forms of a card that get signed.
 
-use serde_json::{Map, Value};
-
+use super::canonical::canonical;
+use super::coverage::{Coverage, note};
 use super::error::SignatureError;
-use crate::json::child_pointer;
-use crate::rules::schema::{Kind, Presence};
+use crate::json::{Node, Value, push_pointer};
+use crate::naming::snake_case;
+use crate::rules::finding::quoted;
+use crate::rules::schema::{Field, Kind, Presence, Shape};
 use crate::rules::v1_0;
-
-/// The fields that a signature leaves out, as JSON Pointers.
-/// Anyone can add, remove or (if unknown) change them without breaking it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Coverage {
-    /// Empty values, such as a requirement without scopes, which the form of the
-    /// Python and JS SDKs strips. The spec's form covers them.
-    pub outside_sdk_form: Vec<String>,
-    /// Keys that A2A 1.0 does not define, which neither form covers.
-    pub outside_both_forms: Vec<String>,
-}
 
 /// What gets signed.
 pub struct Payloads {
@@ -31,79 +21,126 @@ pub struct Payloads {
 
 impl Payloads {
     /// Both forms of an A2A 1.0 card.
-    pub fn of(card: &Value) -> Result<Self, SignatureError> {
-        let mut coverage = Coverage::default();
-        let spec = spec_form(card, Kind::Object(&v1_0::CARD), "", &mut coverage.outside_both_forms);
-        let sdk = sdk_form(&spec, "", &mut coverage.outside_sdk_form);
-        let canonical =
-            |form| serde_json_canonicalizer::to_string(form).map_err(SignatureError::card);
-        Ok(Self {
-            spec: canonical(&spec)?,
-            sdk: canonical(&sdk.unwrap_or_else(|| Map::new().into()))?,
-            coverage,
-        })
-    }
-}
-
-fn spec_form(value: &Value, kind: Kind, pointer: &str, unknown: &mut Vec<String>) -> Value {
-    match (kind, value) {
-        (Kind::Object(shape) | Kind::OneOf(shape), Value::Object(members)) => {
-            let mut form = Map::new();
-            for (key, member) in members {
-                let pointer = child_pointer(pointer, key);
-                match shape.field(key) {
-                    None => unknown.push(pointer),
-                    Some(_) if pointer == "/signatures" || member.is_null() => {}
-                    Some(field)
-                        if matches!(field.presence, Presence::Implicit | Presence::Advised)
-                            && (is_empty(member) || *member == false) => {}
-                    Some(field) => {
-                        form.insert(key.clone(), spec_form(member, field.kind, &pointer, unknown));
-                    }
-                }
-            }
-            form.into()
+    pub fn of(card: impl Into<Node>) -> Result<Self, SignatureError> {
+        let mut form = card.into();
+        if let Value::Object(members) = &mut form.value {
+            members.retain(|member| member.key != v1_0::SIGNATURES.key);
         }
-        (Kind::Map(kind), Value::Object(members)) => members
-            .iter()
-            .map(|(key, member)| {
-                (key, spec_form(member, *kind, &child_pointer(pointer, key), unknown))
-            })
-            .collect(),
-        (Kind::List(kind), Value::Array(items)) => (items.iter().enumerate())
-            .map(|(index, item)| spec_form(item, *kind, &format!("{pointer}/{index}"), unknown))
-            .collect(),
-        _ => value.clone(),
+        let mut walk = Walk::default();
+        walk.keep_spec_form(&mut form, Kind::Object(&v1_0::CARD));
+        if let Some(alias) = walk.alias {
+            return Err(alias);
+        }
+        let spec = canonical(&form)?;
+        walk.keep_sdk_form(&mut form);
+        Ok(Self { spec, sdk: canonical(&form)?, coverage: walk.coverage })
     }
 }
 
-/// `None` if nothing is left of `value`. `stripped` gets the innermost empty values.
-fn sdk_form(value: &Value, pointer: &str, stripped: &mut Vec<String>) -> Option<Value> {
-    if is_empty(value) {
-        stripped.push(pointer.to_owned());
-        return None;
+#[derive(Default)]
+struct Walk {
+    pointer: String,
+    coverage: Coverage,
+    alias: Option<SignatureError>,
+}
+
+impl Walk {
+    fn keep_spec_form(&mut self, node: &mut Node, kind: Kind) {
+        match kind {
+            Kind::Object(shape) | Kind::OneOf(shape) if node.is_object() => {
+                self.retain(node, &|walk, key, child| {
+                    let Some(field) = shape.field(key) else {
+                        walk.stray(key, shape);
+                        return false;
+                    };
+                    let is_kept = !is_left_out(field, child);
+                    walk.keep_spec_form(child, field.kind);
+                    is_kept
+                });
+            }
+            Kind::Map(kind) | Kind::List(kind) => self.retain(node, &|walk, _, child| {
+                walk.keep_spec_form(child, *kind);
+                true
+            }),
+            _ => {}
+        }
     }
-    let form = match value {
-        Value::Object(members) => members
-            .iter()
-            .filter_map(|(key, member)| {
-                Some((key, sdk_form(member, &child_pointer(pointer, key), stripped)?))
-            })
-            .collect(),
-        Value::Array(items) => (items.iter().enumerate())
-            .filter_map(|(index, item)| sdk_form(item, &format!("{pointer}/{index}"), stripped))
-            .collect(),
-        _ => value.clone(),
+
+    /// Whether anything is left of `node`. Only the innermost empty values are noted.
+    fn keep_sdk_form(&mut self, node: &mut Node) -> bool {
+        if is_empty(node) {
+            note(&mut self.coverage.outside_sdk_form, &self.pointer);
+        } else if is_rounded(node) {
+            note(&mut self.coverage.rounded_integers, &self.pointer);
+        }
+        self.retain(node, &|walk, _, child| walk.keep_sdk_form(child));
+        !is_empty(node)
+    }
+
+    fn stray(&mut self, key: &str, shape: &Shape) {
+        note(&mut self.coverage.outside_both_forms, &self.pointer);
+        if let Some(field) = shape.fields.iter().find(|field| is_alias(key, field)) {
+            self.alias.get_or_insert_with(|| {
+                SignatureError::Card(format!(
+                    "some readers take {} for `{}`, and no signature covers that spelling",
+                    quoted(&self.pointer),
+                    field.key
+                ))
+            });
+        }
+    }
+
+    /// Keeps the members or items for which `keep` holds, with the pointer at each in turn.
+    fn retain(&mut self, node: &mut Node, keep: &dyn Fn(&mut Self, &str, &mut Node) -> bool) {
+        let length = self.pointer.len();
+        let mut visit = |key: &str, child: &mut Node| {
+            push_pointer(&mut self.pointer, key);
+            let is_kept = keep(self, key, child);
+            self.pointer.truncate(length);
+            is_kept
+        };
+        match &mut node.value {
+            Value::Object(members) => {
+                members.retain_mut(|member| visit(&member.key, &mut member.node));
+            }
+            Value::List(items) => {
+                let mut count = 0_usize;
+                items.retain_mut(|item| {
+                    count += 1;
+                    visit(&(count - 1).to_string(), item)
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_left_out(field: &Field, node: &Node) -> bool {
+    matches!(node.value, Value::Null)
+        || (matches!(field.presence, Presence::Implicit | Presence::Advised) && node.is_default())
+}
+
+/// ProtoJSON readers take a field's snake_case name. Go and .NET readers ignore case, and Go
+/// does so by Unicode's rules, under which `ſ` is an `s` and the kelvin sign a `k`.
+fn is_alias(key: &str, field: &Field) -> bool {
+    let letters = || {
+        key.chars().filter(|letter| *letter != '_').map(|letter| match letter {
+            'ſ' => 's',
+            '\u{212a}' => 'k',
+            _ => letter.to_ascii_lowercase(),
+        })
     };
-    (!is_empty(&form)).then_some(form)
+    letters().eq(field.key.chars().map(|letter| letter.to_ascii_lowercase()))
+        && [field.key.len(), snake_case(field.key).len()].contains(&key.chars().count())
 }
 
-fn is_empty(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(members) => members.is_empty(),
-        Value::Bool(_) | Value::Number(_) => false,
-    }
+fn is_empty(node: &Node) -> bool {
+    node.is_default() && !matches!(node.value, Value::Bool(_))
+}
+
+fn is_rounded(node: &Node) -> bool {
+    let Value::Number(number) = &node.value else { return false };
+    let digits = number.trim_start_matches('-');
+    digits.bytes().all(|byte| byte.is_ascii_digit())
+        && !digits.parse::<u64>().is_ok_and(|integer| integer <= 1 << 53)
 }

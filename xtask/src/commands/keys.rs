@@ -50,16 +50,6 @@ pub fn read_key<Key>(
     parse(&text).map_err(|error| Failure::unable(format!("cannot use the key in {source}"), error))
 }
 
-pub fn refusal(error: SignatureError) -> Failure {
-    let help = match error {
-        SignatureError::Unsigned => "do not trust it; its owner can sign it with `card sign`",
-        _ => {
-            "do not trust it; check that these are the signer's keys, and that nothing edits the card after signing"
-        }
-    };
-    Failure::card(error, help)
-}
-
 pub fn warn_of(coverage: &Coverage) {
     for pointer in &coverage.outside_sdk_form {
         terminal::warning(&format!(
@@ -68,5 +58,11 @@ pub fn warn_of(coverage: &Coverage) {
     }
     for pointer in &coverage.outside_both_forms {
         terminal::warning(&format!("no signature covers {pointer}, which A2A 1.0 does not define"));
+    }
+    for pointer in &coverage.rounded_integers {
+        terminal::warning(&format!(
+            "no signature covers the last digits of the integer at {pointer}, which is past 2^53; \
+             write it as a string"
+        ));
     }
 }

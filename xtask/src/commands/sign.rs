@@ -2,14 +2,14 @@
 
 use a2a_card_core::rules::RuleSet;
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::sign::{SigningKey, sign_json};
+use a2a_card_core::sign::{SignatureError, SigningKey, sign_json};
 use clap::Args;
 
 use super::flags::{Limits, Output};
-use super::keys::{read_key, refusal, signable, warn_of};
+use super::keys::{read_key, signable, warn_of};
 use crate::cards::judge::judge;
 use crate::io::document::Document;
-use crate::io::failure::Outcome;
+use crate::io::failure::{Failure, Outcome};
 use crate::io::{report, terminal};
 
 /// Sign a card
@@ -39,12 +39,14 @@ impl Sign {
             key = key.with_kid(kid);
         }
         let document = Document::load(&self.input)?;
-        let mut card = signable(&document)?.clone();
-        let (signatures, coverage) = sign_json(&(&card).into(), &key).map_err(refusal)?;
-        card.set("signatures", (&signatures).into());
+        let card = signable(&document)?;
+        let (signatures, coverage) = sign_json(card, &key).map_err(refusal)?;
+        let mut card = card.clone();
+        card.set("signatures", signatures);
 
         // Judged with its signatures, which count towards its size.
         let text = self.output.text(&card);
+        drop(card);
         let signed = document.derived("signed", &text);
         let options = self.limits.options(&signed);
         report::enforce(&signed, &judge(&signed.root, Some(RuleSet::V1_0), options))?;
@@ -61,4 +63,13 @@ impl Sign {
         warn_of(&coverage);
         self.output.write(&text)
     }
+}
+
+fn refusal(error: SignatureError) -> Failure {
+    let help = match error {
+        SignatureError::TooManySignatures(_) => "remove those of retired keys from `signatures`",
+        SignatureError::Key(_) => "pass `--kid`",
+        _ => "correct that, and sign again",
+    };
+    Failure::card(error, help)
 }

@@ -1,12 +1,12 @@
 //! `card verify`
 
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::sign::{KeySet, verify_json};
+use a2a_card_core::sign::{KeySet, SignatureError, verify_json};
 use clap::Args;
 
-use super::keys::{read_key, refusal, signable, warn_of};
+use super::keys::{read_key, signable, warn_of};
 use crate::io::document::Document;
-use crate::io::failure::Outcome;
+use crate::io::failure::{Failure, Outcome};
 use crate::io::terminal;
 
 /// Check that a trusted key signed a card
@@ -26,8 +26,18 @@ impl Verify {
     pub fn run(self) -> Outcome {
         let keys = read_key(self.jwks.as_deref(), self.jwks_env.as_deref(), KeySet::parse)?;
         let document = Document::load(&self.input)?;
-        let verified = verify_json(&signable(&document)?.into(), &keys).map_err(refusal)?;
+        let verified = verify_json(signable(&document)?, &keys).map_err(refusal)?;
         warn_of(&verified.coverage);
         terminal::line(&format!("{} is signed by the key {}", document.name, quoted(&verified.kid)))
     }
+}
+
+fn refusal(error: SignatureError) -> Failure {
+    let help = match error {
+        SignatureError::Unsigned => "do not trust it; its owner can sign it with `card sign`",
+        _ => {
+            "do not trust it; check that these are the signer's keys, and that nothing edits the card after signing"
+        }
+    };
+    Failure::card(error, help)
 }

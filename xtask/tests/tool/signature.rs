@@ -87,7 +87,7 @@ fn both_forms_are_signed_and_what_they_leave_out_is_named() {
     assert_eq!(parsed(&signed)["signatures"].as_array().unwrap().len(), 2);
     verify(&scratch, &signed).exits(0).says("/colour").never_says("SDK form");
     let sdk_form_alone = with(&signed, "/signatures/0", Value::Null);
-    verify(&scratch, &sdk_form_alone).exits(0).says(bare_requirement);
+    verify(&scratch, &sdk_form_alone).exits(0).never_says("SDK form");
 }
 
 #[test]
@@ -130,12 +130,84 @@ fn a_bad_card_is_not_signed_and_signatures_count_towards_its_size() {
 }
 
 #[test]
-fn keys_and_signatures_of_the_first_release_still_work() {
-    let signed = include_str!("../fixtures/stored/tides.signed.json");
+fn another_spelling_of_a_field_is_neither_signed_nor_verified() {
+    let scratch = keyed(LOANS);
+    let signed = scratch.card("sign --key one.jwk card.json").exits(0).out;
+    let sign = |card: &str| Run::of(&mut scratch.tool("sign --key one.jwk -"), card);
+    for pointer in [
+        "/supported_interfaces",
+        "/SupportedInterfaces",
+        "/ſkills",
+        "/supportedInterfaces/0/protocol_binding",
+        "/skills/0/security_requirements",
+        "/securitySchemes/token/api_key_security_scheme",
+        "/securitySchemes/partner/oauth2SecurityScheme/oauth2_metadata_url",
+        "/securitySchemes/partner/oauth2SecurityScheme/flows/clientCredentials/token_url",
+    ] {
+        verify(&scratch, &with(&signed, pointer, json!([]))).exits(1).says(pointer);
+        assert_eq!(sign(&with(LOANS, pointer, json!([]))).exits(1).says(pointer).out, "");
+    }
+    for (pointer, value) in [
+        ("/skills/0/_id", json!("x")),
+        ("/capabilities/extensions/0/params/icon_url", json!("x")),
+        ("/securitySchemes/icon_url", json!({"mtlsSecurityScheme": {}})),
+        (
+            "/securitySchemes/partner/oauth2SecurityScheme/flows/clientCredentials/scopes/token_url",
+            json!("x"),
+        ),
+    ] {
+        verify(&scratch, &sign(&with(LOANS, pointer, value)).exits(0).out).exits(0);
+    }
+}
+
+#[test]
+fn an_integer_that_no_form_covers_exactly_is_named() {
+    let pointer = "/capabilities/extensions/0/params/account";
+    let scratch = keyed(&with(LOANS, pointer, json!(9_007_199_254_740_993_u64)));
+    let run = scratch.card("sign --key one.jwk card.json").exits(0).says("2^53").says(pointer);
+    assert!(run.out.contains("9007199254740993"));
+}
+
+const FIRST_SIGNED: &str = include_str!("../fixtures/stored/tides.signed.json");
+const SIGNED_WITH_DIGEST: &str = include_str!("../fixtures/stored/tides.digest-signed.json");
+
+fn with_stored_keys() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("jwks.json", include_str!("../fixtures/stored/test-only.jwks.json"));
     scratch.write("key.jwk", include_str!("../fixtures/stored/test-only.jwk"));
-    verify(&scratch, signed).exits(0);
+    scratch
+}
+
+#[test]
+fn stored_keys_and_signatures_still_work() {
+    let scratch = with_stored_keys();
+    verify(&scratch, FIRST_SIGNED).exits(0);
+    verify(&scratch, SIGNED_WITH_DIGEST).exits(0);
     // Ed25519 is deterministic.
-    assert_eq!(Run::of(&mut scratch.tool("sign --key key.jwk -"), TIDES).exits(0).out, signed);
+    let signed = Run::of(&mut scratch.tool("sign --key key.jwk -"), TIDES).exits(0).out;
+    assert_eq!(signed, SIGNED_WITH_DIGEST);
+}
+
+#[test]
+fn no_signature_lets_an_empty_requirement_be_added() {
+    let scratch = with_stored_keys();
+    let pilot = &parsed(TIDES)["securityRequirements"][0];
+    for (pointer, kept) in
+        [("/securityRequirements", vec![pilot]), ("/skills/0/securityRequirements", vec![])]
+    {
+        for open in [
+            json!({}),
+            json!(null),
+            json!({"schemes": {}}),
+            json!({"key": ["read"]}),
+            json!({"schemes": {"undeclared": {"list": [""]}}}),
+        ] {
+            let list = json!([&kept[..], &[&open]].concat());
+            let opened = |signed| verify(&scratch, &with(signed, pointer, list.clone())).exits(1);
+            opened(FIRST_SIGNED).says(&format!("empty requirement at {pointer}/{}", kept.len()));
+            opened(SIGNED_WITH_DIGEST).says("was added or removed");
+        }
+    }
+    let harmless = with(FIRST_SIGNED, "/iconUrl", json!(""));
+    verify(&scratch, &harmless).exits(0).says("does not cover the empty value at /iconUrl");
 }
