@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod input;
 mod keygen;
+mod layers;
 mod probe;
 mod readme;
 mod records;
