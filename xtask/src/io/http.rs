@@ -46,7 +46,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn send(&self, may_visit: &MayVisit) -> Result<Reply, NoReply> {
-        let deadline = Instant::now() + TIME_LIMIT;
+        self.send_within(TIME_LIMIT, may_visit)
+    }
+
+    fn send_within(&self, limit: Duration, may_visit: &MayVisit) -> Result<Reply, NoReply> {
+        let deadline = Instant::now() + limit;
         let mut url = self.url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
             let parsed = Url::parse(&url)
@@ -57,7 +61,7 @@ impl<'a> Call<'a> {
             let reply = self.exchange(&url, parsed.is_loopback(), deadline).map_err(|error| {
                 NoReply::Failed(match error {
                     ureq::Error::Timeout(_) => {
-                        format!("no answer in {} seconds", TIME_LIMIT.as_secs())
+                        format!("no answer in {} seconds", limit.as_secs_f32())
                     }
                     ureq::Error::Io(error) => error.to_string(),
                     error => error.to_string(),
@@ -178,4 +182,20 @@ fn resolve(base: &str, location: &str) -> Option<String> {
     let base = Uri::parse(base).ok()?;
     let target = UriRef::parse(location).ok()?.resolve_against(&base.strip_fragment()).ok()?;
     Some(target.into_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_silent_server_is_given_up_on() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let sent = Call::get(&url).send_within(Duration::from_millis(20), &|_| true);
+        let Err(NoReply::Failed(cause)) = sent else { panic!("the call did not fail") };
+        assert_eq!(cause, "no answer in 0.02 seconds");
+    }
 }

@@ -38,13 +38,6 @@ fn a_failed_fetch_names_its_cause() {
 }
 
 #[test]
-fn a_silent_server_is_given_up_on() {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let run = Scratch::new().card(&format!("validate http://{}", listener.local_addr().unwrap()));
-    run.exits(2).says("no answer in 10 seconds");
-}
-
-#[test]
 fn a_served_card_may_merge_two_versions_that_agree() {
     let older = json!({"url": "https://tides.example.org/v0", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"});
     let mut merged = with(TIDES, "/supportedInterfaces/1", older);
