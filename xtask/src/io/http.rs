@@ -125,11 +125,6 @@ impl Reply {
     }
 }
 
-pub fn is_url(input: &str) -> bool {
-    let scheme = input.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-    matches!(scheme.as_deref(), Some("http" | "https"))
-}
-
 /// The URL of the card that `typed` stands for: itself if it names a JSON file,
 /// and otherwise the well-known path below it.
 pub fn card_url(typed: &str) -> Outcome<String> {

@@ -5,40 +5,28 @@ use std::path::Path;
 use a2a_card_core::Finding;
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize;
-use a2a_card_core::url::Url;
 
 use super::bytes::read_file;
 use super::document::Document;
 use super::failure::{Failure, Outcome};
-use super::http::{self, Reply};
 use super::report;
 
 impl Document {
     /// Reads a file, standard input or the card at a URL.
     pub fn load(input: &str) -> Outcome<Self> {
-        if http::is_url(input) {
-            Self::load_exact(&http::card_url(input)?)
-        } else {
-            Self::load_exact(input)
+        if super::paths::is_url(input) {
+            return Self::fetch_card(input);
         }
+        Self::load_exact(input)
     }
 
     /// As [`Self::load`], but a URL is taken as it stands.
     pub fn load_exact(input: &str) -> Outcome<Self> {
-        if http::is_url(input) {
-            return Ok(Self::fetched(input, &http::fetch(input, &|_| true)?));
+        if super::paths::is_url(input) {
+            return Self::fetch(input);
         }
         let name = if input == "-" { "<stdin>" } else { input };
         Ok(Self::new(name, &read_file(Path::new(input))?))
-    }
-
-    pub fn fetched(url: &str, reply: &Reply) -> Self {
-        let is_loopback = |url| Url::parse(url).is_ok_and(|url| url.is_loopback());
-        Self {
-            is_fetched: true,
-            is_local: is_loopback(url) && is_loopback(&reply.url),
-            ..Self::new(url, &reply.body)
-        }
     }
 
     /// The JSON, after showing why there is none.

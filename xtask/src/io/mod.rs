@@ -14,6 +14,7 @@ pub mod http;
 pub mod layout;
 
 mod excerpt;
+mod remote;
 
 mod diagnostic;
 
