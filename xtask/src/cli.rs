@@ -44,6 +44,10 @@ impl CardCommand {
     /// Runs the command. The status is 0 if all is well, 1 if a card is at fault,
     /// and 2 if the command could not run.
     pub fn run(self) -> ExitCode {
+        #[cfg(not(feature = "full"))]
+        if self.command.is_some() && crate::commands::lean::has_url_input() {
+            return exit_code(crate::commands::lean::hand_over());
+        }
         exit_code(match self.command {
             None => self.emit.run(),
             Some(Command::Validate(command)) => command.run(),
@@ -77,6 +81,10 @@ enum Installed {
 
 /// Runs the process's arguments as `cargo xtask card …`.
 pub fn main() -> ExitCode {
+    #[cfg(not(feature = "full"))]
+    if crate::commands::lean::lacks_the_help_asked_for() {
+        return exit_code(crate::commands::lean::hand_over());
+    }
     if is_installed() {
         let Installed::Card(command) = Installed::parse();
         command.run()

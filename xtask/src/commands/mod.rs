@@ -1,6 +1,7 @@
 //! A file for each command: its flags, then read, compute, write. No command uses another.
 
 mod flags;
+#[cfg(feature = "full")]
 mod keys;
 
 pub mod convert;
@@ -9,15 +10,25 @@ pub mod emit;
 pub mod explain;
 pub mod extract;
 pub mod import;
+#[cfg(feature = "full")]
 pub mod init;
+#[cfg(feature = "full")]
 pub mod keygen;
+#[cfg(not(feature = "full"))]
+pub mod lean;
+#[cfg(feature = "full")]
 pub mod probe;
+#[cfg(feature = "full")]
 pub mod sign;
 pub mod snapshot;
 pub mod validate;
+#[cfg(feature = "full")]
 pub mod verify;
 
 use std::process::ExitCode;
+
+#[cfg(not(feature = "full"))]
+pub use lean::{init, keygen, probe, sign, verify};
 
 use crate::io::failure::Outcome;
 pub use crate::io::invocation::{INSTALLED_NAME, is_installed};

@@ -14,6 +14,7 @@ use super::report;
 impl Document {
     /// Reads a file, standard input or the card at a URL.
     pub fn load(input: &str) -> Outcome<Self> {
+        #[cfg(feature = "full")]
         if super::paths::is_url(input) {
             return Self::fetch_card(input);
         }
@@ -22,6 +23,7 @@ impl Document {
 
     /// As [`Self::load`], but a URL is taken as it stands.
     pub fn load_exact(input: &str) -> Outcome<Self> {
+        #[cfg(feature = "full")]
         if super::paths::is_url(input) {
             return Self::fetch(input);
         }

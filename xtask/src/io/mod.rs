@@ -10,10 +10,12 @@ pub mod text;
 pub mod bytes;
 
 pub mod document;
+#[cfg(feature = "full")]
 pub mod http;
 pub mod layout;
 
 mod excerpt;
+#[cfg(feature = "full")]
 mod remote;
 
 mod diagnostic;

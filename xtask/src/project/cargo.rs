@@ -35,6 +35,10 @@ pub struct Cargo {
 }
 
 impl Cargo {
+    pub fn locked(quiet: bool) -> Self {
+        Self { quiet, locked: true, ..Self::default() }
+    }
+
     /// A subcommand that builds, and whose messages the user sees.
     pub fn build(&self, subcommand: &str) -> Command {
         let mut cargo = self.command(subcommand);

@@ -7,6 +7,9 @@ mod build_script;
 pub mod built;
 pub mod cargo;
 pub mod features;
+#[cfg(not(feature = "full"))]
+pub mod full_build;
+#[cfg(feature = "full")]
 pub mod init;
 pub mod job;
 mod members;

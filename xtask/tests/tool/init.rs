@@ -21,18 +21,19 @@ fn single(dependency: &str) -> Scratch {
 #[test]
 fn the_tool_comes_from_the_librarys_source() {
     let checkout = format!("a2a-card.path = {:?}", repository());
-    let beside = format!("{{ path = {:?} }}", repository().join("xtask"));
+    let beside = format!("path = {:?}", repository().join("xtask"));
     for (library, tool) in [
-        (r#"a2a-card = "0.1""#, r#"{ version = "0.1" }"#),
+        (r#"a2a-card = "0.1""#, r#"version = "0.1""#),
         (
             r#"cards = { package = "a2a-card", git = "https://git.example/c", tag = "v1", features = ["sign"] }"#,
-            r#"{ git = "https://git.example/c", tag = "v1" }"#,
+            r#"git = "https://git.example/c", tag = "v1""#,
         ),
         (&checkout, &beside),
     ] {
         let scratch = single(library);
         scratch.card("init").exits(0);
-        assert!(scratch.read("xtask/Cargo.toml").ends_with(&format!("a2a-card-xtask = {tool}\n")));
+        let dependency = format!("a2a-card-xtask = {{ {tool}, default-features = false }}\n");
+        assert!(scratch.read("xtask/Cargo.toml").ends_with(&dependency));
         let workspace = "\n[workspace]\nmembers = [\"xtask\"]\n";
         assert_eq!(scratch.read("Cargo.toml"), package(library) + workspace);
     }

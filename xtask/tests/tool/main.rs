@@ -13,6 +13,7 @@ mod init;
 mod input;
 mod keygen;
 mod layers;
+mod lean;
 mod probe;
 mod readme;
 mod records;

@@ -8,8 +8,12 @@ pub const ALIAS: &str = "run --package xtask --";
 pub const MAIN: &str = "fn main() -> std::process::ExitCode {\n    a2a_card_xtask::main()\n}\n";
 
 pub fn manifest(dependency: &InlineTable) -> String {
+    let mut dependency = dependency.clone();
+    dependency.insert("default-features", false.into());
     format!(
         "[package]\nname = \"xtask\"\nversion = \"0.0.0\"\nedition = \"2021\"\npublish = false\n\n\
+         [features]\n# `cargo xtask card` builds this when a command first needs it.\n\
+         full = [\"{TOOL}/full\"]\n\n\
          [dependencies]\n{TOOL} = {dependency}\n"
     )
 }
