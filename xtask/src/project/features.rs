@@ -1,8 +1,8 @@
 //! The features that each package is built with.
 
-use cargo_metadata::Package;
 use clap::Args;
 
+use super::metadata::Package;
 use super::settings::{CRATE, Settings};
 use crate::io::failure::{Failure, Outcome};
 
@@ -59,7 +59,7 @@ fn local<'a>(package: &Package, feature: &'a str) -> Option<&'a str> {
     };
     let owner = owner.trim_end_matches('?');
     // Resolver 1 would look for a dependency of the package's own name.
-    if *package.name == owner && package.features.contains_key(name) {
+    if package.name == owner && package.features.contains_key(name) {
         return Some(name);
     }
     let mut dependencies = package.dependencies.iter();
@@ -69,7 +69,8 @@ fn local<'a>(package: &Package, feature: &'a str) -> Option<&'a str> {
 fn unknown(package: &Package, feature: &str) -> Failure {
     let message = format!(
         "[package.metadata.{CRATE}] in {}: `{}` has no feature `{feature}`",
-        package.manifest_path, package.name
+        package.manifest_path.display(),
+        package.name
     );
     Failure::unable(message, "name one from `[features]`, or a dependency's as `dependency/name`")
 }

@@ -7,12 +7,13 @@ mod build_script;
 pub mod built;
 pub mod cargo;
 pub mod features;
-#[cfg(not(feature = "full"))]
+#[cfg_attr(feature = "full", allow(dead_code, reason = "only a lean build calls it"))]
 pub mod full_build;
 #[cfg(feature = "full")]
 pub mod init;
 pub mod job;
 mod members;
+pub mod metadata;
 pub mod no_card;
 pub mod scan;
 pub mod selection;

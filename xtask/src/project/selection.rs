@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use cargo_metadata::{Metadata, Package};
 use clap::Args;
 
+use super::metadata::{Metadata, Package};
 use super::spec;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::terminal;
@@ -34,7 +34,7 @@ pub struct Selected<'a> {
 
 impl Selection {
     pub fn among<'a>(&self, workspace: &'a Metadata) -> Outcome<Selected<'a>> {
-        let mut packages = workspace.workspace_packages();
+        let mut packages = Vec::from_iter(&workspace.packages);
         let (mut matched, mut named) = (Vec::new(), Vec::new());
         for spec in &self.package {
             let found = spec::matching(spec, &packages)?;
@@ -49,7 +49,7 @@ impl Selection {
         if self.workspace {
             packages = self.without_excluded(packages)?;
         } else if self.package.is_empty() {
-            packages = workspace.workspace_default_packages();
+            packages.retain(|package| workspace.workspace_default_members.contains(&package.id));
         } else {
             packages.retain(|package| matched.contains(package));
         }

@@ -1,9 +1,8 @@
 //! Cargo's ways to name a package or a target: a name, a version, a package id or a glob.
 
-use cargo_metadata::Package;
-use cargo_metadata::semver::Version;
 use glob::Pattern;
 
+use super::metadata::Package;
 use crate::io::failure::{Failure, Outcome};
 
 /// The pattern that `spec` is, unless it is a plain name.
@@ -29,7 +28,7 @@ fn names(spec: &str, package: &Package) -> bool {
         return is_name_and_version(spec, package);
     }
     let (url, fragment) = spec.split_once('#').unwrap_or((spec, ""));
-    let own_url = package.id.repr.split('#').next().unwrap_or_default();
+    let own_url = package.id.split('#').next().unwrap_or_default();
     // Where the id gives no name, it is the folder's.
     let is_named_by_folder = url.rsplit('/').next() == Some(&package.name);
     let is_version = !fragment.contains(['@', ':']) && !fragment.starts_with(char::is_alphabetic);
@@ -43,16 +42,14 @@ fn names(spec: &str, package: &Package) -> bool {
 
 fn is_name_and_version(spec: &str, package: &Package) -> bool {
     match spec.split_once(['@', ':']) {
-        Some((name, version)) => *package.name == name && is_start_of(version, &package.version),
-        None => *package.name == spec,
+        Some((name, version)) => package.name == name && is_start_of(version, &package.version),
+        None => package.name == spec,
     }
 }
 
 /// `1`, `1.2` or a whole version. A pre-release must be spelt out, and build metadata need not be.
-fn is_start_of(partial: &str, version: &Version) -> bool {
-    let Version { major, minor, pre, .. } = version;
-    let whole = version.to_string();
-    whole == partial
-        || whole.split('+').next() == Some(partial)
-        || pre.is_empty() && (partial == major.to_string() || partial == format!("{major}.{minor}"))
+fn is_start_of(partial: &str, version: &str) -> bool {
+    let plain = version.split_once('+').map_or(version, |(plain, _)| plain);
+    let is_prefix = plain.strip_prefix(partial).is_some_and(|rest| rest.starts_with('.'));
+    partial == version || partial == plain || (is_prefix && !plain.contains('-'))
 }

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use cargo_metadata::Metadata;
-
 use super::cargo::Cargo;
+use super::metadata::Metadata;
 use crate::io::failure::{Failure, Outcome};
 
 /// The workspace's own packages. Dependencies are not resolved, so this needs no network.
