@@ -45,7 +45,7 @@ def bare(count: int) -> str:
     return handlers(count, "") + 'fn main() { println!("{}", std::hint::black_box("")); }\n'
 
 
-def with_utoipa(count: int) -> str:
+def with_utoipa(count: int, main: str = "") -> str:
     attribute = (
         '#[utoipa::path(get, path = "/records/{index}", tags = ["records", "lookup"], '
         'responses((status = 200, description = "Where is record {index}?")))]'
@@ -53,7 +53,7 @@ def with_utoipa(count: int) -> str:
     return (
         f"{handlers(count, attribute)}"
         f"#[derive(utoipa::OpenApi)]\n#[openapi(paths({names(count)}))]\nstruct Api;\n"
-        "fn main() {}\n"
+        f"fn main() {{{main}}}\n"
     )
 
 

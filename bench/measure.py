@@ -24,10 +24,11 @@ def usage(process: "subprocess.Popen[bytes]") -> struct_rusage:
     return used
 
 
-def run(*command: Word, folder: Path = ROOT) -> struct_rusage:
+def run(*command: Word, folder: Path = ROOT, target: Path = WORK / "target") -> struct_rusage:
+    environment = ENVIRONMENT | {"CARGO_TARGET_DIR": str(target)}
     log = WORK / "last-command.log"
     with log.open("wb") as file:
-        process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=file, stderr=file)
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=file, stderr=file)
         used = usage(process)
     # A warning would mean that const evaluation came near its limit.
     if process.returncode or "warning:" in log.read_text():

@@ -69,6 +69,31 @@ def cold_build() -> None:
     report("cold build / utoipa", times["ours"] - times["bare"], times["utoipa"] - times["bare"])
 
 
+def first_run() -> None:
+    cold = WORK / "cold"
+
+    def first(folder: Path, *command: str) -> float:
+        shutil.rmtree(cold, ignore_errors=True)
+        return seconds(run("cargo", "--offline", *command, folder=folder, target=cold))
+
+    shutil.rmtree(WORK / "first-ours", ignore_errors=True)
+    adopter = write_crate("first-ours", OURS, with_skills(3))
+    run(tool(), "card", "init", folder=adopter)
+    document = 'println!("{}", <Api as utoipa::OpenApi>::openapi().to_pretty_json().unwrap());'
+    peer = write_crate("first-utoipa", UTOIPA, with_utoipa(3, document))
+    for folder in (ROOT, adopter, peer):
+        run("cargo", "fetch", folder=folder)
+    sides = {
+        "in a clone": partial(first, ROOT, "xtask", "card", "--check"),
+        "after init": partial(first, adopter, "xtask", "card"),
+        "utoipa": partial(first, peer, "run"),
+    }
+    # Once each: a side is dozens of compilations, which evens out their noise.
+    times = medians(sides, 1)
+    for name in list(sides)[:2]:
+        report(f"first cargo xtask card, {name} / utoipa", times[name], times["utoipa"])
+
+
 def fresh_check() -> None:
     commands: dict[str, tuple[str | Path, ...]] = {
         "build": ("cargo", "build", "-p", "kitchen"),
@@ -147,6 +172,7 @@ def memory() -> None:
 MEASURES: dict[str, Callable[[], None]] = {
     "check": check_time,
     "cold": cold_build,
+    "first": first_run,
     "fresh": fresh_check,
     "validate": validate,
     "serve": serve,
