@@ -10,9 +10,15 @@ use super::node::{Member, Node, Place, Value};
 /// How deep lists and objects may nest in a document.
 pub const MAX_DEPTH: usize = 128;
 
-/// Why a text is not JSON, and where.
+/// How many keys and values a document may hold. In a tree, each takes many times the room of
+/// its text. No text of 1 MiB has this many.
+const MAX_VALUES: usize = 600_000;
+
+/// Why a text was not read, and where.
 #[derive(Debug)]
 pub struct SyntaxError {
+    /// It may well be JSON, but holds too many values.
+    pub is_too_large: bool,
     pub place: Place,
     pub message: String,
     pub help: &'static str,
@@ -42,12 +48,22 @@ pub fn parse(text: &str, max_depth: usize) -> Result<Node, SyntaxError> {
     convert(root)
 }
 
-/// Refuses deep nesting before a tree is built, and what jsonc-parser lets
+/// Refuses deep nesting and too many values before a tree is built, and what jsonc-parser lets
 /// through but the SDKs' parsers do not: raw control characters and exotic spaces.
 fn screen(text: &str, max_depth: usize) -> Result<(), SyntaxError> {
     let (mut depth, mut in_string, mut escaped) = (0, false, false);
+    let (mut values, mut expects_value) = (0, true);
     for (start, letter) in text.char_indices() {
         let here = Range { start, end: start + letter.len_utf8() };
+        if !in_string && !matches!(letter, ' ' | '\t' | '\n' | '\r') {
+            values += usize::from(expects_value && !matches!(letter, ']' | '}'));
+            expects_value = matches!(letter, '[' | '{' | ',' | ':');
+            if values > MAX_VALUES {
+                let help = "check that this is the right input: a card has a few hundred";
+                let fault = fault(here, "there are over 600,000 keys and values", help);
+                return Err(SyntaxError { is_too_large: true, ..fault });
+            }
+        }
         match letter {
             '\0'..='\x1f' if in_string => {
                 let help = "close the string, or write the character as an escape such as `\\n`";
@@ -145,5 +161,5 @@ fn place(range: Range) -> Place {
 }
 
 fn fault(range: Range, message: &str, help: &'static str) -> SyntaxError {
-    SyntaxError { place: place(range), message: message.to_owned(), help }
+    SyntaxError { is_too_large: false, place: place(range), message: message.to_owned(), help }
 }

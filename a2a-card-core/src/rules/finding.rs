@@ -56,7 +56,9 @@ impl fmt::Display for Finding {
 #[doc(hidden)]
 impl From<crate::json::SyntaxError> for Finding {
     fn from(error: crate::json::SyntaxError) -> Self {
-        Self::new(&super::catalog::INVALID_JSON, &error.message, error.help).at("", error.place)
+        use super::catalog::{CARD_TOO_LARGE, INVALID_JSON};
+        let rule = if error.is_too_large { &CARD_TOO_LARGE } else { &INVALID_JSON };
+        Self::new(rule, &error.message, error.help).at("", error.place)
     }
 }
 

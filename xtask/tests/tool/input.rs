@@ -52,6 +52,26 @@ fn input_past_a_limit_is_refused() {
     }
 }
 
+/// The tides card with `list` in an extension's `params`.
+fn holding(list: &str) -> String {
+    let extension = format!(r#""extensions": [{{"uri": "a:b", "params": {{"a": [{list}]}}}}]"#);
+    edited(TIDES, r#""streaming": true"#, &extension)
+}
+
+#[test]
+fn too_many_values_are_refused() {
+    // Seven keys and values, with marks that are not to be counted.
+    let opening = r#"{"tools": [ ], "_meta": {"a,:[\"": [ "#;
+    let of = |values: usize| format!("{opening}{}true]}}}}", "-1.5,".repeat(values - 8));
+    let command = "validate --kind toolspec --max-bytes 9000000";
+    Run::piped(command, of(600_000)).exits(0);
+    Run::piped(command, of(600_001)).exits(1).says("error[card-too-large]").says("600,000");
+    let zeros = holding(&("0,".repeat(4_000_000) + "0"));
+    for command in READERS {
+        assert!(Run::piped(command, &zeros).exits(1).says("600,000").out.len() < 1000);
+    }
+}
+
 #[test]
 fn findings_are_capped_with_errors_first() {
     let warned = with(TIDES, "/skills/0/tags", json!(vec!["again"; 1501]));
