@@ -20,9 +20,14 @@ pub struct Document {
 
 impl Document {
     pub fn new(name: &str, bytes: &[u8]) -> Self {
+        Self::read(name, bytes, "the input")
+    }
+
+    fn read(name: &str, bytes: &[u8], subject: &str) -> Self {
         let (text, root) = if bytes.len() > MAX_BYTES {
+            let message = format!("{subject} is over 16 MiB");
             let help = "check that this is the right input: a card is a few kilobytes";
-            (String::new(), Err(Finding::new(&CARD_TOO_LARGE, "the input is over 16 MiB", help)))
+            (String::new(), Err(Finding::new(&CARD_TOO_LARGE, &message, help)))
         } else {
             let (text, is_malformed) = decode(bytes);
             let root = parse(&text, is_malformed);
@@ -34,7 +39,8 @@ impl Document {
     /// What a command made of this document, such as `converted`.
     pub fn derived(&self, how: &str, text: &str) -> Self {
         let name = format!("{} ({how})", self.name);
-        Self { is_local: self.is_local, ..Self::new(&name, text.as_bytes()) }
+        let derived = Self::read(&name, text.as_bytes(), &format!("the {how} card"));
+        Self { is_local: self.is_local, ..derived }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Run, Scratch, TIDES, edited, with};
+use crate::support::{FERRIES, Run, Scratch, TIDES, edited, with};
 
 const READERS: [&str; 4] = ["validate", "snapshot", "convert --to 1.0", "import"];
 
@@ -70,6 +70,26 @@ fn too_many_values_are_refused() {
     for command in READERS {
         assert!(Run::piped(command, &zeros).exits(1).says("600,000").out.len() < 1000);
     }
+}
+
+#[test]
+fn a_card_too_deep_to_indent_is_written_compact() {
+    let nest = "[".repeat(120) + &"]".repeat(120);
+    let card = holding(&vec![nest; 600].join(","));
+    let converted = Run::piped("convert --to 1.0", &card).exits(0).out;
+    assert_eq!(converted.lines().count(), 1);
+    Run::piped("validate --max-bytes 200000", converted).exits(0);
+    Run::piped("import", &card).exits(0);
+}
+
+#[test]
+fn an_input_is_not_blamed_for_what_conversion_adds() {
+    let room = (16 << 20) - FERRIES.split_whitespace().collect::<String>().len();
+    let card = FERRIES.split_whitespace().collect::<String>();
+    let full =
+        edited(&card, r#""description":""#, &format!(r#""description":"{}"#, "a".repeat(room)));
+    let run = Run::piped("convert --to 1.0", full).exits(1);
+    assert!(run.err.contains("the converted card is over 16 MiB"), "{}", run.err);
 }
 
 #[test]
