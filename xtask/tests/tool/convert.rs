@@ -175,3 +175,32 @@ fn capabilities_at_the_top_move_down() {
     assert_eq!(card["capabilities"]["streaming"], true);
     converted("1.0", &with(FERRIES, "/extensions", json!({"own": 1}))).says("Dropped /extensions");
 }
+
+#[test]
+fn a_repair_that_multiplies_is_left_out_on_a_huge_part() {
+    let convert = |card: String| Run::piped("convert --to 1.0", card).exits(1);
+    let named = |length: usize| with(TIDES, "/skills", json!(["a".repeat(length)]));
+    assert!(convert(named(200_000)).json()["skills"][0].is_object());
+    assert!(convert(named(300_000)).says("wrong-type").json()["skills"][0].is_string());
+
+    let oauth = "/securitySchemes/pilot/oauth2SecurityScheme";
+    let flow = json!({"tokenUrl": "https://id.example.org/token", "scopes": {}});
+    let card = with(TIDES, &format!("{oauth}/flows/password"), flow);
+    let card = with(&card, &format!("{oauth}/description"), json!("a".repeat(300_000)));
+    assert_eq!(
+        convert(card).says("has 2 flows").json()["securitySchemes"].as_object().unwrap().len(),
+        1
+    );
+}
+
+#[test]
+fn a_long_text_is_not_copied_into_every_entry() {
+    let card = with(FERRIES, "/protocolVersion", json!(format!("0.{}", "3".repeat(1000))));
+    Run::piped("convert --to 1.0", card).exits(0).says("it is no version").never_says("33333");
+
+    let flow = json!({"tokenUrl": "https://id.example.org/token", "scopes": {"read": "Read"}});
+    let flows = json!({"clientCredentials": flow, format!("password{}", "é".repeat(1000)): flow});
+    let card = with(TIDES, "/securitySchemes/pilot", json!({"type": "oauth2", "flows": flows}));
+    let card = Run::piped("convert --to 1.0", card).exits(0).json();
+    assert!(card["securityRequirements"][1]["schemes"]["pilot-password"].is_object(), "{card}");
+}

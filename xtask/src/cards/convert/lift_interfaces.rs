@@ -1,6 +1,6 @@
 //! Makes one list of a card's 1.0 interfaces and its older endpoints.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use a2a_card_core::json::{Node, Value};
 use a2a_card_core::notes::Notes;
@@ -9,21 +9,22 @@ use a2a_card_core::rules::values::{major_minor, respelt_binding};
 
 use super::respell::respell;
 
-/// An address, a binding and a version. `None` stands for any.
-type Identity = (Option<String>, Option<String>, Option<String>);
+/// Each interface may get a copy of the card's version, so a longer one counts as none.
+const LONGEST_VERSION: usize = 20;
 
 pub fn lift(card: &mut Node, notes: &mut Notes) {
     let stated = card.take("protocolVersion").map(|member| member.node);
     let version = stated.as_ref().and_then(Node::text).and_then(major_minor);
+    let version = version.filter(|version| version.len() <= LONGEST_VERSION);
     let legacy = legacy_interfaces(card, notes);
 
-    let mut known = HashSet::new();
+    let mut known = Known::default();
     let listed = card.get_mut(INTERFACES.key).into_iter().flat_map(Node::items_mut);
     for (index, interface) in listed.enumerate() {
         let pointer = format!("/{}/{index}", INTERFACES.key);
         rename_transport(interface, &pointer, notes);
         complete(interface, version.unwrap_or("1.0"), &pointer, notes);
-        remember(interface, &mut known);
+        known.remember(interface);
     }
     let mut added = Vec::new();
     for (pointer, mut interface) in legacy {
@@ -32,14 +33,14 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
         if let Some(version) = version.filter(|_| !interface.has(PROTOCOL_VERSION.key)) {
             interface.set(PROTOCOL_VERSION.key, version.into());
         }
-        if interface.is_object() && known.contains(&identity(&interface)) {
+        if interface.is_object() && known.has(&interface) {
             notes.dropped(&pointer, "`supportedInterfaces` has it already");
             continue;
         }
         notes.repaired(&pointer, "moved to `supportedInterfaces`");
         // A top-level `url` is a 0.3 endpoint, unless the card says otherwise.
         complete(&mut interface, "0.3", &pointer, notes);
-        remember(&interface, &mut known);
+        known.remember(&interface);
         added.push(interface);
     }
     match stated {
@@ -59,28 +60,46 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
     }
 }
 
-fn identity(interface: &Node) -> Identity {
-    let part = |key, usual: fn(&str) -> Option<&str>| {
-        let node = interface.get(key)?;
-        Some(
-            node.text()
-                .map_or_else(|| node.to_compact(), |text| usual(text).unwrap_or(text).to_owned()),
-        )
-    };
-    (
-        part(INTERFACE_URL.key, |_| None),
-        part(BINDING.key, |binding| respelt_binding(binding)),
-        part(PROTOCOL_VERSION.key, major_minor),
-    )
+/// The interfaces so far.
+#[derive(Default)]
+struct Known {
+    /// A number for each text, as every interface is held four times.
+    numbers: HashMap<String, u32>,
+    identities: HashSet<Identity>,
 }
 
-/// An older endpoint is this interface if they agree in all that it states.
-fn remember(interface: &Node, known: &mut HashSet<Identity>) {
-    let (address, binding, version) = identity(interface);
-    for binding in [None, binding] {
-        for version in [None, version.clone()] {
-            known.insert((address.clone(), binding.clone(), version));
+/// An address, a binding and a version. `None` stands for any.
+type Identity = [Option<u32>; 3];
+
+impl Known {
+    fn has(&mut self, interface: &Node) -> bool {
+        let identity = self.identity(interface);
+        self.identities.contains(&identity)
+    }
+
+    /// An older endpoint is this interface if they agree in all that it states.
+    fn remember(&mut self, interface: &Node) {
+        let [address, binding, version] = self.identity(interface);
+        for binding in [None, binding] {
+            self.identities.extend([[address, binding, None], [address, binding, version]]);
         }
+    }
+
+    fn identity(&mut self, interface: &Node) -> Identity {
+        let mut part = |key, usual: fn(&str) -> &str| {
+            let node = interface.get(key)?;
+            let text = match node.text() {
+                Some(text) => usual(text).to_owned(),
+                None => node.to_compact(),
+            };
+            let next = self.numbers.len() as u32;
+            Some(*self.numbers.entry(text).or_insert(next))
+        };
+        [
+            part(INTERFACE_URL.key, |address| address),
+            part(BINDING.key, |binding| respelt_binding(binding).unwrap_or(binding)),
+            part(PROTOCOL_VERSION.key, |version| major_minor(version).unwrap_or(version)),
+        ]
     }
 }
 

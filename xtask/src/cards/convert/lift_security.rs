@@ -8,16 +8,27 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{FLOWS, SCHEME_WRAPPERS};
 
+use super::growth::may_multiply;
+
 /// For each scheme that had several flows, the schemes made for its further flows.
 type Splits = HashMap<String, Vec<String>>;
 
 pub fn lift(card: &mut Node, notes: &mut Notes) {
     authentication(card, notes);
-    let splits = card.get_mut("securitySchemes").map(|map| schemes(map, notes)).unwrap_or_default();
+    let may_split = may_multiply(security_parts(card));
+    let splits = card.get_mut("securitySchemes").map(|map| schemes(map, may_split, notes));
+    let splits = splits.unwrap_or_default();
     requirements(card, "", &splits, notes);
     for (index, skill) in card.get_mut("skills").into_iter().flat_map(Node::items_mut).enumerate() {
         requirements(skill, &format!("/skills/{index}"), &splits, notes);
     }
+}
+
+/// What may be repeated for each further flow of a scheme.
+fn security_parts(card: &Node) -> impl Iterator<Item = &Node> {
+    let owners = card.items_at("skills").iter().chain([card]);
+    let lists = owners.flat_map(|owner| [owner.get("security"), owner.get("securityRequirements")]);
+    lists.flatten().chain(card.get("securitySchemes"))
 }
 
 /// Before 0.2, a card named its schemes in `authentication`. Only HTTP's own can be
@@ -51,7 +62,7 @@ fn authentication(card: &mut Node, notes: &mut Notes) {
     }
 }
 
-fn schemes(map: &mut Node, notes: &mut Notes) -> Splits {
+fn schemes(map: &mut Node, may_split: bool, notes: &mut Notes) -> Splits {
     let mut splits = Splits::new();
     let Value::Object(members) = &mut map.value else { return splits };
     let mut names: HashSet<_> = members.iter().map(|member| member.key.clone()).collect();
@@ -59,14 +70,16 @@ fn schemes(map: &mut Node, notes: &mut Notes) -> Splits {
     for Member { key: name, mut node, .. } in std::mem::take(members) {
         let pointer = child_pointer("/securitySchemes", &name);
         wrap(&mut node, &pointer, notes);
-        let further_flows = take_further_flows(&mut node);
+        let further_flows = if may_split { take_further_flows(&mut node) } else { Vec::new() };
         members.push(Member::new(&name, node.clone()));
         let mut copies = Vec::new();
         for flow in further_flows {
-            let mut copy_name = format!("{name}-{}", kebab_case(&flow.key));
+            // Every requirement repeats the name, so it takes only the letters that name the flow.
+            let stem = kebab_case(&flow.key.replace(|letter: char| !letter.is_ascii(), ""));
+            let mut copy_name = format!("{name}-{stem}");
             while !names.insert(copy_name.clone()) {
                 clashes += 1;
-                copy_name = format!("{name}-{}-{clashes}", kebab_case(&flow.key));
+                copy_name = format!("{name}-{stem}-{clashes}");
             }
             let how = format!(
                 "a 1.0 scheme has one flow, so `{}` is now the scheme {}",
@@ -127,11 +140,11 @@ fn take_further_flows(scheme: &mut Node) -> Vec<Member> {
 }
 
 fn requirements(owner: &mut Node, pointer: &str, splits: &Splits, notes: &mut Notes) {
-    let mut alternatives = owner.items_at("securityRequirements").to_vec();
+    let mut alternatives = take_items(owner.get_mut("securityRequirements"));
     let listed = alternatives.len();
     if owner.get("security").is_some_and(|old| matches!(old.value, Value::List(_))) {
-        alternatives
-            .extend(owner.take("security").iter().flat_map(|old| old.node.items()).cloned());
+        alternatives.extend(take_items(owner.get_mut("security")));
+        owner.take("security");
         notes.repaired(&format!("{pointer}/security"), "rewritten as `securityRequirements`");
     }
     let mut lifted = Vec::new();
@@ -157,6 +170,13 @@ fn requirements(owner: &mut Node, pointer: &str, splits: &Splits, notes: &mut No
             notes.dropped(&format!("{pointer}/securityRequirements"), "it is no list");
         }
         owner.set("securityRequirements", lifted.into());
+    }
+}
+
+fn take_items(list: Option<&mut Node>) -> Vec<Node> {
+    match list.map(|list| &mut list.value) {
+        Some(Value::List(items)) => std::mem::take(items),
+        _ => Vec::new(),
     }
 }
 

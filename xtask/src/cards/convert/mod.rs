@@ -1,5 +1,6 @@
 //! A card of any version in another.
 
+mod growth;
 mod lift;
 mod lift_capabilities;
 mod lift_interfaces;

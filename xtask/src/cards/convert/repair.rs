@@ -11,6 +11,7 @@ use a2a_card_core::rules::v1_0::{
 };
 use a2a_card_core::rules::values::{major_minor, respelt_binding};
 
+use super::growth::may_multiply;
 use super::respell::respell;
 
 /// Repairs each field of `object`, and puts them first, in the spec's order.
@@ -58,14 +59,16 @@ pub fn drop_strays(object: &mut Node, shape: &Shape, pointer: &str, notes: &mut 
 
 /// Some cards list skills and extensions by name alone.
 fn named_entries(list: &mut Node, field: &Field, pointer: &str, notes: &mut Notes) {
+    let names = list.items().iter().filter(|entry| entry.text().is_some());
+    if ![SKILLS.key, EXTENSIONS.key].contains(&field.key) || !may_multiply(names) {
+        return;
+    }
     for (index, entry) in list.items_mut().iter_mut().enumerate() {
         let Some(text) = entry.text() else { continue };
-        let (object, how) = match field.key {
-            key if key == SKILLS.key => (skill_stub(text), "assumed a skill of this name"),
-            key if key == EXTENSIONS.key => {
-                (Node::object([(EXTENSION_URI.key, text.into())]), "taken as an extension's `uri`")
-            }
-            _ => return,
+        let (object, how) = if field.key == SKILLS.key {
+            (skill_stub(text), "assumed a skill of this name")
+        } else {
+            (Node::object([(EXTENSION_URI.key, text.into())]), "taken as an extension's `uri`")
         };
         notes.repaired(&format!("{pointer}/{index}"), how);
         *entry = object;
