@@ -10,8 +10,8 @@ use crate::cards::relocate;
 use crate::cards::snapshot::Snapshot;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
-use crate::io::terminal;
 use crate::io::text::counted;
+use crate::io::{report, terminal};
 
 /// Show what changed between two cards, or a card and a registry snapshot
 #[derive(Args)]
@@ -51,6 +51,7 @@ impl Diff {
         };
         changes.lines().try_for_each(|line| terminal::line(&line))?;
         changes.ignored().for_each(|what| terminal::status("Ignored", what));
+        report::omitted(changes.omitted(), "further line");
         terminal::status(
             "Compared",
             &format!("{} with {}: {}", old.name, new.name, counts(&changes)),

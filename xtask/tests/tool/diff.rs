@@ -204,3 +204,14 @@ fn output_follows_the_size_of_the_cards() {
     run.says("input mode `image/x1` and at least 8 more removed").says("300 changes, 300 breaking");
     diff("--breaking", &card(json!([])), &card(json!(["image/*"]))).exits(0);
 }
+
+#[test]
+fn lines_past_the_cap_are_counted_and_hide_no_break() {
+    let tags = (0..10_500).map(|index| json!(index.to_string())).collect();
+    let old = with(TIDES, "/skills/0/tags", tags);
+    let run = diff("--breaking", &old, &with(TIDES, "/skills/1", Value::Null)).exits(1);
+    assert_eq!(run.out.matches("  change  ").count(), 10_000);
+    run.says("breaking  skill `low-water` removed")
+        .says("Omitted 502 further lines")
+        .says("10503 changes, 1 breaking");
+}

@@ -7,6 +7,10 @@ use a2a_card_core::rules::schema::{Kind, Shape};
 
 use super::values::{Pair, by_key, same, shown};
 
+/// How many lines of each effect are kept. Each repeats its owner's name, so that all of them
+/// could take a hundred times the room of the cards. The rest are counted.
+const MOST_KEPT: usize = 10_000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
     Breaking,
@@ -28,17 +32,22 @@ impl Effect {
 #[derive(Default)]
 pub struct Changes {
     list: Vec<(Effect, String)>,
+    /// By effect, with those that are not in the list.
+    counts: [usize; Effect::Ignored as usize + 1],
     /// The first number of the card's `version` is higher than it was.
     pub is_new_major: bool,
 }
 
 impl Changes {
     pub(super) fn add(&mut self, effect: Effect, what: impl Into<String>) {
-        self.list.push((effect, what.into()));
+        self.counts[effect as usize] += 1;
+        if self.count(effect) <= MOST_KEPT {
+            self.list.push((effect, what.into()));
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.breaking() + self.weaker() + self.of(Effect::Harmless).count()
+        self.breaking() + self.weaker() + self.count(Effect::Harmless)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -46,19 +55,25 @@ impl Changes {
     }
 
     pub fn breaking(&self) -> usize {
-        self.of(Effect::Breaking).count()
+        self.count(Effect::Breaking)
     }
 
     pub fn weaker(&self) -> usize {
-        self.of(Effect::Weaker).count()
+        self.count(Effect::Weaker)
     }
 
     pub fn ignored(&self) -> impl Iterator<Item = &str> {
-        self.of(Effect::Ignored)
+        let ignored = self.list.iter().filter(|(effect, _)| *effect == Effect::Ignored);
+        ignored.map(|(_, what)| what.as_str())
     }
 
-    fn of(&self, wanted: Effect) -> impl Iterator<Item = &str> {
-        self.list.iter().filter(move |(effect, _)| *effect == wanted).map(|(_, what)| what.as_str())
+    /// How many more there are than [`Self::lines`] and [`Self::ignored`] give.
+    pub fn omitted(&self) -> usize {
+        self.counts.iter().sum::<usize>() - self.list.len()
+    }
+
+    fn count(&self, effect: Effect) -> usize {
+        self.counts[effect as usize]
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
