@@ -34,6 +34,8 @@ impl Convert {
         };
         report::notes(&notes);
         let text = self.output.text(&converted);
+        // Freed, as reading the text back builds another tree.
+        drop(converted);
         self.output.write(&text)?;
         let result = document.derived("converted", &text);
         report::enforce(&result, &judge::converted(&result.root, self.to.into(), result.is_local))

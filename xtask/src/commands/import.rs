@@ -24,7 +24,10 @@ impl Import {
         let source = import::module(&card, &mut notes);
         report::notes(&notes);
         terminal::print(&source)?;
-        let result = document.derived("converted", &card_text(&card, false));
+        let text = card_text(&card, false);
+        // Freed, as reading the text back builds another tree.
+        drop((card, source));
+        let result = document.derived("converted", &text);
         report::enforce(&result, &judge::imported(&result.root))
     }
 }

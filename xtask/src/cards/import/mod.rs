@@ -9,10 +9,11 @@ use a2a_card_core::json::Node;
 use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::v1_0::{DESCRIPTION, NAME, SKILL_ID, SKILL_NAME, SKILLS};
 
-use syntax::{Entry, attribute, doc_comment, identifier};
+use syntax::{Entry, doc_comment, identifier, write_attribute};
 
 pub fn module(card: &Node, notes: &mut Notes) -> String {
-    let mut source = documented("a2a_card::manifest", card, attributes::manifest(card, notes), 0);
+    let mut source = String::new();
+    write_documented(&mut source, "a2a_card::manifest", card, attributes::manifest(card, notes), 0);
     source += &format!(
         "pub mod {} {{\n",
         identifier(card.text_at(NAME.key).unwrap_or_default(), "agent")
@@ -32,14 +33,20 @@ pub fn module(card: &Node, notes: &mut Notes) -> String {
         }
         repeats.insert(handler.clone(), 0);
         source += "\n";
-        source += &documented("skill", skill, attributes::skill(skill, &handler), 4);
+        write_documented(&mut source, "skill", skill, attributes::skill(skill, &handler), 4);
         source += &format!("    pub fn {handler}() {{}}\n");
     }
     source + "}\n"
 }
 
 /// The attribute, with the description as a doc comment if that gives it back unchanged.
-fn documented(name: &str, owner: &Node, mut entries: Vec<Entry>, indent: usize) -> String {
+fn write_documented(
+    source: &mut String,
+    name: &str,
+    owner: &Node,
+    mut entries: Vec<Entry>,
+    indent: usize,
+) {
     let description = owner.text_at(DESCRIPTION.key);
     let comment = description.and_then(|description| doc_comment(description, indent));
     if let (None, Some(description)) = (&comment, description) {
@@ -49,5 +56,6 @@ fn documented(name: &str, owner: &Node, mut entries: Vec<Entry>, indent: usize) 
             .map_or(0, |index| index + 1);
         entries.insert(after_name, Entry::text(&DESCRIPTION.attribute_key(), description));
     }
-    comment.unwrap_or_default() + &attribute(name, entries, indent)
+    source.extend(comment);
+    write_attribute(source, name, entries, indent);
 }

@@ -24,8 +24,10 @@ impl Entry {
         Self { head: key.into(), nested: None }
     }
 
-    pub fn value(key: &str, value: String) -> Self {
-        Self::flag(&format!("{key} = {value}"))
+    pub fn value(key: &str, mut value: String) -> Self {
+        // In place, as escapes can make a value six times as long as the card.
+        value.insert_str(0, &format!("{key} = "));
+        Self { head: value, nested: None }
     }
 
     pub fn text(key: &str, text: &str) -> Self {
@@ -33,7 +35,8 @@ impl Entry {
     }
 
     pub fn list(key: &str, items: &[Node]) -> Self {
-        let items = items.iter().filter_map(Node::text).map(|text| Self::flag(&literal(text)));
+        let item = |text| Self { head: literal(text), nested: None };
+        let items = items.iter().filter_map(Node::text).map(item);
         Self { head: format!("{key} = ["), nested: Some((items.collect(), "]")) }
     }
 
@@ -45,28 +48,42 @@ impl Entry {
         self.head.split([' ', '(']).next().unwrap_or_default()
     }
 
-    fn on_one_line(&self) -> String {
-        let Some((entries, close)) = &self.nested else { return self.head.clone() };
-        let entries: Vec<_> = entries.iter().map(Self::on_one_line).collect();
-        format!("{}{}{close}", self.head, entries.join(", "))
+    /// In characters, on one line.
+    fn width(&self) -> usize {
+        let head = self.head.chars().count();
+        let Some((entries, close)) = &self.nested else { return head };
+        let commas = ", ".len() * entries.len().saturating_sub(1);
+        head + entries.iter().map(Self::width).sum::<usize>() + commas + close.len()
+    }
+
+    fn write_on_one_line(&self, source: &mut String) {
+        source.push_str(&self.head);
+        let Some((entries, close)) = &self.nested else { return };
+        for (index, entry) in entries.iter().enumerate() {
+            source.push_str(if index == 0 { "" } else { ", " });
+            entry.write_on_one_line(source);
+        }
+        source.push_str(close);
     }
 
     /// On one line if that fits, and otherwise with a line for each entry.
-    fn lines(&self, indent: usize, end: &str) -> String {
-        let (margin, line) = (" ".repeat(indent), self.on_one_line());
+    fn write(&self, source: &mut String, indent: usize, end: &str) {
+        let margin = " ".repeat(indent);
+        source.push_str(&margin);
         match &self.nested {
-            Some((entries, close)) if indent + line.chars().count() + end.len() > WIDTH => {
-                let entries: String =
-                    entries.iter().map(|entry| entry.lines(indent + 4, ",")).collect();
-                format!("{margin}{}\n{entries}{margin}{close}{end}\n", self.head)
+            Some((entries, close)) if indent + self.width() + end.len() > WIDTH => {
+                source.extend([&self.head, "\n"]);
+                entries.iter().for_each(|entry| entry.write(source, indent + 4, ","));
+                source.extend([&margin, *close]);
             }
-            _ => format!("{margin}{line}{end}\n"),
+            _ => self.write_on_one_line(source),
         }
+        source.extend([end, "\n"]);
     }
 }
 
-pub fn attribute(name: &str, entries: Vec<Entry>, indent: usize) -> String {
-    Entry::group(&format!("#[{name}"), entries).lines(indent, "]")
+pub fn write_attribute(source: &mut String, name: &str, entries: Vec<Entry>, indent: usize) {
+    Entry::group(&format!("#[{name}"), entries).write(source, indent, "]");
 }
 
 pub fn literal(text: &str) -> String {
