@@ -108,6 +108,8 @@ SHAPES: dict[str, Shape] = {
     "extensions": listed("extensions", '"@"'),
     "interfaces": listed("supportedInterfaces", INTERFACE % "@"),
     "old-interfaces": listed("additionalInterfaces", '{"url":"@"}'),
+    # At both limits at once.
+    "long-interfaces": listed("additionalInterfaces", '{"url":"@' + "a" * 66 + '"}'),
     "long-version": both(
         lambda count, _letter: {"protocolVersion": '"1.' + "0" * count + '"'},
         listed("supportedInterfaces", '{"url":0}'),
