@@ -10,8 +10,8 @@ use super::convert::repaired;
 use super::snapshot::Snapshot;
 
 /// The card in 1.0 form, with its interfaces moved.
-pub fn card(original: &Node, base_url: &str) -> Result<Node, Finding> {
-    let mut card = repaired(original.clone(), &mut Notes::default());
+pub fn card(original: Node, base_url: &str) -> Result<Node, Finding> {
+    let mut card = repaired(original, &mut Notes::default());
     let urls = moved(card.items_at(INTERFACES.key), base_url)?;
     for (interface, url) in
         card.get_mut(INTERFACES.key).into_iter().flat_map(Node::items_mut).zip(urls)

@@ -5,7 +5,7 @@ use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::is_from_registry;
 use clap::Args;
 
-use crate::cards::diff::{Changes, cards, snapshots};
+use crate::cards::diff::{Changes, owned_cards, snapshots};
 use crate::cards::relocate;
 use crate::cards::snapshot::Snapshot;
 use crate::io::document::Document;
@@ -44,26 +44,24 @@ impl Diff {
             ));
         }
         let (old, new) = (Document::load(&self.old)?, Document::load(&self.new)?);
+        let sides = format!("{} with {}", old.name, new.name);
         let changes = if is_from_registry(old.json()?) || is_from_registry(new.json()?) {
             self.compare_entries(&old, &new)?
         } else {
-            self.compare_cards(old.card()?, new.card()?)?
+            self.compare_cards(into_card(old)?, into_card(new)?)?
         };
         changes.lines().try_for_each(|line| terminal::line(&line))?;
         changes.ignored().for_each(|what| terminal::status("Ignored", what));
         report::omitted(changes.omitted(), "further line");
-        terminal::status(
-            "Compared",
-            &format!("{} with {}: {}", old.name, new.name, counts(&changes)),
-        );
+        terminal::status("Compared", &format!("{sides}: {}", counts(&changes)));
         fail_if(self.fails_on(&changes))
     }
 
-    fn compare_cards(&self, old: &Node, new: &Node) -> Outcome<Changes> {
-        Ok(match &self.base_url {
-            Some(base_url) => cards(&relocate::card(old, base_url).map_err(unmoved)?, new),
-            None => cards(old, new),
-        })
+    fn compare_cards(&self, mut old: Node, new: Node) -> Outcome<Changes> {
+        if let Some(base_url) = &self.base_url {
+            old = relocate::card(old, base_url).map_err(unmoved)?;
+        }
+        Ok(owned_cards(old, new))
     }
 
     fn compare_entries(&self, old: &Document, new: &Document) -> Outcome<Changes> {
@@ -87,6 +85,12 @@ impl Diff {
         (self.breaking && changes.breaking() > 0 && !is_announced)
             || (self.weaker && changes.weaker() > 0)
     }
+}
+
+/// Frees the rest, as two of the largest cards leave no room for copies.
+fn into_card(document: Document) -> Outcome<Node> {
+    document.card()?;
+    document.root.map_err(|_| Failure::REPORTED)
 }
 
 fn counts(changes: &Changes) -> String {

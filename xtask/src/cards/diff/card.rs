@@ -15,23 +15,31 @@ use a2a_card_core::rules::{RuleSet, recognize};
 use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
 use super::normal::normalized;
-use super::requirements::Security;
+use super::requirements::{Security, unread_security};
 use super::values::{Pair, at, by_key, is_on, paired, same, shown, texts};
 use super::{interfaces, schemes};
 
 pub fn cards(old: &Node, new: &Node) -> Changes {
+    owned_cards(old.clone(), new.clone())
+}
+
+/// As [`cards`], in half the memory.
+pub fn owned_cards(old: Node, new: Node) -> Changes {
+    // The repairs would hide both.
+    let legacy = [&old, &new].map(legacy_keys);
+    let unread = [&old, &new].map(unread_security);
     let normal = [old, new].map(normalized);
     let cards = normal.each_ref().map(Some);
     let mut changes = Changes::default();
     let handled = [INTERFACES, CAPABILITIES, SCHEMES, REQUIREMENTS, SKILLS, SIGNATURES];
     let handled: Vec<_> = handled.iter().chain(modes::on_card()).map(|field| field.key).collect();
     changes.fields("", &CARD, cards, &handled);
-    changes.sets("0.3 field", &[old, new].map(legacy_keys), Effect::Ignored);
+    changes.sets("0.3 field", &legacy, Effect::Ignored);
     interfaces::compare(&mut changes, at(cards, INTERFACES.key));
     capabilities(&mut changes, at(cards, CAPABILITIES.key));
     schemes::compare(&mut changes, cards);
     let security = Security::of(cards);
-    security.compare_cards(&mut changes, [old, new]);
+    security.compare_cards(&mut changes, unread);
     let modes = DefaultModes::of(cards);
     modes.compare_cards(&mut changes);
     for (id, pair) in paired(at(cards, SKILLS.key), SKILL_ID.key) {

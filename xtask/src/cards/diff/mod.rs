@@ -11,6 +11,6 @@ mod requirements;
 mod schemes;
 mod values;
 
-pub use card::cards;
+pub use card::{cards, owned_cards};
 pub use changes::Changes;
 pub use registry::snapshots;

@@ -8,8 +8,8 @@ use a2a_card_core::rules::v1_0::{CAPABILITIES, CARD};
 use crate::cards::convert::{repaired, visit};
 
 /// In 1.0 form, repaired, and without the values that mean the same as none.
-pub fn normalized(original: &Node) -> Node {
-    let mut card = repaired(original.clone(), &mut Notes::default());
+pub fn normalized(original: Node) -> Node {
+    let mut card = repaired(original, &mut Notes::default());
     visit(&mut card, &CARD, &mut |object, shape, pointer| {
         let is_capabilities = pointer.strip_prefix('/') == Some(CAPABILITIES.key);
         let Value::Object(members) = &mut object.value else { return };

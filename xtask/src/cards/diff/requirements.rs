@@ -33,11 +33,11 @@ impl<'a> Security<'a> {
         Self { cards, renames, old_card, new_card, budget: Budget::default() }
     }
 
-    /// `written` are the cards before any repair.
-    pub fn compare_cards(&self, changes: &mut Changes, written: [&Node; 2]) {
+    /// `unread` is the [`unread_security`] of each card before any repair.
+    pub fn compare_cards(&self, changes: &mut Changes, unread: [BTreeSet<String>; 2]) {
         self.compare(changes, "", self.cards, [&anonymous(), &anonymous()]);
         self.extended_card(changes);
-        let [old, new] = written.map(unread_security);
+        let [old, new] = unread;
         for owner in new.difference(&old) {
             let what = "security is now in a 0.3 form, which 1.0 clients read as none";
             changes.add(Effect::Weaker, format!("{owner}{what}"));
@@ -122,7 +122,7 @@ fn renames(schemes: Pair<'_>) -> Renames<'_> {
 }
 
 /// The parts of a 1.0 card whose requirements only a 0.3 reader would find.
-fn unread_security(card: &Node) -> BTreeSet<String> {
+pub fn unread_security(card: &Node) -> BTreeSet<String> {
     if recognize::card_version(card) != RuleSet::V1_0 {
         return BTreeSet::new();
     }
