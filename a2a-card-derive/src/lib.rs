@@ -12,6 +12,7 @@ mod item;
 mod manifest;
 mod names;
 mod self_type;
+mod site;
 mod skill;
 mod source;
 mod template;

@@ -59,7 +59,7 @@ impl Manifest {
             }
             match table[slot] {
                 None => table[slot] = Some(skill),
-                Some(first) if message.next_mistake() => {
+                Some(first) if !skill.is_missing() && message.next_mistake() => {
                     message.push("duplicate skill id ").quoted(skill.id);
                     message.push(": declared at ").push(first.place());
                     if equal(first.member, skill.member) {

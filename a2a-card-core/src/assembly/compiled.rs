@@ -34,6 +34,11 @@ pub struct Skill {
 }
 
 impl Skill {
+    /// It stands in for a listed handler that is no skill.
+    pub(super) const fn is_missing(&self) -> bool {
+        self.member.is_empty()
+    }
+
     /// `file:line`
     pub(super) const fn place(&self) -> &'static str {
         let (_card, fields) = split_once(self.member, FIELD);

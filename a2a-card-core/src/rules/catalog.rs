@@ -10,8 +10,9 @@ impl Rule {
 
     /// Whether `allow` in an attribute may turn this rule off.
     pub fn can_be_allowed_in_source(&self) -> bool {
-        let fixed = [MISSING_TAGS, DUPLICATE_SKILL_ID, INSECURE_URL, MISSING_FIELD];
-        fixed.iter().all(|rule| rule.id != self.id)
+        let of_cards = [MISSING_TAGS, DUPLICATE_SKILL_ID, INSECURE_URL, MISSING_FIELD];
+        let of_code = [NOT_A_SKILL, NOT_CONST, NEEDS_MANIFEST];
+        of_cards.iter().chain(&of_code).all(|rule| rule.id != self.id)
     }
 }
 
@@ -144,6 +145,24 @@ rules! {
     NO_CARD Error "no-card" spec!("81-purpose"),
     "A build holds no manifest."
     "Check the package, the features and any `cfg` around the `#[manifest]`.";
+
+    NOT_A_SKILL Error "not-a-skill" spec!("445-agentskill"),
+    "A path in `skills(..)` leads to no `#[skill]`."
+    "The handler lacks the attribute, is private, is a method named without its type, or is named \
+     through a `use`, which brings a function without its skill. Write the path where the handler \
+     is defined. A manifest collects the skills inside its own block, so those need no listing.";
+
+    NOT_CONST Error "not-const" spec!("81-purpose"),
+    "A value in an attribute is not a const text or a const list of texts."
+    "The card is made at compile time, where there is no `String`, `Vec` or `env::var`. Use a \
+     literal, a const, `concat!`, `env!` or `include_str!`. For a URL that differs between \
+     deployments, declare the production one and move the card with `CARD.at`.";
+
+    NEEDS_MANIFEST Error "needs-manifest" spec!("445-agentskill"),
+    "A `#[skill]` is in a trait impl that no `#[manifest]` collects."
+    "A skill keeps its data in a const beside its handler, and a trait impl cannot hold one. Put \
+     the `#[manifest]` on that impl block or on an inline module around it, or move the skill to \
+     an inherent method that the trait's method calls.";
 
     UNKNOWN_FIELD Warning "unknown-field" spec!("57-field-presence-and-optionality"),
     "A key is not in the spec."

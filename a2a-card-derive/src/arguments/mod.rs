@@ -3,14 +3,17 @@
 //! Reading never stops at a mistake. A value that cannot be read becomes a
 //! placeholder that no rule looks at, so each mistake is reported once.
 
+mod computed;
 mod description;
 mod entries;
 mod expression;
 pub mod grammar;
 pub mod key;
+mod listed;
 mod objects;
 mod params;
 mod reader;
+mod run_time;
 mod security;
 mod settings;
 #[cfg(test)]
@@ -18,5 +21,6 @@ mod tests;
 mod texts;
 
 pub use expression::{Expression, Type};
+pub use listed::Listed;
 pub use reader::{Reader, Reading};
 pub use settings::Shared;

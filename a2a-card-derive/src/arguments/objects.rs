@@ -4,6 +4,7 @@ use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::rules::catalog::{MISSING_FIELD, WRONG_TYPE};
 use proc_macro2::Span;
 
+use super::computed::Wanted;
 use super::entries::{Arguments, Entry, FLAG};
 use super::expression::Type;
 use super::key::{Choice, Form, Key, Usage};
@@ -80,7 +81,9 @@ impl Reader<'_> {
         let assigned = entry.assigned();
         let (node, takes) = match entry.key.form {
             Form::Text => {
-                (assigned.and_then(|value| self.text(value)), "a string or a const `&str`")
+                let wanted =
+                    if entry.key.name.ends_with("url") { Wanted::Url } else { Wanted::Text };
+                (assigned.and_then(|value| self.text(value, wanted)), "a string or a const `&str`")
             }
             Form::Literal => (
                 assigned.and_then(|value| self.literal(value)),
@@ -92,7 +95,7 @@ impl Reader<'_> {
                 (assigned.and_then(|value| self.params(value)), "JSON in a string literal")
             }
             Form::Scopes => (
-                self.named(entry, Self::text),
+                self.named(entry, |reader, value| reader.text(value, Wanted::Text)),
                 "scope names as string literals, each with a description",
             ),
             Form::Requirement => {

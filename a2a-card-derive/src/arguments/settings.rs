@@ -4,16 +4,14 @@ use a2a_card_core::naming::nearest;
 use a2a_card_core::rules::Options;
 use a2a_card_core::rules::catalog::{RULES, Rule, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::entries::{Arguments, FLAG};
-use super::grammar::{ALLOW, CARD, CRATE, MAX_BYTES, SKILLS};
+use super::grammar::{ALLOW, CARD, CRATE, MAX_BYTES};
 use super::key::Key;
 use super::reader::Reader;
-use crate::names::const_name;
-use crate::self_type::SelfType;
-use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
+use crate::source::stream;
 
 /// The settings of both attributes. A collected skill starts from its manifest's.
 #[derive(Clone)]
@@ -33,10 +31,12 @@ impl Default for Shared {
 }
 
 impl Reader<'_> {
+    /// Comes before any value is read, as a computed one names the crate.
     pub fn shared(&mut self, arguments: &Arguments, mut shared: Shared) -> Shared {
         if let Some(root) = self.parsed::<syn::Path>(arguments, &CRATE, "a path") {
             shared.root = root.into_token_stream();
         }
+        self.root = shared.root.clone();
         let Some(entry) = arguments.get(&ALLOW) else { return shared };
         let Some(ids) = entry.assigned().and_then(|value| self.literals(value)) else {
             self.wrong_form(entry, "a list of string literals");
@@ -106,43 +106,5 @@ impl Reader<'_> {
             self.wrong_form(entry, takes);
         }
         parsed
-    }
-
-    /// The `_SKILL` const of each handler in `skills(..)`, behind its `#[cfg]`s.
-    pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<TokenStream> {
-        let Some(entry) = arguments.get(&SKILLS) else { return Vec::new() };
-        let Some(paths) = entry.enclosed() else {
-            self.wrong_form(entry, "its paths in parentheses");
-            return Vec::new();
-        };
-        let mut skills = Vec::new();
-        for written in split_at_commas(paths) {
-            let tokens = visible(stream(&written));
-            let mut path = tokens.as_slice();
-            while let [pound, attribute, rest @ ..] = path
-                && is_punct(pound, '#')
-                && as_group(attribute, Delimiter::Bracket).is_some()
-            {
-                path = rest;
-            }
-            let attributes = &tokens[..tokens.len() - path.len()];
-            let extent = Extent::of(&written, entry.span);
-            let ([modules @ .., TokenTree::Ident(handler)], Ok(_)) =
-                (path, syn::parse2::<syn::ExprPath>(stream(path)))
-            else {
-                let help = "write the path where it is defined, as in `skills(billing::refund, Desk::track)`";
-                self.error(extent, &WRONG_TYPE, "this is not the path of a handler", help);
-                continue;
-            };
-            let mut uses_self = false;
-            let (modules, name) =
-                (self.self_type.resolve(stream(modules), &mut uses_self), const_name(handler));
-            if uses_self && matches!(self.self_type, SelfType::Generic) {
-                self.generic_self(extent);
-            } else {
-                skills.push(quote!(#(#attributes)* #modules #name));
-            }
-        }
-        skills
     }
 }

@@ -4,13 +4,11 @@ use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::catalog::WRONG_TYPE;
 use proc_macro2::{Delimiter, Span, TokenTree};
 
+use super::computed::{Wanted, bare_word};
 use super::entries::Entry;
-use super::expression::{Expression, Type};
+use super::expression::Type;
 use super::reader::Reader;
-use crate::self_type::SelfType;
-use crate::source::{
-    Extent, as_group, is_punct, is_word, split_at_commas, stream, string_value, visible,
-};
+use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, string_value, visible};
 
 impl Reader<'_> {
     pub(super) fn literal(&mut self, tokens: &[TokenTree]) -> Option<Node> {
@@ -23,34 +21,23 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn text(&mut self, tokens: &[TokenTree]) -> Option<Node> {
-        self.literal(tokens).or_else(|| self.expression(tokens, Type::Text))
+    pub(super) fn text(&mut self, tokens: &[TokenTree], wanted: Wanted) -> Option<Node> {
+        self.literal(tokens).or_else(|| self.computed(tokens, wanted, None))
     }
 
     pub(super) fn list(&mut self, entry: &Entry) -> Node {
         let value = entry.assigned().unwrap_or_default();
         if let Some((span, elements)) = bracketed(value) {
-            let mut items = Vec::new();
-            for element in elements {
-                items.push(self.text(&element).unwrap_or_else(|| {
-                    let message = format!(
-                        "an entry of `{}` must be a string or a const `&str`",
-                        entry.key.name
-                    );
-                    let help = "put it in double quotes, with a comma between entries";
-                    self.error(Extent::of(&element, span), &WRONG_TYPE, &message, help);
-                    self.placeholder(Type::Text)
-                }));
-            }
-            return self.node(span, Value::List(items));
+            return self.elements(entry, span, &elements);
         }
-        self.expression(value, Type::List).unwrap_or_else(|| {
-            // The user's own strings, in the right form.
-            let written = entry.enclosed().unwrap_or_else(|| stream(value));
+        self.computed(value, Wanted::List, None).unwrap_or_else(|| {
+            let written = match (entry.enclosed(), value) {
+                (Some(enclosed), _) => enclosed,
+                (None, [TokenTree::Group(group)]) => group.stream(),
+                (None, _) => stream(value),
+            };
             let items: Vec<_> =
-                split_at_commas(written).iter().filter_map(|item| self.literal(item)).collect();
-            let items: Vec<_> =
-                items.iter().filter_map(Node::text).map(|text| format!("{text:?}")).collect();
+                split_at_commas(written).iter().filter_map(|item| in_quotes(item)).collect();
             let example = format!(
                 " = [{}]",
                 if items.is_empty() { "\"…\"".into() } else { items.join(", ") }
@@ -60,37 +47,32 @@ impl Reader<'_> {
         })
     }
 
-    /// `None` unless `tokens` could be a const expression of this type.
-    fn expression(&mut self, tokens: &[TokenTree], of_type: Type) -> Option<Node> {
-        let is_plausible = match visible(stream(tokens)).as_slice() {
-            [] | [TokenTree::Literal(_)] => false,
-            [word] if is_word(word, "true") || is_word(word, "false") => false,
-            [group] if as_group(group, Delimiter::Bracket).is_some() => false,
-            // syn knows these only with its costly `full` feature; rustc will judge them.
-            [first, _, ..] if ["if", "match", "const"].iter().any(|word| is_word(first, word)) => {
-                true
+    /// A slip that each entry repeats is one mistake, so only the first entry's is reported.
+    fn elements(&mut self, entry: &Entry, span: Span, elements: &[Vec<TokenTree>]) -> Node {
+        let mut words = elements.iter().filter_map(|element| bare_word(element));
+        let words = words.nth(1).map(|_| span);
+        let earlier = self.mistakes.len();
+        let mut items = Vec::new();
+        for element in elements {
+            let item =
+                self.literal(element).or_else(|| self.computed(element, Wanted::Text, words));
+            items.push(item.unwrap_or_else(|| {
+                let message =
+                    format!("an entry of `{}` must be a string or a const `&str`", entry.key.name);
+                let help = "put it in double quotes, with a comma between entries";
+                self.error(Extent::of(element, span), &WRONG_TYPE, &message, help);
+                self.placeholder(Type::Text)
+            }));
+        }
+        self.mistakes.truncate(earlier + 1);
+        if self.mistakes.len() > earlier {
+            for (item, element) in items.iter_mut().zip(elements) {
+                if bare_word(element).is_some() {
+                    *item = self.placeholder(Type::Text);
+                }
             }
-            [block] if as_group(block, Delimiter::Brace).is_some() => true,
-            _ => syn::parse2::<syn::Expr>(stream(tokens)).is_ok(),
-        };
-        if !is_plausible {
-            return None;
         }
-        let extent = Extent::of(tokens, Span::call_site());
-        let mut uses_self = false;
-        let tokens = self.self_type.resolve(stream(tokens), &mut uses_self);
-        if uses_self && matches!(self.self_type, SelfType::Generic) {
-            self.generic_self(extent);
-            return Some(self.placeholder(of_type));
-        }
-        let expression =
-            Expression { tokens, extent, of_type, optional: false, checked: true, uses_self };
-        Some(self.deferred(extent, expression))
-    }
-
-    pub(super) fn generic_self(&mut self, extent: Extent) {
-        let message = "`Self` is generic here, but a card has one value";
-        self.error(extent, &WRONG_TYPE, message, "use a free const, or name a concrete type");
+        self.node(span, Value::List(items))
     }
 
     /// `["a", "b"]`
@@ -99,6 +81,15 @@ impl Reader<'_> {
         let items = elements.iter().map(|element| self.literal(element)).collect::<Option<_>>()?;
         Some(self.node(span, Value::List(items)))
     }
+}
+
+/// The author's own string or word, as a list would hold it.
+fn in_quotes(item: &[TokenTree]) -> Option<String> {
+    let text = match item {
+        [TokenTree::Literal(literal)] => string_value(literal)?,
+        _ => bare_word(item)?.to_string(),
+    };
+    Some(format!("{text:?}"))
 }
 
 /// The elements of `[…]` or `&[…]`.

@@ -1,6 +1,6 @@
 //! The type that an impl block, a struct or an enum is about.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::outline::{Item, Kind};
@@ -12,6 +12,8 @@ pub struct Owner {
     /// `impl<…> Type where …`, to give the type associated consts.
     pub inherent_impl: TokenStream,
     pub is_generic: bool,
+    /// The segments of the implemented trait's path, if there is one.
+    pub trait_path: Vec<Ident>,
     pub is_trait_impl: bool,
     /// It is plain to see that this crate cannot give the type associated consts.
     pub is_foreign: bool,
@@ -19,7 +21,7 @@ pub struct Owner {
 
 impl Owner {
     pub fn of(item: &Item) -> Option<Self> {
-        let rest = &item.head[item.after_keyword..];
+        let rest = item.signature();
         match item.kind {
             Kind::Impl => Self::of_impl(rest),
             Kind::Type => Self::of_type(rest),
@@ -52,6 +54,7 @@ impl Owner {
             inherent_impl: quote!(impl #generics #self_type #(#bounds)*),
             self_type,
             is_generic: !generics.params.is_empty(),
+            trait_path: segments(&target[..after_for.map_or(0, |after| after - 1)]),
             is_trait_impl: after_for.is_some(),
             is_foreign,
         })
@@ -67,10 +70,19 @@ impl Owner {
             self_type: quote!(#name #applied),
             inherent_impl: quote!(impl #declared #name #applied #(#bounds)*),
             is_generic: !generics.params.is_empty(),
+            trait_path: Vec::new(),
             is_trait_impl: false,
             is_foreign: false,
         })
     }
+}
+
+fn segments(path: &[TokenTree]) -> Vec<Ident> {
+    let segment = |index| match &path[index] {
+        TokenTree::Ident(segment) => Some(Ident::clone(segment)),
+        _ => None,
+    };
+    outermost(path).filter_map(segment).collect()
 }
 
 /// The positions of the tokens that leave a signature outside any `<…>`.

@@ -73,6 +73,19 @@ impl Item {
         }
     }
 
+    pub fn has_keyword(&self, keyword: &str) -> bool {
+        self.head[..self.after_keyword].last().is_some_and(|last| is_word(last, keyword))
+    }
+
+    pub fn const_name(&self) -> Option<&TokenTree> {
+        self.head.get(1).filter(|_| self.kind == Kind::Statement && is_word(&self.head[0], "const"))
+    }
+
+    /// From after the keyword up to the body.
+    pub fn signature(&self) -> &[TokenTree] {
+        &self.head[self.after_keyword..]
+    }
+
     pub fn takes_self(&self) -> bool {
         let parameters = self.head.iter().find_map(|token| as_group(token, Delimiter::Parenthesis));
         let mut receiver = parameters

@@ -8,10 +8,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::check::{CardCheck, CheckedManifest};
+use super::listed::{Listing, listing};
 use super::read::Manifest;
 use super::reference::Reference;
 use crate::enforce::enforce;
 use crate::errors::check_at;
+use crate::item::Item;
 use crate::source::location;
 use crate::template::{Rendered, Template};
 
@@ -20,8 +22,10 @@ pub fn assemble(
     manifest: &Manifest,
     checked: &CheckedManifest,
     collected: &[Reference],
+    item: &Item,
 ) -> TokenStream {
-    let (root, listed, limit) = (&manifest.shared.root, &manifest.listed, checked.limit);
+    let (root, limit) = (&manifest.shared.root, checked.limit);
+    let Listing { items: lookups, skills: listed } = listing(&manifest.listed, item, root);
     let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared, limit);
     let private = quote!(#root::__private);
     let (sections, facts) = (sections(manifest), facts(manifest));
@@ -29,6 +33,7 @@ pub fn assemble(
     // These names are in scope for the user's own expressions, hence the prefix.
     quote!({
         #mistakes
+        #lookups
         const __A2A_SKILLS: &[#root::Skill] = &[#(#collected,)* #(#listed,)*];
         const __A2A_TALLY: #private::Tally = #private::Tally::of(__A2A_SKILLS);
         const __A2A_DRAFT: #private::Draft =

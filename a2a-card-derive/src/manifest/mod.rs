@@ -5,6 +5,7 @@ mod check;
 mod collect;
 mod emit;
 mod home;
+mod listed;
 mod nested;
 mod read;
 mod reference;

@@ -6,7 +6,7 @@ use a2a_card_core::rules::{DEFAULT_MAX_BYTES, v1_0};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
+use crate::arguments::{Expression, Listed, Reader, Reading, Shared, Type, grammar};
 use crate::docs::summary;
 use crate::item::{Block, Item};
 use crate::self_type::SelfType;
@@ -19,7 +19,7 @@ pub struct Manifest {
     pub names_card: bool,
     pub card_name: Option<Ident>,
     pub max_bytes: Option<(u32, Span)>,
-    pub listed: Vec<TokenStream>,
+    pub listed: Vec<Listed>,
     pub skills_key: Option<Span>,
     /// Where `extended_agent_card = false` is written.
     pub denies_extended: Option<Span>,
@@ -37,6 +37,7 @@ impl Manifest {
         let key_span = |key| arguments.get(key).map(|entry| entry.span);
         let listed = reader.listed_skills(&arguments);
         let may_lack_skills = !reader.mistakes.is_empty();
+        let shared = reader.shared(&arguments, Shared::default());
 
         let mut card = reader.object(&arguments, span);
         reader.describe(&mut card, "agent", || {
@@ -56,7 +57,7 @@ impl Manifest {
 
         Self {
             card,
-            shared: reader.shared(&arguments, Shared::default()),
+            shared,
             names_card: key_span(&grammar::CARD).is_some(),
             card_name: reader.card_name(&arguments),
             max_bytes: reader.max_bytes(&arguments).zip(key_span(&grammar::MAX_BYTES)),

@@ -2,7 +2,7 @@
 
 use a2a_card_core::json::{Member, Node};
 use a2a_card_core::rules::catalog::{
-    DUPLICATE_KEY, Rule, UNDECLARED_SCHEME, UNLISTED_SKILL, WRONG_TYPE,
+    DUPLICATE_KEY, NEEDS_MANIFEST, Rule, UNDECLARED_SCHEME, UNLISTED_SKILL, WRONG_TYPE,
 };
 use a2a_card_core::rules::check_skill;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIREMENTS};
@@ -38,6 +38,13 @@ pub fn check<'a>(skill: &'a Skill, schemes: Option<&Node>) -> CheckedSkill<'a> {
 pub fn misplaced(span: Span) -> Mistake {
     let message = "`#[skill]` goes on a function or a method";
     Mistake::new(span, &WRONG_TYPE, message, "move it to the handler that does the work")
+}
+
+pub fn in_trait_impl(span: Span) -> Mistake {
+    let message = "a `#[skill]` in a trait impl needs a `#[manifest]` to collect it";
+    let help = "put the `#[manifest(…)]` on this impl block, or move the `#[skill]` to a method of \
+                the type's own impl block";
+    Mistake::new(span, &NEEDS_MANIFEST, message, help)
 }
 
 pub fn repeated(span: Span) -> Mistake {

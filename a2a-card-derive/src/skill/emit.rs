@@ -12,9 +12,9 @@ use super::check::CheckedSkill;
 use super::read::Skill;
 use crate::arguments::{Expression, Shared, Type};
 use crate::enforce::enforce;
-use crate::item::Item;
+use crate::item::{Item, Owner};
 use crate::names::const_name;
-use crate::source::location;
+use crate::source::{location, refilled};
 use crate::template::{Rendered, Template};
 
 pub struct Emitted<'a> {
@@ -73,6 +73,19 @@ impl Emitted<'_> {
             /// The skill that the handler of this name declares.
             #visibility const #const_name: #root::Skill = { #preamble #value };
         }
+    }
+
+    /// A handler that can have no const beside it. Its body defines the const on `owner`
+    /// instead, so that what names the skill raises no second error.
+    pub fn stranded(&self, handler: TokenStream, owner: Option<&Owner>) -> TokenStream {
+        let mut handler = Item::scan(handler);
+        if let (Some(Owner { inherent_impl, .. }), Some(body)) = (owner, &mut handler.body) {
+            let definition = self.define(&quote!(pub), &self.preamble);
+            let block =
+                quote!(#[allow(dead_code, non_local_definitions)] #inherent_impl { #definition });
+            *body = refilled(body, quote!(#block #body));
+        }
+        handler.into_token_stream()
     }
 }
 

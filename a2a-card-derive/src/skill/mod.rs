@@ -12,6 +12,7 @@ pub use emit::{Emitted, emit};
 pub use read::{Setting, Skill};
 
 use crate::item::{Item, Kind, SkillUse};
+use crate::site::TraitImpl;
 
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     if SkillUse::strip_mark(&arguments).is_some() {
@@ -26,6 +27,11 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         Some(name) if handler.kind == Kind::Function => {
             let skill = Skill::read(arguments, span, &handler, &name, Setting::Alone);
             let emitted = emit(&skill, &check(&skill, None));
+            if let Some(block) = TraitImpl::around(&handler) {
+                let mistake = (!block.is_reported).then(|| check::in_trait_impl(span));
+                let handler = emitted.stranded(tokens, block.local_owner.as_ref());
+                return quote!(#handler #mistake);
+            }
             emitted.define(&handler.visibility, &emitted.preamble)
         }
         _ => misplaced(span).into_token_stream(),

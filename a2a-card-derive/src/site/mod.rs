@@ -1,0 +1,11 @@
+//! What stands around the attribute in its source file.
+//!
+//! A macro is given its item alone, but some errors are only safe to raise in some places. The
+//! file serves to word an error and never to make a card: where it cannot be read, or leaves a
+//! doubt, the macros emit plain code and the verdict is rustc's.
+
+mod file;
+mod imports;
+mod outline;
+
+pub use outline::{Site, TraitImpl};
