@@ -1,11 +1,9 @@
 //! Splits arguments into entries, and matches each with its key.
 
-use a2a_card_core::naming::{folded, nearest};
-use a2a_card_core::rules::catalog::{DUPLICATE_KEY, UNKNOWN_FIELD, WRONG_TYPE};
-use a2a_card_core::rules::finding::quoted;
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use a2a_card_core::rules::catalog::{DUPLICATE_KEY, WRONG_TYPE};
+use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
 
-use super::key::{Grammar, Key, Usage};
+use super::key::{Form, Grammar, Key, Usage};
 use super::reader::Reader;
 use crate::source::{Extent, as_group, is_punct, is_word, split_at_commas, stream, visible};
 
@@ -64,88 +62,66 @@ impl Arguments {
 impl Reader<'_> {
     pub fn arguments(&mut self, tokens: TokenStream, grammar: &'static Grammar) -> Arguments {
         let mut arguments = Arguments { grammar, entries: Vec::new() };
+        let mut strays = Vec::new();
+        for part in self.parts(tokens, grammar) {
+            match grammar.key_of(&part) {
+                Some(key) => self.entry(key, part, &mut arguments),
+                None => strays.push(part),
+            }
+        }
+        self.refuse_strays(&strays, &mut arguments);
+        arguments
+    }
+
+    /// The tokens of each entry, as the author meant to part them.
+    fn parts(&mut self, tokens: TokenStream, grammar: &Grammar) -> Vec<Vec<TokenTree>> {
+        let mut parts: Vec<Vec<TokenTree>> = Vec::new();
         for mut part in split_at_commas(tokens) {
             // A `$meta:meta` fragment holds a whole entry.
             if let Some(fragment) = as_group(&part[0], Delimiter::None) {
                 part.splice(..1, visible(fragment.stream()));
             }
+            // `tags = "a", "b"` is one list without its brackets.
+            if let ([TokenTree::Literal(_)], Some(list)) = (part.as_slice(), parts.last_mut())
+                && matches!(list.last(), Some(TokenTree::Literal(_)))
+                && grammar.key_of(list).is_some_and(|key| matches!(key.form, Form::List))
+            {
+                list.push(Punct::new(',', Spacing::Alone).into());
+                list.append(&mut part);
+                continue;
+            }
             while let Some(next) = after_missing_comma(&part) {
                 let message = "a comma is missing before this key";
                 self.error(part[next].span(), &WRONG_TYPE, message, "separate entries with `,`");
                 let rest = part.split_off(next);
-                self.entry(std::mem::replace(&mut part, rest), &mut arguments);
+                parts.push(std::mem::replace(&mut part, rest));
             }
-            self.entry(part, &mut arguments);
+            parts.push(part);
         }
-        arguments
+        parts
     }
 
-    fn entry(&mut self, mut tokens: Vec<TokenTree>, arguments: &mut Arguments) {
-        let grammar = arguments.grammar;
-        let Some(TokenTree::Ident(ident)) = tokens.first() else {
-            let message = format!("`{}` takes named keys", grammar.name);
-            let first = grammar.keys.first();
-            let help = first
-                .map_or("remove this".into(), |key| format!("write `{}{}`", key.name, key.example));
-            let extent = Extent::of(&tokens, Span::call_site());
-            self.error(extent, &WRONG_TYPE, &message, &help);
-            return arguments.entries.extend(first.map(|key| Entry {
-                key,
-                span: extent.0,
-                rest: None,
-            }));
-        };
-        let (name, span) = (ident.to_string(), ident.span());
-        let Some(key) = grammar.keys.iter().find(|key| key.name == name) else {
-            let meant = self.unknown_key(&name, span, grammar);
-            return arguments.entries.extend(meant.map(|key| Entry { key, span, rest: None }));
-        };
-        let is_given = |entry: &Entry| entry.key.name == key.name && entry.rest.is_some();
+    fn entry(&mut self, key: &'static Key, mut tokens: Vec<TokenTree>, arguments: &mut Arguments) {
+        let (name, span) = (key.name, tokens[0].span());
+        let is_given = |entry: &Entry| entry.key.name == key.name;
         if key.usage != Usage::Repeated && arguments.entries.iter().any(is_given) {
             let message = format!("`{name}` is given twice");
             return self.error(span, &DUPLICATE_KEY, &message, "merge the two, or remove one");
         }
         tokens.remove(0);
-        // Ahead of any placeholder for the same key.
-        let index = arguments.entries.iter().position(|entry| entry.rest.is_none());
-        let index = index.unwrap_or(arguments.entries.len());
-        arguments.entries.insert(index, Entry { key, span, rest: Some(tokens) });
-    }
-
-    /// Reports the key, and gives the one it stands in for, which is then not missing too.
-    fn unknown_key(&mut self, name: &str, span: Span, grammar: &Grammar) -> Option<&'static Key> {
-        let message = format!("`{}` has no key {}", grammar.name, quoted(name));
-        let spelling = folded(name);
-        if let Some(refusal) =
-            grammar.refusals.iter().find(|refusal| folded(refusal.name) == spelling)
-        {
-            self.error(span, refusal.rule, &format!("{message}: {}", refusal.reason), refusal.help);
-            return refusal.replaces;
-        }
-        let names: Vec<_> = grammar.keys.iter().map(|key| key.name).collect();
-        let json_names: Vec<_> = grammar.keys.iter().map(|key| key.json()).collect();
-        let meant = nearest(name, &names).or_else(|| nearest(name, &json_names));
-        let meant =
-            grammar.keys.iter().find(|key| [Some(key.name), Some(key.json())].contains(&meant));
-        let help = match meant {
-            Some(key) => format!("write `{}{}`", key.name, key.example),
-            None if names.is_empty() => "remove it".into(),
-            None => format!("the keys are `{}`", names.join("`, `")),
-        };
-        self.error(span, &UNKNOWN_FIELD, &message, &help);
-        meant
+        arguments.entries.push(Entry { key, span, rest: Some(tokens) });
     }
 
     /// Reports an entry of the wrong form, unless it has been reported.
     pub(super) fn wrong_form(&mut self, entry: &Entry, takes: &str) {
-        self.wrong_form_like(entry, takes, entry.key.example);
+        self.wrong_form_like(entry, takes, &entry.key.sample());
     }
 
-    pub(super) fn wrong_form_like(&mut self, entry: &Entry, takes: &str, example: &str) {
+    pub(super) fn wrong_form_like(&mut self, entry: &Entry, takes: &str, sample: &str) {
         if let Some(rest) = &entry.rest {
             let extent = Extent::of(entry.assigned().unwrap_or(rest), entry.span);
             let name = entry.key.name;
-            let help = format!("write `{name}{example}`");
+            let help = format!("write `{sample}`");
             self.error(extent, &WRONG_TYPE, &format!("`{name}` takes {takes}"), &help);
         }
     }

@@ -6,15 +6,32 @@ use a2a_card_core::rules::v1_0;
 use super::key::Form::*;
 use super::key::{Grammar, Key, Refusal, Usage, fieldless, group, key, refusal, setting};
 
-const DESCRIPTION: Key = key("description", &v1_0::DESCRIPTION, Text, Usage::Once);
+const DESCRIPTION: Key = key("description", &v1_0::DESCRIPTION, Text, Usage::Once).known_as(&[
+    "about",
+    "desc",
+    "doc",
+    "docs",
+    "help",
+    "instructions",
+    "summary",
+]);
+const NAME: Key = key("name", &v1_0::NAME, Text, Usage::Once).known_as(&[
+    "agent_name",
+    "display_name",
+    "id",
+    "title",
+]);
 const NOTE: Key = key("description", &v1_0::NOTE, Text, Usage::Optional);
-const SECURITY: Key = key("security", &v1_0::REQUIREMENTS, Requirement, Usage::Repeated);
-const INTERFACES: Key = key("interface", &v1_0::INTERFACES, Group(&INTERFACE), Usage::Repeated);
+const SECURITY: Key = key("security", &v1_0::REQUIREMENTS, Requirement, Usage::Repeated)
+    .known_as(&["auth", "scopes"]);
+const INTERFACES: Key = key("interface", &v1_0::INTERFACES, Group(&INTERFACE), Usage::Repeated)
+    .known_as(&["address", "base_url", "endpoint", "host", "server", "servers"]);
 
 pub const SKILLS: Key =
-    Key { field: Some(&v1_0::SKILLS), ..setting("skills", "(path::to::handler)") };
-pub const EXTENDED: Key = setting("extended", "");
-pub const MAX_BYTES: Key = setting("max_bytes", " = 20_000");
+    Key { field: Some(&v1_0::SKILLS), ..setting("skills", "(path::to::handler)") }
+        .known_as(&["handlers", "paths", "routes", "tools"]);
+pub const EXTENDED: Key = setting("extended", "").known_as(&["hidden", "hide", "private"]);
+pub const MAX_BYTES: Key = setting("max_bytes", " = 20_000").known_as(&["limit", "max_size"]);
 pub const CARD: Key = setting("card", " = NAME");
 pub const ALLOW: Key = setting("allow", r#" = ["rule-id"]"#);
 pub const CRATE: Key = setting("crate", " = path::to::a2a_card");
@@ -38,13 +55,25 @@ const STATE_HISTORY: Refusal = refusal(
 pub const SKILL: Grammar = group(
     "#[skill]",
     &[
-        key("id", &v1_0::SKILL_ID, Text, Usage::Once),
-        key("name", &v1_0::SKILL_NAME, Text, Usage::Once),
+        key("id", &v1_0::SKILL_ID, Text, Usage::Once).known_as(&[
+            "operation_id",
+            "rename",
+            "skill_id",
+        ]),
+        key("name", &v1_0::SKILL_NAME, Text, Usage::Once).known_as(&["display_name", "title"]),
         DESCRIPTION,
-        key("tags", &v1_0::TAGS, List, Usage::Once),
-        key("examples", &v1_0::EXAMPLES, List, Usage::Optional),
-        key("input_modes", &v1_0::INPUT_MODES, List, Usage::Optional),
-        key("output_modes", &v1_0::OUTPUT_MODES, List, Usage::Optional),
+        key("tags", &v1_0::TAGS, List, Usage::Once).known_as(&[
+            "categories",
+            "category",
+            "keywords",
+            "labels",
+            "topics",
+        ]),
+        key("examples", &v1_0::EXAMPLES, List, Usage::Optional).known_as(&["prompts", "samples"]),
+        key("input_modes", &v1_0::INPUT_MODES, List, Usage::Optional)
+            .known_as(&["accepts", "consumes", "input", "inputs"]),
+        key("output_modes", &v1_0::OUTPUT_MODES, List, Usage::Optional)
+            .known_as(&["output", "outputs", "produces"]),
         SECURITY,
         EXTENDED,
         ALLOW,
@@ -56,24 +85,37 @@ pub const SKILL: Grammar = group(
 pub const MANIFEST: Grammar = group(
     "#[manifest]",
     &[
-        key("name", &v1_0::NAME, Text, Usage::Once),
+        NAME,
         DESCRIPTION,
         key("version", &v1_0::VERSION, Text, Usage::Once),
-        key("provider", &v1_0::PROVIDER, Group(&PROVIDER), Usage::Once),
-        key("documentation_url", &v1_0::DOCUMENTATION_URL, Text, Usage::Optional),
-        key("icon_url", &v1_0::ICON_URL, Text, Usage::Optional),
+        key("provider", &v1_0::PROVIDER, Group(&PROVIDER), Usage::Once)
+            .known_as(&["author", "contact"]),
+        key("documentation_url", &v1_0::DOCUMENTATION_URL, Text, Usage::Optional).known_as(&[
+            "docs_url",
+            "documentation",
+            "external_docs",
+            "homepage",
+        ]),
+        key("icon_url", &v1_0::ICON_URL, Text, Usage::Optional)
+            .known_as(&["icon", "icons", "logo"]),
         INTERFACES,
         key("capabilities", &v1_0::CAPABILITIES, Group(&CAPABILITIES), Usage::Once),
         key("extension", &v1_0::EXTENSIONS, Group(&EXTENSION), Usage::Repeated),
-        key("security_scheme", &v1_0::SCHEMES, Group(&SCHEME), Usage::Repeated),
+        key("security_scheme", &v1_0::SCHEMES, Group(&SCHEME), Usage::Repeated).known_as(&[
+            "authentication",
+            "scheme",
+            "schemes",
+        ]),
         SECURITY,
-        key("default_input_modes", &v1_0::DEFAULT_INPUT_MODES, List, Usage::Default("text/plain")),
+        key("default_input_modes", &v1_0::DEFAULT_INPUT_MODES, List, Usage::Default("text/plain"))
+            .known_as(&["input_modes"]),
         key(
             "default_output_modes",
             &v1_0::DEFAULT_OUTPUT_MODES,
             List,
             Usage::Default("text/plain"),
-        ),
+        )
+        .known_as(&["output_modes"]),
         SKILLS,
         MAX_BYTES,
         CARD,
@@ -114,6 +156,14 @@ pub const MANIFEST: Grammar = group(
         "mark a skill `extended`, or write `capabilities(extended_agent_card)`",
     ),
     STATE_HISTORY,
+    refusal(
+        "info",
+        &UNKNOWN_FIELD,
+        "a card has no such group",
+        r#"write `name = "…"` and the rest directly in the attribute"#,
+    )
+    .replacing(&NAME),
+    refusal("tags", &UNKNOWN_FIELD, "only skills have tags", "move them to a `#[skill]`"),
     refusal("streaming", &UNKNOWN_FIELD, "that is a capability", "write `capabilities(streaming)`"),
     refusal(
         "push_notifications",
@@ -126,7 +176,8 @@ pub const MANIFEST: Grammar = group(
 const PROVIDER: Grammar = group(
     "provider(..)",
     &[
-        key("organization", &v1_0::ORGANIZATION, Text, Usage::Once),
+        key("organization", &v1_0::ORGANIZATION, Text, Usage::Once)
+            .known_as(&["company", "name", "org"]),
         key("url", &v1_0::PROVIDER_URL, Text, Usage::Once),
     ],
 );
@@ -134,9 +185,12 @@ const PROVIDER: Grammar = group(
 const INTERFACE: Grammar = group(
     "interface(..)",
     &[
-        key("url", &v1_0::INTERFACE_URL, Text, Usage::Once),
-        key("protocol_binding", &v1_0::BINDING, Literal, Usage::Default("JSONRPC")),
-        key("protocol_version", &v1_0::PROTOCOL_VERSION, Text, Usage::Default("1.0")),
+        key("url", &v1_0::INTERFACE_URL, Text, Usage::Once)
+            .known_as(&["address", "base_url", "endpoint", "host"]),
+        key("protocol_binding", &v1_0::BINDING, Literal, Usage::Default("JSONRPC"))
+            .known_as(&["binding", "protocol"]),
+        key("protocol_version", &v1_0::PROTOCOL_VERSION, Text, Usage::Default("1.0"))
+            .known_as(&["version"]),
         key("tenant", &v1_0::TENANT, Text, Usage::Optional),
     ],
 )
@@ -145,9 +199,11 @@ const INTERFACE: Grammar = group(
 pub const CAPABILITIES: Grammar = group(
     "capabilities(..)",
     &[
-        key("streaming", &v1_0::STREAMING, Flag, Usage::Once),
-        key("push_notifications", &v1_0::PUSH_NOTIFICATIONS, Flag, Usage::Once),
-        key("extended_agent_card", &v1_0::EXTENDED_CARD, Flag, Usage::Once),
+        key("streaming", &v1_0::STREAMING, Flag, Usage::Once).known_as(&["sse", "stream"]),
+        key("push_notifications", &v1_0::PUSH_NOTIFICATIONS, Flag, Usage::Once)
+            .known_as(&["notifications", "push"]),
+        key("extended_agent_card", &v1_0::EXTENDED_CARD, Flag, Usage::Once)
+            .known_as(&["extended", "extended_card"]),
     ],
 )
 .refusing(&[STATE_HISTORY]);
@@ -163,10 +219,22 @@ const EXTENSION: Grammar = group(
 );
 
 macro_rules! alternative {
-    ($name:literal, $field:expr, $keys:expr) => {
-        key($name, $field, Group(&group(concat!($name, "(..)"), $keys)), Usage::Alternative)
+    ($name:literal, $field:expr, $keys:expr $(, $refusals:expr)?) => {
+        key($name, $field, Group(&group(concat!($name, "(..)"), $keys)$(.refusing($refusals))?), Usage::Alternative)
     };
 }
+
+const fn shorthand(name: &'static str, help: &'static str) -> Refusal {
+    refusal(name, &UNKNOWN_FIELD, "a scheme is written as A2A nests it", help)
+}
+
+const BEARER: Refusal = shorthand("bearer", r#"write `http(scheme = "Bearer")`"#);
+const BASIC: Refusal = shorthand("basic", r#"write `http(scheme = "Basic")`"#);
+const JWT: Refusal = shorthand("jwt", r#"write `http(scheme = "Bearer", bearer_format = "JWT")`"#);
+const KIND: Refusal = shorthand(
+    "type",
+    r#"put the kind's keys in its group: `http(scheme = "Bearer")`, `api_key(location = "header", name = "…")`, `oauth2(…)`, `open_id_connect(url = "…")` or `mtls`"#,
+);
 
 /// What a scheme is filed under in the card's map.
 pub const SCHEME_NAME: Key = fieldless("name", Literal, Usage::Once);
@@ -180,8 +248,13 @@ const SCHEME: Grammar = group(
             "api_key",
             &v1_0::API_KEY,
             &[
-                key("location", &v1_0::KEY_LOCATION, Literal, Usage::Once),
+                key("location", &v1_0::KEY_LOCATION, Literal, Usage::Once).known_as(&["in"]),
                 key("name", &v1_0::KEY_NAME, Text, Usage::Once)
+            ],
+            &[
+                shorthand("header", r#"write `api_key(location = "header", name = "…")`"#),
+                shorthand("query", r#"write `api_key(location = "query", name = "…")`"#),
+                shorthand("cookie", r#"write `api_key(location = "cookie", name = "…")`"#),
             ]
         ),
         alternative!(
@@ -190,17 +263,32 @@ const SCHEME: Grammar = group(
             &[
                 key("scheme", &v1_0::HTTP_SCHEME, Text, Usage::Once),
                 key("bearer_format", &v1_0::BEARER_FORMAT, Text, Usage::Optional),
-            ]
+            ],
+            &[BEARER, BASIC, JWT]
         ),
-        key("oauth2", &v1_0::OAUTH2, Group(&OAUTH), Usage::Alternative),
+        key("oauth2", &v1_0::OAUTH2, Group(&OAUTH), Usage::Alternative).known_as(&["oauth"]),
         alternative!(
             "open_id_connect",
             &v1_0::OPEN_ID_CONNECT,
             &[key("url", &v1_0::OPEN_ID_URL, Text, Usage::Once)]
-        ),
-        alternative!("mtls", &v1_0::MUTUAL_TLS, &[]),
+        )
+        .known_as(&["oidc", "open_id"]),
+        alternative!("mtls", &v1_0::MUTUAL_TLS, &[]).known_as(&["mutual_tls", "tls"]),
     ],
 )
+.refusing(&[
+    BEARER,
+    BASIC,
+    JWT,
+    Refusal { name: "bearer_auth", ..BEARER },
+    Refusal { name: "bearer_token", ..BEARER },
+    Refusal { name: "http_bearer", ..BEARER },
+    Refusal { name: "basic_auth", ..BASIC },
+    Refusal { name: "http_basic", ..BASIC },
+    KIND,
+    Refusal { name: "kind", ..KIND },
+    Refusal { name: "scheme_type", ..KIND },
+])
 .choosing("kind", None);
 
 const TOKEN_URL: Key = key("token_url", &v1_0::TOKEN_URL, Text, Usage::Once);
@@ -223,6 +311,11 @@ const fn deprecated_flow(name: &'static str) -> Refusal {
     let help = "use `authorization_code(…, pkce_required)` or `device_code(…)`";
     refusal(name, &DEPRECATED_FLOW, "A2A 1.0 deprecates that flow", help).replacing(&DEVICE_CODE)
 }
+
+const FLOWS: Refusal = shorthand(
+    "flows",
+    r#"write the flow itself, as in `oauth2(client_credentials(token_url = "…"))`"#,
+);
 
 const OAUTH: Grammar = group(
     "oauth2(..)",
@@ -247,5 +340,10 @@ const OAUTH: Grammar = group(
         DEVICE_CODE,
     ],
 )
-.refusing(&[deprecated_flow("implicit"), deprecated_flow("password")])
+.refusing(&[
+    deprecated_flow("implicit"),
+    deprecated_flow("password"),
+    FLOWS,
+    Refusal { name: "flow", ..FLOWS },
+])
 .choosing("flow", Some(&v1_0::OAUTH_FLOWS));

@@ -2,6 +2,7 @@
 
 use a2a_card_core::rules::catalog::Rule;
 use a2a_card_core::rules::schema::Field;
+use proc_macro2::TokenTree;
 
 use Form::*;
 
@@ -48,6 +49,8 @@ pub struct Key {
     pub usage: Usage,
     /// What follows the key, for help.
     pub example: &'static str,
+    /// What other formats and libraries call it. These are refused, with this key as the fix.
+    pub synonyms: &'static [&'static str],
 }
 
 /// A key that people try, with why it does not exist and what to write.
@@ -84,6 +87,17 @@ pub struct Grammar {
 }
 
 impl Grammar {
+    /// The key that an entry starts with.
+    pub fn key_of(&self, entry: &[TokenTree]) -> Option<&'static Key> {
+        let TokenTree::Ident(name) = entry.first()? else { return None };
+        let name = name.to_string();
+        self.keys.iter().find(|key| key.name == name)
+    }
+
+    pub fn is_nested(&self) -> bool {
+        !self.name.starts_with('#')
+    }
+
     pub const fn refusing(self, refusals: &'static [Refusal]) -> Self {
         Self { refusals, ..self }
     }
@@ -94,6 +108,28 @@ impl Grammar {
 }
 
 impl Key {
+    pub const fn known_as(self, synonyms: &'static [&'static str]) -> Self {
+        Self { synonyms, ..self }
+    }
+
+    /// The key as help shows it. A group shows the keys that it needs.
+    pub fn sample(&self) -> String {
+        let Group(grammar) = self.form else { return format!("{}{}", self.name, self.example) };
+        let needed = grammar.keys.iter().filter(|key| key.is_needed());
+        let chosen = grammar.keys.iter().find(|key| key.usage == Usage::Alternative);
+        let entries: Vec<_> = needed.chain(chosen).map(Key::sample).collect();
+        match grammar.keys {
+            [] => self.name.into(),
+            _ if entries.is_empty() => format!("{}{}", self.name, self.example),
+            _ => format!("{}({})", self.name, entries.join(", ")),
+        }
+    }
+
+    /// Whether a group inside an attribute is incomplete without it.
+    pub fn is_needed(&self) -> bool {
+        self.usage == Usage::Once && matches!(self.form, Text | Literal)
+    }
+
     /// Its key in the JSON tree.
     pub fn json(&self) -> &'static str {
         self.field.map_or(self.name, |field| field.key)
@@ -114,7 +150,7 @@ pub const fn fieldless(name: &'static str, form: Form, usage: Usage) -> Key {
         Requirement => r#"("scheme" = ["scope"])"#,
         Group(_) => "(…)",
     };
-    Key { name, field: None, form, usage, example }
+    Key { name, field: None, form, usage, example, synonyms: &[] }
 }
 
 pub const fn setting(name: &'static str, example: &'static str) -> Key {

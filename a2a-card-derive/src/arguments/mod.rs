@@ -16,6 +16,7 @@ mod reader;
 mod run_time;
 mod security;
 mod settings;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod texts;

@@ -39,7 +39,8 @@ impl Reader<'_> {
             let items: Vec<_> =
                 split_at_commas(written).iter().filter_map(|item| in_quotes(item)).collect();
             let example = format!(
-                " = [{}]",
+                "{} = [{}]",
+                entry.key.name,
                 if items.is_empty() { "\"…\"".into() } else { items.join(", ") }
             );
             self.wrong_form_like(entry, "a list", &example);
