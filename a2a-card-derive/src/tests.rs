@@ -71,7 +71,10 @@ proptest! {
             manifest::expand(outer.clone(), block),
             manifest::expand(outer, module),
         ] {
-            prop_assert!(output.to_string().contains(&handler.to_string()));
+            // The checks of const values may lead its body.
+            let output = output.to_string();
+            let rest = output.split_once("fn half_typed (& self) {").map(|(_, rest)| rest);
+            prop_assert!(rest.is_some_and(|rest| rest.contains(" self . }")), "{output}");
         }
     }
 

@@ -26,7 +26,7 @@ pub struct Collector<'a> {
     relays: usize,
     /// Where each id that is under no `cfg` is declared.
     ids: HashMap<String, Span>,
-    /// The checks of skills that have no const to hold them, to go beside their impl block.
+    /// The checks of the skills of an impl block, to go beside it.
     loose_checks: TokenStream,
 }
 
@@ -195,14 +195,19 @@ impl<'a> Collector<'a> {
         if !is_defined && let Some(definition) = definition(&emitted, handler, home) {
             additions.extend([cfg(&gates), definition]);
         }
-        let Emitted { const_name, preamble, value, .. } = emitted;
+        let Emitted { const_name, checks, value, .. } = emitted;
+        // Outside the skill's const, as rustc's error names the const that it is in.
+        if !checks.is_empty() && !is_defined {
+            let checks = [cfg(&gates), quote!(const _: () = { #checks };)];
+            match home {
+                Home::Module => additions.extend(checks),
+                _ => self.loose_checks.extend(checks),
+            }
+        }
         let expression = match home {
             Home::Module => const_name.into_token_stream(),
             Home::Type(Owner { self_type, .. }) => quote!(<#self_type>::#const_name),
-            Home::GenericType(_) | Home::CardOnly(_) => {
-                self.loose_checks.extend([cfg(&gates), quote!(const _: () = { #preamble };)]);
-                value
-            }
+            Home::GenericType(_) | Home::CardOnly(_) => value,
         };
         if let Some(duplicate) = duplicate {
             duplicate.to_tokens(additions);
@@ -233,8 +238,8 @@ fn definition(skill: &Emitted, handler: &Item, home: Home) -> Option<TokenStream
     let visibility =
         |owner: &Owner| if owner.is_trait_impl { quote!(pub) } else { handler.visibility.clone() };
     match home {
-        Home::Module => Some(skill.define(&handler.visibility, &skill.preamble)),
-        Home::Type(owner) => Some(skill.define(&visibility(owner), &skill.preamble)),
+        Home::Module => Some(skill.define(&handler.visibility, &TokenStream::new())),
+        Home::Type(owner) => Some(skill.define(&visibility(owner), &TokenStream::new())),
         Home::GenericType(owner) => {
             let definition = skill.define(&visibility(owner), &TokenStream::new());
             Some(quote!(#[allow(dead_code)] #definition))

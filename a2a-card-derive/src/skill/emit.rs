@@ -20,15 +20,16 @@ use crate::template::{Rendered, Template};
 pub struct Emitted<'a> {
     root: &'a TokenStream,
     pub const_name: Ident,
-    /// Statements that report its mistakes and leave its note.
-    pub preamble: TokenStream,
+    /// Statements that report its mistakes.
+    pub checks: TokenStream,
+    note: TokenStream,
     /// An expression of type `Skill`.
     pub value: TokenStream,
 }
 
 pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     let (Shared { root, options }, expressions) = (&skill.shared, &skill.reading.expressions);
-    let mut preamble = enforce(&checked.values, expressions, &skill.shared, DEFAULT_MAX_BYTES);
+    let checks = enforce(&checked.values, expressions, &skill.shared, DEFAULT_MAX_BYTES);
 
     let mut template = Template::new(root, expressions);
     template.node(&skill.json);
@@ -37,10 +38,10 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     let place = quote_spanned!(skill.span=> ::core::file!(), ":", ::core::line!());
     let start = format!("{ENTRY}{}{FIELD}", if skill.is_extended { 'x' } else { 'p' });
     let mut end = format!("{FIELD}{}{FIELD}", options.allow.join(","));
-    let mut module = None;
+    let (mut module, mut left_note) = (None, TokenStream::new());
     if checked.must_be_listed {
         let tag = handler_tag(skill.handler_name, &lead, expressions);
-        preamble.extend(note(&place, &tag, skill.handler, skill.handler_name));
+        left_note = note(&place, &tag, skill.handler, skill.handler_name);
         end.push_str(&tag);
         module = Some(quote!(::core::module_path!()));
     }
@@ -63,15 +64,15 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     value.extend(skill.is_extended.then(|| quote!(.__extended())));
     let schemes = &checked.required_schemes;
     value.extend((!schemes.is_empty()).then(|| quote!(.__requires(&[#(#schemes),*]))));
-    Emitted { root, const_name: const_name(skill.handler_name), preamble, value }
+    Emitted { root, const_name: const_name(skill.handler_name), checks, note: left_note, value }
 }
 
 impl Emitted<'_> {
     pub fn define(&self, visibility: &TokenStream, preamble: &TokenStream) -> TokenStream {
-        let Self { root, const_name, value, .. } = self;
+        let Self { root, const_name, note, value, .. } = self;
         quote! {
             /// The skill that the handler of this name declares.
-            #visibility const #const_name: #root::Skill = { #preamble #value };
+            #visibility const #const_name: #root::Skill = { #preamble #note #value };
         }
     }
 
@@ -80,7 +81,7 @@ impl Emitted<'_> {
     pub fn stranded(&self, handler: TokenStream, owner: Option<&Owner>) -> TokenStream {
         let mut handler = Item::scan(handler);
         if let (Some(Owner { inherent_impl, .. }), Some(body)) = (owner, &mut handler.body) {
-            let definition = self.define(&quote!(pub), &self.preamble);
+            let definition = self.define(&quote!(pub), &self.checks);
             let block =
                 quote!(#[allow(dead_code, non_local_definitions)] #inherent_impl { #definition });
             *body = refilled(body, quote!(#block #body));

@@ -2,6 +2,7 @@
 
 mod check;
 mod emit;
+mod host;
 mod read;
 
 use proc_macro2::{Span, TokenStream};
@@ -32,7 +33,11 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
                 let handler = emitted.stranded(tokens, block.local_owner.as_ref());
                 return quote!(#handler #mistake);
             }
-            emitted.define(&handler.visibility, &emitted.preamble)
+            if let Some(host) = host::with_checks(&skill, &tokens, &emitted.checks) {
+                let definition = emitted.define(&handler.visibility, &TokenStream::new());
+                return quote!(#host #definition);
+            }
+            emitted.define(&handler.visibility, &emitted.checks)
         }
         _ => misplaced(span).into_token_stream(),
     };
