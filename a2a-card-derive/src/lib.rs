@@ -8,6 +8,7 @@ mod checked;
 mod docs;
 mod enforce;
 mod errors;
+mod hints;
 mod item;
 mod manifest;
 mod names;

@@ -49,6 +49,8 @@ pub struct Key {
     pub usage: Usage,
     /// What follows the key, for help.
     pub example: &'static str,
+    /// One sentence, which an editor shows for it.
+    pub doc: &'static str,
     /// What other formats and libraries call it. These are refused, with this key as the fix.
     pub synonyms: &'static [&'static str],
 }
@@ -108,6 +110,10 @@ impl Grammar {
 }
 
 impl Key {
+    pub const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+
     pub const fn known_as(self, synonyms: &'static [&'static str]) -> Self {
         Self { synonyms, ..self }
     }
@@ -150,7 +156,7 @@ pub const fn fieldless(name: &'static str, form: Form, usage: Usage) -> Key {
         Requirement => r#"("scheme" = ["scope"])"#,
         Group(_) => "(…)",
     };
-    Key { name, field: None, form, usage, example, synonyms: &[] }
+    Key { name, field: None, form, usage, example, doc: "", synonyms: &[] }
 }
 
 pub const fn setting(name: &'static str, example: &'static str) -> Key {

@@ -91,3 +91,16 @@ fn the_grammar_names_each_field_as_the_table_does() {
         "only in the table: {lacking:?}\nonly in the grammar: {extra:?}"
     );
 }
+
+#[test]
+fn each_key_has_a_sentence_of_documentation() {
+    let mut grammars = vec![&SKILL, &MANIFEST];
+    while let Some(grammar) = grammars.pop() {
+        for key in grammar.keys {
+            assert!(key.doc.ends_with('.'), "`{}` of `{}` has none", key.name, grammar.name);
+            if let Form::Group(inner) = key.form {
+                grammars.push(inner);
+            }
+        }
+    }
+}

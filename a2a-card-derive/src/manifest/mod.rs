@@ -3,6 +3,7 @@
 mod assemble;
 mod check;
 mod collect;
+mod editor;
 mod emit;
 mod home;
 mod listed;
@@ -14,6 +15,7 @@ mod target;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::hints::is_editor;
 use crate::item::Item;
 use read::Manifest;
 use target::Target;
@@ -24,7 +26,10 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         let mistake = check::misplaced();
         return quote!(#tokens #mistake);
     };
+    let hints = is_editor().then(|| editor::hints_for(&arguments, &tokens, target.self_type()));
     let manifest = Manifest::read(arguments, &item, target.self_type());
     let checked = check::check(&manifest, &target);
-    emit::emit(&manifest, &checked, item, &target)
+    let mut output = hints.unwrap_or_default();
+    output.extend(emit::emit(&manifest, &checked, item, &target));
+    output
 }

@@ -6,13 +6,16 @@ mod host;
 mod read;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 
 pub use check::{check, misplaced, repeated};
 pub use emit::{Emitted, emit};
 pub use read::{Setting, Skill};
 
+use crate::arguments::grammar::SKILL;
+use crate::hints::{hints, is_editor};
 use crate::item::{Item, Kind, SkillUse};
+use crate::self_type::SelfType;
 use crate::site::TraitImpl;
 
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -21,25 +24,32 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     }
     let handler = Item::scan(tokens.clone());
     let span = Span::call_site();
-    let addition = match handler.name() {
+    let mistake = match handler.name() {
         Some(_) if handler.attributes.iter().any(|attribute| attribute.meta.name == "skill") => {
-            repeated(span).into_token_stream()
+            repeated(span)
         }
         Some(name) if handler.kind == Kind::Function => {
+            let hints = is_editor().then(|| hints(arguments.clone(), &SKILL, SelfType::Unknown));
             let skill = Skill::read(arguments, span, &handler, &name, Setting::Alone);
-            let emitted = emit(&skill, &check(&skill, None));
-            if let Some(block) = TraitImpl::around(&handler) {
-                let mistake = (!block.is_reported).then(|| check::in_trait_impl(span));
-                let handler = emitted.stranded(tokens, block.local_owner.as_ref());
-                return quote!(#handler #mistake);
-            }
-            if let Some(host) = host::with_checks(&skill, &tokens, &emitted.checks) {
-                let definition = emitted.define(&handler.visibility, &TokenStream::new());
-                return quote!(#host #definition);
-            }
-            emitted.define(&handler.visibility, &emitted.checks)
+            return with_const(&skill, tokens, hints);
         }
-        _ => misplaced(span).into_token_stream(),
+        _ => misplaced(span),
     };
-    quote!(#tokens #addition)
+    quote!(#tokens #mistake)
+}
+
+/// The handler, and beside it the const of its skill.
+fn with_const(skill: &Skill, handler: TokenStream, hints: Option<TokenStream>) -> TokenStream {
+    let emitted = emit(skill, &check(skill, None));
+    if let Some(block) = TraitImpl::around(skill.handler) {
+        let mistake = (!block.is_reported).then(|| check::in_trait_impl(skill.span));
+        let handler = emitted.stranded(handler, block.local_owner.as_ref());
+        return quote!(#handler #mistake);
+    }
+    let checks = &emitted.checks;
+    let host = if hints.is_some() { None } else { host::with_checks(skill, &handler, checks) };
+    let preamble = if host.is_some() { TokenStream::new() } else { quote!(#hints #checks) };
+    let mut output = host.unwrap_or(handler);
+    output.extend(emitted.define(&skill.handler.visibility, &preamble));
+    output
 }

@@ -1,0 +1,86 @@
+//! Code for rust-analyzer alone, which completes and explains an attribute's keys.
+//!
+//! The editor treats a token in an attribute as what it becomes in the expansion. So each group
+//! becomes a struct with a documented field for each key, and the author's keys a pattern of it.
+//!
+//! To complete, it expands the attribute twice, once with a word added at the cursor, and looks at
+//! the same offset in both. So hints come before any output that the word could change.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use crate::arguments::grammar::SKILLS;
+use crate::arguments::key::{Form, Grammar, Key};
+use crate::self_type::SelfType;
+use crate::source::{as_group, is_punct, split_at_commas, stream};
+
+/// Asks who runs the macro: a `cfg` would have every build parse the hints, and warn of its name.
+pub fn is_editor() -> bool {
+    std::env::current_exe().is_ok_and(|program| {
+        program.file_name().is_some_and(|name| name.to_string_lossy().contains("rust-analyzer"))
+    })
+}
+
+/// A block statement for the `arguments` of a group, and for those of each group in it.
+pub fn hints(arguments: TokenStream, grammar: &Grammar, self_type: SelfType) -> TokenStream {
+    let (mut written, mut nested) = (Vec::new(), TokenStream::new());
+    for entry in split_at_commas(arguments) {
+        let Some(TokenTree::Ident(name)) = entry.first() else { continue };
+        let key = grammar.key_of(&entry);
+        // A keyword would break the pattern.
+        if syn::parse2::<Ident>(quote!(#name)).is_ok() {
+            written.push(name.clone());
+        } else if let Some(key) = key {
+            written.push(field_name(key, name.span()));
+        }
+        let enclosed = entry.get(1).and_then(|group| as_group(group, Delimiter::Parenthesis));
+        match (key, enclosed) {
+            (Some(Key { form: Form::Group(inner), .. }), Some(group)) => {
+                nested.extend(hints(group.stream(), inner, self_type));
+            }
+            (Some(key), Some(group)) if key.name == SKILLS.name => {
+                nested.extend(handlers(group.stream(), self_type));
+            }
+            _ => {}
+        }
+    }
+    let fields = grammar.keys.iter().map(field);
+    // A pattern for each key, as the editor would not offer a repeatable one that is in it already.
+    quote!({
+        #[allow(dead_code)]
+        struct Keys { #(#fields,)* }
+        #(let Keys { #written: _, .. }: Keys;)*
+        let Keys { .. }: Keys;
+        #nested
+    })
+}
+
+fn field(key: &Key) -> TokenStream {
+    let name = field_name(key, Span::call_site());
+    let doc = format!("{}\n\n`{}`", key.doc, key.sample());
+    let of_type = match key.form {
+        Form::Text | Form::Literal | Form::Params => quote!(&'static str),
+        Form::List => quote!(&'static [&'static str]),
+        Form::Flag => quote!(bool),
+        Form::Scopes | Form::Requirement | Form::Group(_) | Form::Setting => quote!(()),
+    };
+    quote!(#[doc = #doc] #name: #of_type)
+}
+
+/// No field can be named `crate`.
+fn field_name(key: &Key, span: Span) -> Ident {
+    Ident::new(if key.name == "crate" { "crate_" } else { key.name }, span)
+}
+
+/// Each path as a value. Where it expects a function, the editor adds no `()` to the name.
+fn handlers(paths: TokenStream, self_type: SelfType) -> TokenStream {
+    let paths = split_at_commas(paths).into_iter().map(|entry| {
+        let attributes = entry.chunks(2).take_while(|pair| is_punct(&pair[0], '#')).flatten();
+        self_type.resolve(stream(&entry[attributes.count()..]), &mut false)
+    });
+    // The unknown type fits any handler. The last statement is where the next path would be.
+    quote!({
+        #(let _: fn(Unknown) -> Unknown = #paths;)*
+        let _: fn(Unknown) -> Unknown = ::core::convert::identity;
+    })
+}
