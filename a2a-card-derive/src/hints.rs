@@ -1,7 +1,7 @@
 //! Code for rust-analyzer alone, which completes and explains an attribute's keys.
 //!
 //! The editor treats a token in an attribute as what it becomes in the expansion. So each group
-//! becomes a struct with a documented field for each key, and the author's keys a pattern of it.
+//! becomes a struct with a documented field for each key, and the author's keys its fields.
 //!
 //! To complete, it expands the attribute twice, once with a word added at the cursor, and looks at
 //! the same offset in both. So hints come before any output that the word could change.
@@ -12,7 +12,10 @@ use quote::quote;
 use crate::arguments::grammar::SKILLS;
 use crate::arguments::key::{Form, Grammar, Key};
 use crate::self_type::SelfType;
-use crate::source::{as_group, is_punct, split_at_commas, stream};
+use crate::source::{as_group, is_punct, is_word, split_at_commas, stream};
+
+/// The word that rust-analyzer adds at the cursor, and the one that it used to.
+const CURSOR_WORDS: [&str; 2] = ["raCompletionMarker", "intellijRulezz"];
 
 /// Asks who runs the macro: a `cfg` would have every build parse the hints, and warn of its name.
 pub fn is_editor() -> bool {
@@ -27,7 +30,7 @@ pub fn hints(arguments: TokenStream, grammar: &Grammar, self_type: SelfType) -> 
     for entry in split_at_commas(arguments) {
         let Some(TokenTree::Ident(name)) = entry.first() else { continue };
         let key = grammar.key_of(&entry);
-        // A keyword would break the pattern.
+        // A keyword would break the expression.
         if syn::parse2::<Ident>(quote!(#name)).is_ok() {
             written.push(name.clone());
         } else if let Some(key) = key {
@@ -45,12 +48,14 @@ pub fn hints(arguments: TokenStream, grammar: &Grammar, self_type: SelfType) -> 
         }
     }
     let fields = grammar.keys.iter().map(field);
-    // A pattern for each key, as the editor would not offer a repeatable one that is in it already.
+    // One value for each key, as the editor would not offer a repeatable key that is there already.
+    // The last is where the next key would be, and has to be as long as one that has a key.
     quote!({
         #[allow(dead_code)]
         struct Keys { #(#fields,)* }
-        #(let Keys { #written: _, .. }: Keys;)*
-        let Keys { .. }: Keys;
+        const fn __any<T>() -> T { loop {} }
+        #(Keys { #written: __any(), ..__any() };)*
+        Keys { ..::core::convert::identity(__any()) };
         #nested
     })
 }
@@ -72,15 +77,27 @@ fn field_name(key: &Key, span: Span) -> Ident {
     Ident::new(if key.name == "crate" { "crate_" } else { key.name }, span)
 }
 
-/// Each path as a value. Where it expects a function, the editor adds no `()` to the name.
+/// Each path as a value.
 fn handlers(paths: TokenStream, self_type: SelfType) -> TokenStream {
     let paths = split_at_commas(paths).into_iter().map(|entry| {
         let attributes = entry.chunks(2).take_while(|pair| is_punct(&pair[0], '#')).flatten();
-        self_type.resolve(stream(&entry[attributes.count()..]), &mut false)
+        let path = match &entry[attributes.count()..] {
+            [first, rest @ ..] if is_word(first, "Self") => quote!(__Self #(#rest)*),
+            path => stream(path),
+        };
+        // The editor adds `()` to a function that lacks them. A lasting call would have to fit.
+        let text = path.to_string();
+        let call = CURSOR_WORDS.iter().any(|word| text.contains(word)).then(|| quote!(()));
+        quote!(#path #call)
     });
-    // The unknown type fits any handler. The last statement is where the next path would be.
+    let alias = match self_type {
+        SelfType::Known(owner) => Some(quote!(type __Self = #owner;)),
+        SelfType::Unknown | SelfType::Generic => None,
+    };
+    // The last statement is where the next path would be.
     quote!({
-        #(let _: fn(Unknown) -> Unknown = #paths;)*
-        let _: fn(Unknown) -> Unknown = ::core::convert::identity;
+        #alias
+        #(let _ = #paths;)*
+        let _ = drop::<()>;
     })
 }
