@@ -18,8 +18,8 @@ pub enum Lookup {
 }
 
 #[track_caller]
-pub const fn check_listed(skill: &Skill, handler: &str, lookup: Lookup) {
-    if !skill.is_missing() {
+pub const fn check_listed(skills: &[Skill], index: usize, handler: &str, lookup: Lookup) {
+    if !skills[index].is_missing() {
         return;
     }
     let (place, help) = match lookup {

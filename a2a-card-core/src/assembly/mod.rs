@@ -13,9 +13,9 @@ mod manifest;
 mod message;
 mod sentence;
 mod tally;
-mod typed;
 mod values;
 
+pub use crate::constant::Value;
 pub use crate::rules::essential::Check;
 pub use bytes::text;
 pub use fragment::Piece;
@@ -23,5 +23,4 @@ pub use listed::{Lookup, NO_SKILL, check_listed};
 pub use manifest::{Draft, Manifest, Section};
 pub use sentence::{default_name, sentence, sentence_len};
 pub use tally::Tally;
-pub use typed::{BareWord, Value};
 pub use values::{check_list, check_text};

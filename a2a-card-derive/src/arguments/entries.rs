@@ -90,13 +90,20 @@ impl Reader<'_> {
                 list.append(&mut part);
                 continue;
             }
+            while let Some(end) = part.iter().skip(1).position(|token| is_punct(token, ';')) {
+                let message = "entries are separated by commas";
+                self.error(part[end + 1].span(), &WRONG_TYPE, message, "write `,` in place of `;`");
+                let rest = part.split_off(end + 2);
+                part.pop();
+                parts.push(std::mem::replace(&mut part, rest));
+            }
             while let Some(next) = after_missing_comma(&part) {
                 let message = "a comma is missing before this key";
                 self.error(part[next].span(), &WRONG_TYPE, message, "separate entries with `,`");
                 let rest = part.split_off(next);
                 parts.push(std::mem::replace(&mut part, rest));
             }
-            parts.push(part);
+            parts.extend((!part.is_empty()).then_some(part));
         }
         parts
     }

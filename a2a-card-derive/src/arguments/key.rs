@@ -1,5 +1,6 @@
 //! The vocabulary in which the grammar describes a key.
 
+use a2a_card_core::naming::is_respelt;
 use a2a_card_core::rules::catalog::Rule;
 use a2a_card_core::rules::schema::Field;
 use proc_macro2::TokenTree;
@@ -94,6 +95,10 @@ impl Grammar {
         let TokenTree::Ident(name) = entry.first()? else { return None };
         let name = name.to_string();
         self.keys.iter().find(|key| key.name == name)
+    }
+
+    pub fn refusal(&self, name: &str) -> Option<&'static Refusal> {
+        self.refusals.iter().find(|refusal| is_respelt(refusal.name, name))
     }
 
     pub fn is_nested(&self) -> bool {

@@ -9,6 +9,7 @@ use super::entries::{Arguments, Entry, FLAG};
 use super::expression::Type;
 use super::key::{Choice, Form, Key, Usage};
 use super::reader::Reader;
+use super::texts::in_quotes;
 
 impl Reader<'_> {
     /// The card's part of `arguments`, with `span` standing for the whole.
@@ -111,7 +112,13 @@ impl Reader<'_> {
             Form::Setting => (None, "no value"),
         };
         node.unwrap_or_else(|| {
-            self.wrong_form(entry, takes);
+            let is_text = matches!(entry.key.form, Form::Text | Form::Literal);
+            match assigned.filter(|_| is_text).and_then(in_quotes) {
+                Some(text) => {
+                    self.wrong_form_like(entry, takes, &format!("{} = {text}", entry.key.name));
+                }
+                None => self.wrong_form(entry, takes),
+            }
             self.placeholder(Type::Text)
         })
     }

@@ -1,10 +1,10 @@
 //! Spots, by its tokens, a value that only a running program could compute.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
-use crate::source::{as_group, is_punct, is_word, split_at_commas, stream, visible};
+use crate::source::{as_group, is_punct, is_word, split_at_commas, stream, string_value, visible};
 
-const MACROS: &[&str] = &["vec", "format", "format_args"];
+const MACROS: &[&str] = &["vec", "format"];
 const FUNCTIONS: &[(&str, &str)] = &[
     ("env", "var"),
     ("env", "var_os"),
@@ -15,7 +15,7 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("Box", "leak"),
     ("Default", "default"),
 ];
-const CONVERSIONS: &[&str] = &["to_string", "to_owned", "into", "to_vec", "clone", "as_ref"];
+const CONVERSIONS: &[&str] = &["to_string", "to_owned", "into", "to_vec", "clone"];
 const METHODS: &[&str] = &[
     "collect",
     "concat",
@@ -34,6 +34,8 @@ const METHODS: &[&str] = &[
     "unwrap_or_else",
 ];
 
+const JOIN: &str = "join literals with `concat!(…)`, which also takes `env!(…)`";
+
 /// The part of a value that cannot be const.
 pub struct RunTime {
     /// The macro, function or method, without its path.
@@ -49,6 +51,13 @@ impl RunTime {
         (0..tokens.len()).find_map(|index| Self::at(&tokens[..index], &tokens[index..]))
     }
 
+    pub fn call(function: &Ident) -> Self {
+        let fix = format!(
+            "make `{function}` a `const fn` that gives `'static` text, or write the value here"
+        );
+        Self { name: function.to_string(), shown: format!("{function}()"), fix: Some(fix) }
+    }
+
     fn at(before: &[TokenTree], rest: &[TokenTree]) -> Option<Self> {
         let found = |name: &str, shown: String, fix| Some(Self { name: name.into(), shown, fix });
         let name = match &rest[0] {
@@ -59,6 +68,12 @@ impl RunTime {
                     && !before.last().is_some_and(|last| is_punct(last, '!')) =>
             {
                 return Self::within(&visible(group.stream()));
+            }
+            TokenTree::Punct(plus)
+                if plus.as_char() == '+'
+                    && [before.last(), rest.get(1)].into_iter().flatten().any(is_string) =>
+            {
+                return found("+", "+".into(), Some(JOIN.into()));
             }
             _ => return None,
         };
@@ -75,7 +90,7 @@ impl RunTime {
                     "vec" => {
                         format!("write `[{}]`, without `vec!`", plain_texts(arguments.stream()))
                     }
-                    _ => "join literals with `concat!(…)`, which also takes `env!(…)`".into(),
+                    _ => JOIN.into(),
                 };
                 found(&name, format!("{name}!"), Some(fix))
             }
@@ -112,6 +127,28 @@ impl RunTime {
             }
         }
     }
+}
+
+/// The variable of an `env!`, alone or in `concat!`, that this build lacks.
+pub fn unset_variable(tokens: &[TokenTree]) -> Option<String> {
+    let [name, bang, TokenTree::Group(arguments)] = tokens else { return None };
+    let arguments = split_at_commas(arguments.stream());
+    match arguments.as_slice() {
+        _ if !is_punct(bang, '!') => None,
+        parts if is_word(name, "concat") => parts.iter().find_map(|part| unset_variable(part)),
+        // With a second argument, the author has worded the error.
+        [variable] if is_word(name, "env") => match variable.as_slice() {
+            [TokenTree::Literal(literal)] => {
+                string_value(literal).filter(|name| std::env::var_os(name).is_none())
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_string(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Literal(literal) if string_value(literal).is_some())
 }
 
 /// The elements of a `vec!`, if each is a literal, perhaps converted.

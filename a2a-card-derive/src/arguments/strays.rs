@@ -6,10 +6,10 @@ use a2a_card_core::rules::finding::quoted;
 use proc_macro2::{Delimiter, Span, TokenTree};
 
 use super::entries::{Arguments, Entry};
-use super::key::{Form, Grammar, Key, Usage};
+use super::key::{Form, Key, Usage};
 use super::reader::Reader;
 use crate::errors::Mistake;
-use crate::source::{Extent, as_group};
+use crate::source::{Extent, as_group, string_value};
 
 /// An entry's mistake, and the key that it stands in for, which is then not missing too.
 struct Stray {
@@ -27,9 +27,9 @@ impl Reader<'_> {
         for part in parts {
             let Stray { mistake, meant, is_misspelt } = match part.first() {
                 Some(TokenTree::Ident(name)) => {
-                    unknown_key(&name.to_string(), name.span(), grammar)
+                    unknown_key(&name.to_string(), name.span(), arguments)
                 }
-                _ => unnamed(part, grammar),
+                _ => unnamed(part, arguments),
             };
             let span = mistake.extent.0;
             arguments.entries.extend(meant.map(|key| Entry { key, span, rest: None }));
@@ -60,21 +60,38 @@ fn stand_in_for_the_rest(span: Span, meant: Option<&Key>, arguments: &mut Argume
     arguments.entries.extend(needed.map(|key| Entry { key, span, rest: None }));
 }
 
-fn unnamed(tokens: &[TokenTree], grammar: &Grammar) -> Stray {
+fn unnamed(tokens: &[TokenTree], arguments: &Arguments) -> Stray {
+    let grammar = arguments.grammar;
     let is_list = tokens.first().is_some_and(|first| as_group(first, Delimiter::Bracket).is_some());
     let list = grammar.keys.iter().find(|key| is_list && matches!(key.form, Form::List));
-    let meant = list.or(grammar.keys.first());
+    let is_lacking = |key: &&Key| {
+        let is_written = |entry: &Entry| entry.key.name == key.name && entry.rest.is_some();
+        (key.is_needed() || key.usage == Usage::Alternative)
+            && !arguments.entries.iter().any(is_written)
+    };
+    let meant = list.or(grammar.keys.iter().find(is_lacking)).or(grammar.keys.first());
     let message = format!("`{}` takes named keys", grammar.name);
-    let help = meant.map_or("remove this".into(), |key| format!("write `{}`", key.sample()));
+    let named = match tokens {
+        [TokenTree::Literal(literal)] => {
+            string_value(literal).and_then(|name| grammar.refusal(&name))
+        }
+        _ => None,
+    };
+    let help = match (named, meant) {
+        (Some(refusal), _) => refusal.help.into(),
+        (None, Some(key)) => format!("write `{}`", key.sample()),
+        (None, None) => "remove this".into(),
+    };
     let mistake = Mistake::new(Extent::of(tokens, Span::call_site()), &WRONG_TYPE, &message, &help);
     Stray { mistake, meant, is_misspelt: false }
 }
 
-fn unknown_key(name: &str, span: Span, grammar: &Grammar) -> Stray {
+fn unknown_key(name: &str, span: Span, arguments: &Arguments) -> Stray {
+    let grammar = arguments.grammar;
     let message = format!("`{}` has no key {}", grammar.name, quoted(name));
     let spelling = folded(name.trim_start_matches("r#"));
     let is_spelt = |other: &str| folded(other) == spelling;
-    if let Some(refusal) = grammar.refusals.iter().find(|refusal| is_spelt(refusal.name)) {
+    if let Some(refusal) = grammar.refusal(&spelling) {
         let message = format!("{message}: {}", refusal.reason);
         let mistake = Mistake::new(span, refusal.rule, &message, refusal.help);
         return Stray { mistake, meant: refusal.replaces, is_misspelt: false };
@@ -95,7 +112,10 @@ fn unknown_key(name: &str, span: Span, grammar: &Grammar) -> Stray {
     if let Some(key) = grammar.keys.iter().find(is_near) {
         return stray(&format!("write `{}`", key.sample()), Some(key), true);
     }
-    if let Some((group, nested)) = nested_key(grammar, &is_spelt) {
+    let given = arguments.entries.iter().map(|entry| entry.key);
+    if let Some((group, nested)) =
+        nested_key(given, &is_spelt).or_else(|| nested_key(grammar.keys, &is_spelt))
+    {
         return stray(&format!("it belongs inside a group: write `{nested}`"), Some(group), false);
     }
     match names.as_slice() {
@@ -104,15 +124,15 @@ fn unknown_key(name: &str, span: Span, grammar: &Grammar) -> Stray {
     }
 }
 
-/// The group of `grammar` that has such a key at any depth, and that key in its place.
+/// The group among `keys` that has such a key at any depth, and that key in its place.
 fn nested_key(
-    grammar: &Grammar,
+    keys: impl IntoIterator<Item = &'static Key>,
     is_spelt: &dyn Fn(&str) -> bool,
 ) -> Option<(&'static Key, String)> {
-    grammar.keys.iter().find_map(|group| {
+    keys.into_iter().find_map(|group| {
         let Form::Group(inner) = group.form else { return None };
         let own = inner.keys.iter().find(|key| is_spelt(key.name)).map(Key::sample);
-        let entry = own.or_else(|| Some(nested_key(inner, is_spelt)?.1))?;
+        let entry = own.or_else(|| Some(nested_key(inner.keys, is_spelt)?.1))?;
         Some((group, format!("{}({entry}, …)", group.name)))
     })
 }

@@ -60,8 +60,12 @@ impl Reader<'_> {
             items.push(item.unwrap_or_else(|| {
                 let message =
                     format!("an entry of `{}` must be a string or a const `&str`", entry.key.name);
-                let help = "put it in double quotes, with a comma between entries";
-                self.error(Extent::of(element, span), &WRONG_TYPE, &message, help);
+                let mended: Option<Vec<_>> = elements.iter().map(|item| in_quotes(item)).collect();
+                let help = match mended {
+                    Some(items) => format!("put words in double quotes: `[{}]`", items.join(", ")),
+                    None => "put it in double quotes, with a comma between entries".into(),
+                };
+                self.error(Extent::of(element, span), &WRONG_TYPE, &message, &help);
                 self.placeholder(Type::Text)
             }));
         }
@@ -84,13 +88,18 @@ impl Reader<'_> {
     }
 }
 
-/// The author's own string or word, as a list would hold it.
-fn in_quotes(item: &[TokenTree]) -> Option<String> {
-    let text = match item {
-        [TokenTree::Literal(literal)] => string_value(literal)?,
-        _ => bare_word(item)?.to_string(),
+/// The author's own string, or words such as `text/plain`, as a string literal.
+pub(super) fn in_quotes(item: &[TokenTree]) -> Option<String> {
+    if let [TokenTree::Literal(literal)] = item {
+        return Some(format!("{:?}", string_value(literal)?));
+    }
+    bare_word(item.get(..1)?)?;
+    let is_part = |(index, token): (usize, &TokenTree)| match token {
+        TokenTree::Ident(_) => index % 2 == 0,
+        _ => index % 2 == 1 && "-/+".chars().any(|mark| is_punct(token, mark)),
     };
-    Some(format!("{text:?}"))
+    let text = || item.iter().map(ToString::to_string).collect::<String>();
+    item.iter().enumerate().all(is_part).then(|| format!("{:?}", text()))
 }
 
 /// The elements of `[…]` or `&[…]`.

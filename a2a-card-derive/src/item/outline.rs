@@ -77,8 +77,12 @@ impl Item {
         self.head[..self.after_keyword].last().is_some_and(|last| is_word(last, keyword))
     }
 
+    pub fn is_const(&self) -> bool {
+        self.head[..self.after_keyword].iter().any(|qualifier| is_word(qualifier, "const"))
+    }
+
     pub fn const_name(&self) -> Option<&TokenTree> {
-        self.head.get(1).filter(|_| self.kind == Kind::Statement && is_word(&self.head[0], "const"))
+        self.head.get(1).filter(|_| self.kind == Kind::Statement && self.is_const())
     }
 
     /// From after the keyword up to the body.

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use crate::arguments::Listed;
 use crate::errors::check_at;
@@ -15,6 +15,9 @@ use crate::item::{Block, Item, Kind};
 use crate::names::const_name;
 use crate::site::Site;
 use crate::source::{is_punct, is_word};
+
+/// A const stops at its first error, but each costs compile time, so a long list shares them.
+const MOST_CHECK_CONSTS: usize = 12;
 
 pub struct Listing {
     /// The items that `skills` refer to, and their checks.
@@ -32,17 +35,20 @@ enum Scope {
 
 pub fn listing(listed: &[Listed], item: &Item, root: &TokenStream) -> Listing {
     // Inside a function, a glob import could not reach the handlers beside the manifest.
-    let site = if listed.is_empty() { None } else { Site::of_attribute() };
+    let Some(site) = listed.first().and_then(|_| Site::of_attribute()) else {
+        return Listing { items: TokenStream::new(), skills: listed.iter().map(plain).collect() };
+    };
     let mut skills = Vec::new();
-    let mut checks = TokenStream::new();
+    let mut checks = vec![TokenStream::new(); listed.len().min(MOST_CHECK_CONSTS)];
+    let (check, lookups) =
+        (quote!(#root::__private::check_listed), quote!(#root::__private::Lookup));
     // One import serves all the handlers of a module, as its cost grows with their number.
     let mut groups = BTreeMap::<_, (Ident, Vec<&Listed>)>::new();
-    let functions = if site.is_some() { functions_in(item) } else { Vec::new() };
-    for entry in listed {
+    let functions = functions_in(item);
+    for (position, entry) in listed.iter().enumerate() {
         let Listed { attributes, prefix, handler, extent } = entry;
-        let Some(scope) = site.as_ref().and_then(|site| scope(entry, site)) else {
-            let name = const_name(handler);
-            skills.push(quote!(#attributes #prefix #name));
+        let Some(scope) = scope(entry, &site) else {
+            skills.push(plain(entry));
             continue;
         };
         let number = groups.len();
@@ -54,30 +60,37 @@ pub fn listing(listed: &[Listed], item: &Item, root: &TokenStream) -> Listing {
         skills.push(quote!(#attributes #group[#index]));
 
         let lookup = match scope {
-            Scope::Here if functions.contains(handler) => quote!(Block),
+            Scope::Here if functions.contains(&handler.to_string()) => quote!(Block),
             Scope::Here => quote!(Here),
             Scope::Module => quote!(Module),
             Scope::Type => quote!(Type),
         };
         let name = handler.to_string();
-        let arguments = quote!(&#group[#index], #name, #root::__private::Lookup::#lookup);
-        let call = check_at(*extent, &quote!(#root::__private::check_listed), &arguments);
-        checks.extend(quote!(#attributes const _: () = #call;));
+        let arguments = quote!(#group, #index, #name, #lookups::#lookup);
+        let call = check_at(*extent, &check, &arguments);
+        checks[position % MOST_CHECK_CONSTS].extend(quote!(#attributes #call;));
     }
     let mut items = TokenStream::new();
     for ((scope, ..), (group, members)) in &groups {
-        let (attributes, value) = (&members[0].attributes, look_up(*scope, members, root));
+        let (attributes, value) = (&members[0].attributes, look_up(*scope, members, &site, root));
         items.extend(quote!(#attributes const #group: &[#root::Skill] = #value;));
     }
-    items.extend(checks);
+    let checks = checks.iter().filter(|statements| !statements.is_empty());
+    items.extend(quote!(#(const _: () = { #checks };)*));
     Listing { items, skills }
 }
 
-/// Where the handler is looked up, unless a stand-in could get in the way of its const.
+fn plain(Listed { attributes, prefix, handler, .. }: &Listed) -> TokenStream {
+    let name = const_name(handler);
+    quote!(#attributes #prefix #name)
+}
+
+/// Where the handler is looked up, unless its const is sure to be there or a stand-in could get in
+/// its way.
 fn scope(Listed { prefix, handler, .. }: &Listed, site: &Site) -> Option<Scope> {
     let tokens: Vec<_> = prefix.clone().into_iter().collect();
     if tokens.is_empty() {
-        return Some(Scope::Here);
+        return (!site.has_skill(handler)).then_some(Scope::Here);
     }
     if tokens.iter().any(|token| is_word(token, "as")) {
         return None;
@@ -99,46 +112,48 @@ fn scope(Listed { prefix, handler, .. }: &Listed, site: &Site) -> Option<Scope> 
 }
 
 /// A list of the skills of `members`, which share a prefix.
-fn look_up(scope: Scope, members: &[&Listed], root: &TokenStream) -> TokenStream {
+fn look_up(scope: Scope, members: &[&Listed], site: &Site, root: &TokenStream) -> TokenStream {
     let prefix = &members[0].prefix;
     let names: Vec<_> = members.iter().map(|member| const_name(&member.handler)).collect();
     // At the call site, where no lint blames the author for an unused one.
     let distinct: BTreeSet<_> = names.iter().map(Ident::to_string).collect();
     let stand_ins = distinct.iter().map(|name| Ident::new(name, Span::call_site()));
-    let import = match scope {
-        Scope::Type => {
-            return quote!({
-                trait __A2aStandIn { #(const #stand_ins: #root::Skill = #root::__private::NO_SKILL;)* }
-                impl<T: ?::core::marker::Sized> __A2aStandIn for T {}
-                &[#(#prefix #names),*]
-            });
+    let stand_ins: Vec<_> = stand_ins.collect();
+    let import = quote!(use #root::__private::{#(NO_SKILL as #stand_ins),*};);
+    match scope {
+        Scope::Here => quote!({ #import { use self::*; &[#(#names),*] } }),
+        Scope::Module => {
+            // Before the edition of 2018, a `use` path starts at the crate's root.
+            let first = prefix.clone().into_iter().next();
+            let is_child = matches!(first, Some(TokenTree::Ident(name)) if site.has_module(&name));
+            let start = is_child.then(|| quote!(self::));
+            let last = prefix.clone().into_iter().filter(|token| !is_punct(token, ':')).last();
+            let span = last.map_or_else(Span::call_site, |module| module.span());
+            let renamed = quote_spanned!(span=> {self as __a2a_module});
+            // The module is named outside the glob's block, where none of its own items can be taken
+            // for it. If rustc cannot find it, that name spoils the list, which silences our checks.
+            quote!({
+                #import
+                use #root::__private::NO_SKILL as __a2a_module;
+                {
+                    use #start #prefix #renamed;
+                    let _ = __a2a_module;
+                    { use __a2a_module::*; &[#(#names),*] }
+                }
+            })
         }
-        Scope::Here => quote!(
-            use self::*;
-        ),
-        Scope::Module => quote!(
-            use __a2a_module::*;
-        ),
-    };
-    let module = (scope == Scope::Module).then(|| import_module(prefix));
-    quote!({
-        #module
-        use #root::__private::{#(NO_SKILL as #stand_ins),*};
-        { #import &[#(#names),*] }
-    })
-}
-
-/// Names the module outside the glob's block, where none of its own items can be taken for it.
-fn import_module(prefix: &TokenStream) -> TokenStream {
-    let mut path: Vec<_> = prefix.clone().into_iter().collect();
-    // In this crate's edition: in that of 2015, a `use` path starts at the crate's root.
-    if let Some(first @ TokenTree::Ident(_)) = path.first_mut() {
-        first.set_span(first.span().resolved_at(Span::mixed_site()));
+        Scope::Type => quote!({
+            trait __A2aStandIn { #(const #stand_ins: #root::Skill = #root::__private::NO_SKILL;)* }
+            impl<T: ?::core::marker::Sized> __A2aStandIn for T {}
+            &[#(#prefix #names),*]
+        }),
     }
-    quote!(use #(#path)* {self as __a2a_module};)
 }
 
-fn functions_in(item: &Item) -> Vec<Ident> {
+fn functions_in(item: &Item) -> BTreeSet<String> {
     let items = item.body.iter().flat_map(|body| Block::scan(body.stream()).items);
-    items.filter(|item| item.kind == Kind::Function).filter_map(|item| item.name()).collect()
+    items
+        .filter(|item| item.kind == Kind::Function)
+        .filter_map(|item| Some(item.name()?.to_string()))
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! The items of the attribute's file, and what they rule out.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::file::{MARK, SourceFile, is_unindented};
@@ -14,6 +16,10 @@ pub struct Site {
     items: Vec<Item>,
     /// Of the attribute's own module.
     imports: Vec<Import>,
+    /// The names of that module's own modules.
+    modules: Vec<Ident>,
+    /// Its functions. Of those that share a name under exclusive `cfg`s, the last.
+    functions: BTreeMap<String, Item>,
     /// Among `items`, the impl block whose method has the attribute.
     block: Option<usize>,
 }
@@ -43,12 +49,15 @@ impl Site {
     /// Adds a module's items, and says whether the attribute is somewhere among them.
     fn add_module(&mut self, tokens: TokenStream, searches_methods: bool) -> bool {
         let (mut is_here, mut is_deeper) = (false, false);
-        let mut imports = Vec::new();
+        let (mut imports, mut modules, mut functions) = (Vec::new(), Vec::new(), BTreeMap::new());
         for item in Block::scan(tokens).items {
             is_here |= is_marked(&item);
             match (item.kind, &item.body) {
-                (Kind::Module, Some(body)) => {
-                    is_deeper |= self.add_module(body.stream(), searches_methods);
+                (Kind::Module, body) => {
+                    modules.extend(item.name());
+                    is_deeper |= body
+                        .as_ref()
+                        .is_some_and(|body| self.add_module(body.stream(), searches_methods));
                 }
                 (Kind::Impl, _) if searches_methods && members(&item).iter().any(is_marked) => {
                     (is_here, self.block) = (true, Some(self.items.len()));
@@ -56,12 +65,14 @@ impl Site {
                 (Kind::Statement, _) => imports.extend(Import::of(&item)),
                 _ => {}
             }
-            if item.kind != Kind::Function {
+            if item.kind == Kind::Function {
+                functions.extend(item.name().map(|name| (name.to_string(), item)));
+            } else {
                 self.items.push(item);
             }
         }
         if is_here {
-            self.imports = imports;
+            (self.imports, self.modules, self.functions) = (imports, modules, functions);
         }
         is_here || is_deeper
     }
@@ -70,11 +81,36 @@ impl Site {
         self.items.iter().filter(move |item| item.name().is_some_and(|own| own == name))
     }
 
+    pub fn has_module(&self, name: &Ident) -> bool {
+        self.modules.contains(name)
+    }
+
+    pub fn has_run_time_function(&self, name: &Ident) -> bool {
+        let function = self.functions.get(&name.to_string());
+        function.is_some_and(|function| !function.is_const() && !is_conditional(function))
+    }
+
+    pub fn has_skill(&self, handler: &Ident) -> bool {
+        self.functions.get(&handler.to_string()).is_some_and(is_skill)
+    }
+
     pub fn declares_type(&self, name: &str) -> bool {
         let is_type = |item: &Item| {
             item.kind == Kind::Type || ["type", "union"].iter().any(|word| item.has_keyword(word))
         };
         self.named(name).any(is_type)
+    }
+
+    pub fn may_be_const(&self, word: &Ident) -> bool {
+        let name = word.to_string();
+        let defines = |item: &Item| {
+            is_macro_call(item)
+                || item.const_name().is_some_and(|own| is_word(own, &name))
+                || (item.has_keyword("static") && mentions(item.signature(), &name))
+        };
+        let imports =
+            |import: &Import| import.has(&name) || (import.has("*") && !is_unaware(&import.root));
+        self.items.iter().any(defines) || self.imports.iter().any(imports)
     }
 
     /// Whether the macro or method `name` may be the author's own, and const.
@@ -140,10 +176,8 @@ impl TraitImpl {
         if !is_as_written || !site.is_without_skills(&owner.trait_path) {
             return None;
         }
-        let is_reported = members(block).iter().take_while(|item| !is_marked(item)).any(|item| {
-            let has = |name| item.attributes.iter().any(|attribute| attribute.meta.name == name);
-            has("skill") && item.visibility.is_empty() && !has("cfg") && !has("cfg_attr")
-        });
+        let reports = |item: &Item| is_skill(item) && item.visibility.is_empty();
+        let is_reported = members(block).iter().take_while(|item| !is_marked(item)).any(reports);
         let is_local = !owner.is_generic && site.declares_type(&owner.self_type.to_string());
         Some(Self { local_owner: is_local.then_some(owner), is_reported })
     }
@@ -166,8 +200,27 @@ fn mentions(tokens: &[TokenTree], word: &str) -> bool {
     tokens.iter().any(|token| is_word(token, word))
 }
 
+fn has_attribute(item: &Item, name: &str) -> bool {
+    item.attributes.iter().any(|attribute| attribute.meta.name == name)
+}
+
+fn is_conditional(item: &Item) -> bool {
+    has_attribute(item, "cfg") || has_attribute(item, "cfg_attr")
+}
+
+/// In every build.
+fn is_skill(item: &Item) -> bool {
+    has_attribute(item, "skill") && !is_conditional(item)
+}
+
 fn is_marked(item: &Item) -> bool {
     item.attributes.iter().any(|attribute| attribute.meta.has_segment(MARK))
+}
+
+fn is_macro_call(item: &Item) -> bool {
+    item.kind == Kind::Other
+        && !item.has_keyword("macro_rules")
+        && item.signature().iter().any(|token| is_punct(token, '!'))
 }
 
 /// Whether `item` is a trait with a skill, a skill's const, or a macro call that may give one.
@@ -179,8 +232,7 @@ fn may_give_skills(item: &Item) -> bool {
         }
         !uses.is_empty()
             || member.const_name().is_some_and(|name| name.to_string().ends_with("_SKILL"))
-            || (member.kind == Kind::Other
-                && member.signature().iter().any(|mark| is_punct(mark, '!')))
+            || is_macro_call(member)
     };
     item.has_keyword("trait") && members(item).iter().any(may_give)
 }

@@ -2,13 +2,13 @@
 //!
 //! A const fn cannot call a trait's method, so each type that fits has inherent ones. For any
 //! other, method lookup goes on through `Deref` to a method whose bound no type meets.
+//! rustc prints the paths of these items, so they are not under the macros' private module.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 pub struct Value<T>(pub T);
 
-/// What a bare word means when it names nothing.
 pub struct BareWord;
 
 macro_rules! fitting {
