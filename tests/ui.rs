@@ -1,4 +1,5 @@
 //! Compile errors. In each file of `ui/`, `//~ RULE` marks a line that must fail for that rule.
+//! `ui/broken/` has agents that are each broken as people break the attributes of other crates.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,15 +11,20 @@ use serde_json::Value;
 #[rustversion::attr(not(stable(1.95)), ignore = "the .stderr files hold Rust 1.95's wording")]
 #[test]
 fn errors_read_as_recorded() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    cases.compile_fail("tests/ui/broken/*.rs");
 }
 
-/// Holds on any toolchain: each mistake gives one error, on its line, for its own rule.
+/// Holds on any toolchain: each mistake gives one error, on its line, for its own rule,
+/// and names nothing that the macros wrote.
 #[test]
 fn each_mistake_gives_one_error_for_its_rule() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = fs::read_dir(root.join("tests/ui")).unwrap().map(|entry| entry.unwrap().path());
-    let cases: Vec<_> = files.filter(|path| path.extension().unwrap() == "rs").collect();
+    let entries = ["tests/ui", "tests/ui/broken"].map(|folder| fs::read_dir(root.join(folder)));
+    let files = entries.into_iter().flat_map(Result::unwrap).map(|entry| entry.unwrap().path());
+    let cases: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|end| end == "rs")).collect();
     assert!(!cases.is_empty());
     let messages = check(root, &cases);
     for case in &cases {
@@ -33,6 +39,13 @@ fn each_mistake_gives_one_error_for_its_rule() {
         actual.sort();
         assert!(!expected.is_empty(), "{} marks no error", case.display());
         assert_eq!(actual, expected, "in {}", case.display());
+        if !case.ends_with("left_to_rustc.rs") {
+            for message in messages.iter().filter(is_of_case).filter(|it| error(it).is_some()) {
+                let text = message["message"]["rendered"].as_str().unwrap();
+                let hidden = ["_SKILL", "__A2A", "__a2a", "__private"];
+                assert!(!hidden.iter().any(|name| text.contains(name)), "a hidden name in {text}");
+            }
+        }
     }
 }
 

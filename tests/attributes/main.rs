@@ -9,6 +9,7 @@ pub mod doc_links;
 pub mod generated;
 pub mod generics;
 pub mod long_values;
+pub mod lookups;
 pub mod nested_manifests;
 pub mod scopes;
 

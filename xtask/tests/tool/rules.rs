@@ -66,6 +66,30 @@ const IN_SOURCE: &[[&str; 4]] = &[
     ],
 ];
 
+/// The same for the rules that only an attribute can break.
+const IN_ATTRIBUTE: &[[&str; 4]] = &[
+    [
+        "not-a-skill",
+        "/// Helps.",
+        "pub fn a() {}\n#[a2a_card::manifest(name = \"A\", description = \"A\", \
+         interface(url = \"https://a.example\"), skills(a))] pub struct A;\n/// Helps.",
+        "pub fn a() {}\n/// Helps.",
+    ],
+    [
+        "not-const",
+        "pub mod desk {",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = vec![\"a\"])] pub fn a() {}",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] pub fn a() {}",
+    ],
+    [
+        "needs-manifest",
+        "/// Helps.",
+        "pub struct A;\nimpl Drop for A { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] \
+         fn drop(&mut self) {} }\n/// Helps.",
+        "pub struct A;\nimpl Drop for A { fn drop(&mut self) {} }\n/// Helps.",
+    ],
+];
+
 fn padded(text: &str) -> String {
     let mut text = text.to_owned();
     for count in [8000, 9300] {
@@ -108,12 +132,22 @@ fn one_mistake_in_a_build_gives_its_finding() {
 }
 
 #[test]
+fn one_mistake_in_an_attribute_fails_the_build_with_its_rule() {
+    for [id, old, failing, passing] in IN_ATTRIBUTE {
+        let source = |new| edited(&agent("Desk", ""), old, new);
+        let scratch = Scratch::library(id, &source(failing));
+        scratch.card("").exits(2).says(&format!("[{id}]"));
+        scratch.write("src/lib.rs", source(passing)).card("").exits(0);
+    }
+}
+
+#[test]
 fn each_rule_has_fixtures_and_an_explanation() {
     let scratch = Scratch::new();
     let list = scratch.card("explain").exits(0).out;
     for Rule { id, summary, explanation, source, .. } in RULES {
         assert!(
-            IN_CARD.iter().chain(IN_SOURCE).any(|[rule, ..]| rule == id),
+            IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id),
             "no fixture for {id}"
         );
         assert!(list.contains(id) && list.contains(summary));

@@ -1,0 +1,18 @@
+//! The handler is called.
+use a2a_card::manifest;
+
+mod billing {
+    /// Refunds.
+    #[a2a_card::skill(tags = ["money"])]
+    pub fn refund() {}
+}
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    skills(billing::refund()), //~ wrong-type
+)]
+struct Desk;
+
+fn main() {}

@@ -1,0 +1,18 @@
+//! A whole module is listed.
+use a2a_card::manifest;
+
+mod billing {
+    /// Refunds.
+    #[a2a_card::skill(tags = ["money"])]
+    pub fn refund() {}
+}
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    skills(billing), //~ not-a-skill
+)]
+struct Desk;
+
+fn main() {}

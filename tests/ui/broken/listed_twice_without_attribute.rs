@@ -1,0 +1,15 @@
+//! Two paths that lead nowhere are no duplicate id.
+use a2a_card::manifest;
+
+fn track() {}
+fn quote() {}
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    skills(track, quote), //~ not-a-skill not-a-skill
+)]
+struct Desk;
+
+fn main() {}

@@ -1,0 +1,14 @@
+//! The handler has no `#[skill]`.
+use a2a_card::manifest;
+
+fn track() {}
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    skills(track), //~ not-a-skill
+)]
+struct Desk;
+
+fn main() {}

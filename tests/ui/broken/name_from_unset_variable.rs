@@ -1,0 +1,8 @@
+//! The variable is set at run time only.
+use a2a_card::skill;
+
+/// Tracks.
+#[skill(tags = ["parcels"], name = env!("TRACK_NAME"))] //~ not-const
+fn track() {}
+
+fn main() {}

@@ -1,0 +1,18 @@
+//! OpenAPI's flat scheme.
+use a2a_card::{manifest, skill};
+
+struct Desk;
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    security_scheme(name = "user", type = "http", scheme = "bearer", bearer_format = "JWT"), //~ unknown-field
+)]
+impl Desk {
+    /// Tracks.
+    #[skill(tags = ["parcels"])]
+    fn track(&self) {}
+}
+
+fn main() {}

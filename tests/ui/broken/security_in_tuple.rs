@@ -1,0 +1,18 @@
+//! utoipa's form of a requirement.
+use a2a_card::{manifest, skill};
+
+struct Desk;
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+    security(("user" = [])), //~ wrong-type
+)]
+impl Desk {
+    /// Tracks.
+    #[skill(tags = ["parcels"])]
+    fn track(&self) {}
+}
+
+fn main() {}

@@ -1,0 +1,17 @@
+//! The tags of a collected skill have no quotes.
+use a2a_card::{manifest, skill};
+
+struct Desk;
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = "https://a.example"),
+)]
+impl Desk {
+    /// Tracks.
+    #[skill(tags = [parcels])] //~ wrong-type
+    fn track(&self) {}
+}
+
+fn main() {}

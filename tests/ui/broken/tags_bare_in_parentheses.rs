@@ -1,0 +1,8 @@
+//! serde's style of list.
+use a2a_card::skill;
+
+/// Tracks.
+#[skill(tags(parcels, post))] //~ wrong-type
+fn track() {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+//! A `Vec` of tags.
+use a2a_card::skill;
+
+/// Tracks.
+#[skill(tags = vec!["parcels", "post"])] //~ not-const
+fn track() {}
+
+fn main() {}

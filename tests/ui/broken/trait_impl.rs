@@ -1,0 +1,17 @@
+//! No manifest collects the trait impl.
+use a2a_card::skill;
+
+trait Track {
+    fn track(&self);
+    fn find(&self) {}
+}
+
+struct Till;
+
+impl Track for Till {
+    /// Tracks.
+    #[skill(tags = ["parcels"])] //~ needs-manifest
+    fn track(&self) {}
+}
+
+fn main() {}

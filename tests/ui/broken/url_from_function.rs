@@ -1,0 +1,21 @@
+//! A function gives the URL.
+use a2a_card::{manifest, skill};
+
+fn url() -> String {
+    String::new()
+}
+
+struct Desk;
+
+/// A desk.
+#[manifest(
+    name = "Desk",
+    interface(url = url()), //~ not-const
+)]
+impl Desk {
+    /// Tracks.
+    #[skill(tags = ["parcels"])]
+    fn track(&self) {}
+}
+
+fn main() {}
