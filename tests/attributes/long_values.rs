@@ -31,7 +31,7 @@ pub fn find() {}
 /// Has a raised limit.
 #[manifest(
     name = "Desk", description = PROSE, interface(url = "https://a.example"),
-    max_bytes = 50_000, skills(track, audit),
+    security_scheme(name = "staff", mtls), max_bytes = 50_000, skills(track, audit),
 )]
 pub struct Raised;
 
@@ -43,7 +43,10 @@ pub struct Raised;
 pub struct Unlimited;
 
 /// Has the default limit, which extended skills do not count towards.
-#[manifest(name = "Desk", interface(url = "https://a.example"), skills(find, audit))]
+#[manifest(
+    name = "Desk", interface(url = "https://a.example"),
+    security_scheme(name = "staff", mtls), skills(find, audit),
+)]
 pub struct Small;
 
 #[test]
