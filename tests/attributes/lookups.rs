@@ -1,5 +1,5 @@
 //! Names that the stand-ins behind `skills(..)` and bare words must not hide.
-#![allow(non_camel_case_types, non_upper_case_globals)]
+#![allow(non_camel_case_types, non_upper_case_globals, clippy::module_inception)]
 
 use a2a_card::{Skill, manifest, skill};
 
@@ -91,9 +91,10 @@ pub fn shadowed() {}
 
 /// Has an item of its const's name.
 #[skill(tags = [lower])]
-pub fn redeclares() {
+#[must_use]
+pub fn redeclares() -> &'static str {
     const lower: &str = "";
-    assert_eq!(lower, "");
+    lower
 }
 
 macro_rules! format {

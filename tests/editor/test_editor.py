@@ -72,7 +72,7 @@ class Editor(unittest.TestCase):
 
     def test_a_skill_offers_its_keys_wherever_it_is(self):
         for place in [skill, method, in_impl, in_module]:
-            for keys in ["$0", "ta$0", 'tags = ["a"], $0', 'ex$0, tags = ["a"]', '$0, extended']:
+            for keys in ["$0", "ta$0", 'tags = ["a"], $0', 'ex$0, tags = ["a"]', "$0, extended"]:
                 with self.subTest(place=place.__name__, keys=keys):
                     offers = self.offers(place(keys))
                     self.assertLessEqual(SKILL_KEYS, offers)
