@@ -122,6 +122,10 @@ fn look_up(scope: Scope, members: &[&Listed], site: &Site, root: &TokenStream) -
     let import = quote!(use #root::__private::{#(NO_SKILL as #stand_ins),*};);
     match scope {
         Scope::Here => quote!({ #import { use self::*; &[#(#names),*] } }),
+        // Older compilers cannot rename such a path, and no item can be taken for it.
+        Scope::Module if prefix.clone().into_iter().all(|token| is_relative(&token)) => {
+            quote!({ #import { use #prefix *; &[#(#names),*] } })
+        }
         Scope::Module => {
             // Before the edition of 2018, a `use` path starts at the crate's root.
             let first = prefix.clone().into_iter().next();
@@ -148,6 +152,10 @@ fn look_up(scope: Scope, members: &[&Listed], site: &Site, root: &TokenStream) -
             &[#(#prefix #names),*]
         }),
     }
+}
+
+fn is_relative(token: &TokenTree) -> bool {
+    is_punct(token, ':') || ["self", "super", "crate"].iter().any(|word| is_word(token, word))
 }
 
 fn functions_in(item: &Item) -> BTreeSet<String> {
