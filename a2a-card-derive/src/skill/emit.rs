@@ -84,7 +84,8 @@ impl Emitted<'_> {
             let definition = self.define(&quote!(pub), &self.checks);
             let block =
                 quote!(#[allow(dead_code, non_local_definitions)] #inherent_impl { #definition });
-            *body = refilled(body, quote!(#block #body));
+            let statements = body.stream();
+            *body = refilled(body, quote!(#block { #statements }));
         }
         handler.into_token_stream()
     }
