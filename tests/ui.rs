@@ -1,6 +1,7 @@
 //! Compile errors. In each file of `ui/`, `//~ RULE` marks a line that must fail for that rule.
 //! `ui/broken/` has agents that are each broken as people break the attributes of other crates.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -75,7 +76,10 @@ fn check(root: &Path, cases: &[PathBuf]) -> Vec<Value> {
         .unwrap();
     eprintln!("{}", String::from_utf8_lossy(&output.stderr));
     let lines = String::from_utf8(output.stdout).unwrap();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    // Cargo shows a person each text once, but passes on an incremental build's repeats as JSON.
+    let mut shown = HashSet::new();
+    let messages = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    messages.filter(|message| shown.insert(message["message"]["rendered"].to_string())).collect()
 }
 
 /// An error's line, and its rule or else rustc's code for it.
