@@ -44,8 +44,10 @@ pub struct Unlimited;
 
 /// Has the default limit, which extended skills do not count towards.
 #[manifest(
-    name = "Desk", interface(url = "https://a.example"),
-    security_scheme(name = "staff", mtls), skills(find, audit),
+    name = "Desk",
+    interface(url = "https://a.example"),
+    security_scheme(name = "staff", mtls),
+    skills(find, audit)
 )]
 pub struct Small;
 

@@ -53,12 +53,14 @@ impl Reader<'_> {
             self.generic_self(extent);
             return Some(self.placeholder(of_type));
         }
-        let tokens = match bare_word(&written) {
-            Some(word) if self.site().is_some() => self.looked_up(word, wanted, words),
-            _ => self.typed(tokens, &written, wanted),
+        let word = bare_word(&written).filter(|_| self.site().is_some());
+        let is_inline = uses_self || word.is_some();
+        let tokens = match word {
+            Some(word) => self.looked_up(word, wanted, words),
+            None => self.typed(tokens, &written, wanted),
         };
         let expression =
-            Expression { tokens, extent, of_type, optional: false, checked: true, uses_self };
+            Expression { tokens, extent, of_type, optional: false, checked: true, is_inline };
         Some(self.deferred(extent, expression))
     }
 

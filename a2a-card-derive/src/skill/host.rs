@@ -19,7 +19,7 @@ pub fn with_checks(
     checks: &TokenStream,
 ) -> Option<TokenStream> {
     let computed: Vec<_> = skill.reading.expressions.iter().filter(|value| value.checked).collect();
-    if computed.is_empty() || computed.iter().any(|value| value.uses_self) {
+    if computed.is_empty() || computed.iter().any(|value| value.is_inline) {
         return None;
     }
     let mut declared = Vec::new();
