@@ -58,7 +58,7 @@ impl Endpoint {
         }
     }
 
-    fn respond(&self, method: &Method, request: &HeaderMap) -> Response<Full<Bytes>> {
+    pub(crate) fn respond(&self, method: &Method, request: &HeaderMap) -> Response<Full<Bytes>> {
         let (mut head, mut body) = Response::new(Full::default()).into_parts();
         let (headers, fixed) = (&mut head.headers, HeaderValue::from_static);
         headers.reserve(6);

@@ -15,6 +15,21 @@ fn errors_read_as_recorded() {
     let cases = trybuild::TestCases::new();
     cases.compile_fail("tests/ui/*.rs");
     cases.compile_fail("tests/ui/broken/*.rs");
+    cases.compile_fail("tests/ui/dispatch/*.rs");
+}
+
+/// These need the feature `server`, which takes minutes to check, so only their record is read.
+#[test]
+fn each_handler_that_cannot_be_called_gives_one_error_with_a_fix() {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ui/dispatch"));
+    let records = folder.unwrap().map(|entry| entry.unwrap().path().with_extension("stderr"));
+    let texts: Vec<_> = records.map(|record| fs::read_to_string(record).unwrap()).collect();
+    assert!(!texts.is_empty());
+    for text in texts {
+        assert_eq!(text.lines().filter(|line| line.starts_with("error")).count(), 1, "{text}");
+        assert!(["[handler-signature]", "[missing-dispatch]"].iter().any(|id| text.contains(id)));
+        assert!(text.contains("help: ") && !text.contains("_SKILL"), "{text}");
+    }
 }
 
 /// Holds on any toolchain: each mistake gives one error, on its line, for its own rule,

@@ -16,7 +16,7 @@ pub fn enforce(
     shared: &Shared,
     longest: usize,
 ) -> TokenStream {
-    let Shared { root, options } = shared;
+    let Shared { root, options, .. } = shared;
     let mut statements = TokenStream::new();
     for Deferral { expression, check, label } in &checked.deferrals {
         let Expression { tokens, extent, of_type, is_inline, .. } = &expressions[*expression];

@@ -5,6 +5,8 @@
 
 mod arguments;
 mod checked;
+#[cfg(feature = "dispatch")]
+mod dispatch;
 mod docs;
 mod enforce;
 mod errors;

@@ -125,3 +125,12 @@ pub fn depth_after(depth: usize, previous: Option<&TokenTree>, token: &TokenTree
         _ => depth,
     }
 }
+
+/// The positions of the tokens that leave a signature outside any `<…>`.
+pub fn outermost(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    (0..tokens.len()).filter(move |&index| {
+        depth = depth_after(depth, tokens[..index].last(), &tokens[index]);
+        depth == 0
+    })
+}

@@ -10,7 +10,8 @@ use super::manifest::{Manifest, Section};
 use super::message::Message;
 use super::values::check_long_values;
 use crate::rules::catalog::{
-    CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_FIELD, UNDECLARED_SCHEME, WRONG_TYPE,
+    CARD_TOO_LARGE, DUPLICATE_SKILL_ID, MISSING_DISPATCH, MISSING_FIELD, UNDECLARED_SCHEME,
+    WRONG_TYPE,
 };
 use crate::rules::{DECLARE_SCHEME_HELP, DEFAULT_MAX_BYTES, DUPLICATE_ID_HELP};
 
@@ -29,6 +30,20 @@ impl Manifest {
         let help = "put `#[skill]` on a handler inside this impl block or module, or list one \
                     with `skills(path::to::handler)`; check any `cfg` on them";
         message.raise(&MISSING_FIELD, help);
+    }
+
+    /// For a manifest that says `dispatch`.
+    #[track_caller]
+    pub const fn check_all_dispatched(mut skills: &[Skill]) {
+        let mut message = Message::new();
+        while let [skill, others @ ..] = skills {
+            if skill.handler.is_none() && !skill.is_missing() && message.next_mistake() {
+                message.push("this card has `dispatch`, but its skill ").quoted(skill.id);
+                message.push(" at ").push(skill.place()).push(" does not");
+            }
+            skills = others;
+        }
+        message.raise(&MISSING_DISPATCH, "add `dispatch` to that `#[skill(..)]`");
     }
 
     /// For a manifest that says `extended_agent_card = false`.

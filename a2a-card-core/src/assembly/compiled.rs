@@ -1,5 +1,8 @@
 //! The values that `#[manifest]` and `#[skill]` define.
 
+use std::any::Any;
+use std::panic::RefUnwindSafe;
+
 use super::bytes::split_once;
 use super::fragment::{Fragment, Piece};
 use crate::digest::hash;
@@ -14,6 +17,8 @@ pub struct Card {
     pub(crate) json: &'static [u8],
     pub(crate) extended_json: &'static [u8],
     pub(crate) skills: &'static [Skill],
+    /// With the extended ones.
+    pub(crate) all_skills: &'static [Skill],
 }
 
 /// A compiled skill: the `_SKILL` const that `#[skill]` defines beside its handler.
@@ -31,7 +36,11 @@ pub struct Skill {
     /// The security schemes that such a card must declare.
     pub(crate) schemes: &'static [&'static str],
     pub(crate) extended: bool,
+    pub(crate) handler: Option<Handler>,
 }
+
+/// What `dispatch` writes. Only the server knows its type.
+type Handler = &'static (dyn Any + Sync + RefUnwindSafe);
 
 impl Skill {
     /// It stands in for a listed handler that is no skill.
@@ -71,8 +80,20 @@ impl Skill {
         member: &'static str,
     ) -> Self {
         let json = Fragment::new(json, json_sum);
-        let (schemes, extended) = (&[], false);
-        Self { id, name, description, tags, examples, id_hash, json, member, schemes, extended }
+        let (schemes, extended, handler) = (&[], false, None);
+        Self {
+            id,
+            name,
+            description,
+            tags,
+            examples,
+            id_hash,
+            json,
+            member,
+            schemes,
+            extended,
+            handler,
+        }
     }
 
     pub const fn __then(self, pieces: &'static [Piece]) -> Self {
@@ -89,7 +110,40 @@ impl Skill {
         Self { schemes, ..self }
     }
 
+    pub const fn __calls(self, handler: Handler) -> Self {
+        Self { handler: Some(handler), ..self }
+    }
+
     pub const fn __extended(self) -> Self {
         Self { extended: true, ..self }
+    }
+}
+
+/// For the server.
+#[doc(hidden)]
+impl Skill {
+    #[inline]
+    pub fn __handler(&self) -> Option<&'static dyn Any> {
+        self.handler.map(|handler| handler as _)
+    }
+
+    #[inline]
+    pub fn __is_extended(&self) -> bool {
+        self.extended
+    }
+
+    /// Two cards may each have a skill of one id.
+    #[inline]
+    pub fn __is(&self, other: &Self) -> bool {
+        self.id == other.id && self.member == other.member
+    }
+}
+
+#[doc(hidden)]
+impl Card {
+    /// In the order of the extended card.
+    #[inline]
+    pub fn __all_skills(&self) -> &'static [Skill] {
+        self.all_skills
     }
 }

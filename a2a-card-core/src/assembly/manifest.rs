@@ -179,7 +179,13 @@ impl Manifest {
         public_copy: &'static [Skill],
     ) -> Card {
         if !self.fits() {
-            return Card { record, json: record, extended_json: record, skills };
+            return Card {
+                record,
+                json: record,
+                extended_json: record,
+                skills,
+                all_skills: skills,
+            };
         }
         let (json, rest) = record.split_at(FRAME_HEAD + BODY_HEAD).1.split_at(self.public.0);
         Card {
@@ -187,6 +193,7 @@ impl Manifest {
             json,
             extended_json: rest.split_at(self.extended.0).0,
             skills: if self.tally.has_extended() { public_copy } else { skills },
+            all_skills: skills,
         }
     }
 }

@@ -12,7 +12,8 @@ impl Rule {
     pub fn can_be_allowed_in_source(&self) -> bool {
         let of_cards = [MISSING_TAGS, DUPLICATE_SKILL_ID, INSECURE_URL, MISSING_FIELD];
         let of_code = [NOT_A_SKILL, NOT_CONST, NEEDS_MANIFEST];
-        of_cards.iter().chain(&of_code).all(|rule| rule.id != self.id)
+        let of_dispatch = [HANDLER_SIGNATURE, MISSING_DISPATCH, MISSING_FEATURE];
+        of_cards.iter().chain(&of_code).chain(&of_dispatch).all(|rule| rule.id != self.id)
     }
 }
 
@@ -151,6 +152,21 @@ rules! {
     "The handler lacks the attribute, is private, is a method named without its type, or is named \
      through a `use`, which brings a function without its skill. Write the path where the handler \
      is defined. A manifest collects the skills inside its own block, so those need no listing.";
+
+    HANDLER_SIGNATURE Error "handler-signature" spec!("311-send-message"),
+    "The server cannot call a handler that has `dispatch`."
+    "It may take `&self`, `&Call` and values that are `Deserialize`, and return a `Reply`, a value \
+     that is `Serialize`, or a `Result` of either. It cannot be generic, and its future must be \
+     `Send`. A handler without `dispatch` may have any signature.";
+
+    MISSING_DISPATCH Error "missing-dispatch" spec!("445-agentskill"),
+    "A manifest has `dispatch`, but a skill that it lists does not."
+    "The card would offer a skill that nothing answers. Only the skills inside a manifest's block \
+     inherit `dispatch`, so write it on each that `skills(..)` names.";
+
+    MISSING_FEATURE Error "missing-feature" "https://doc.rust-lang.org/cargo/reference/features.html",
+    "`dispatch` is used without the feature `server`."
+    "The server is compiled only for those who ask for it. Turn the feature on, or remove `dispatch`.";
 
     NOT_CONST Error "not-const" spec!("81-purpose"),
     "A value in an attribute is not a const text or a const list of texts."

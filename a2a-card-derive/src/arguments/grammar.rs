@@ -29,6 +29,8 @@ pub const SKILLS: Key = Key {
 pub const EXTENDED: Key = setting("extended", "")
     .doc("Puts this skill on the extended card only, which authenticated callers get.")
     .known_as(&["hidden", "hide", "private"]);
+pub const DISPATCH: Key = setting("dispatch", "")
+    .doc("Lets `Server` call the handler; on a manifest, the handler of each of its skills.");
 pub const MAX_BYTES: Key = setting("max_bytes", " = 20_000")
     .doc("The most bytes that the public card's compact JSON may have; by default, 10,000.")
     .known_as(&["limit", "max_size"]);
@@ -79,6 +81,7 @@ pub const SKILL: Grammar = group(
             .known_as(&["output", "outputs", "produces"]),
         SECURITY,
         EXTENDED,
+        DISPATCH,
         ALLOW,
         CRATE,
     ],
@@ -120,6 +123,7 @@ pub const MANIFEST: Grammar = group(
         ).doc("The media types that skills give unless they say otherwise; by default, `text/plain`.")
         .known_as(&["output_modes"]),
         SKILLS,
+        DISPATCH,
         MAX_BYTES,
         CARD,
         ALLOW,

@@ -2,13 +2,13 @@
 
 use a2a_card_core::naming::nearest;
 use a2a_card_core::rules::Options;
-use a2a_card_core::rules::catalog::{RULES, Rule, WRONG_TYPE};
+use a2a_card_core::rules::catalog::{MISSING_FEATURE, RULES, Rule, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::entries::{Arguments, FLAG};
-use super::grammar::{ALLOW, CARD, CRATE, MAX_BYTES};
+use super::grammar::{ALLOW, CARD, CRATE, DISPATCH, MAX_BYTES};
 use super::key::Key;
 use super::reader::Reader;
 use crate::source::stream;
@@ -19,6 +19,8 @@ pub struct Shared {
     /// The path of the `a2a_card` crate.
     pub root: TokenStream,
     pub options: Options,
+    /// Where `dispatch` is written.
+    pub dispatch: Option<Span>,
 }
 
 impl Default for Shared {
@@ -26,6 +28,7 @@ impl Default for Shared {
         Self {
             root: quote!(::a2a_card),
             options: Options { attributes: true, ..Options::default() },
+            dispatch: None,
         }
     }
 }
@@ -37,6 +40,13 @@ impl Reader<'_> {
             shared.root = root.into_token_stream();
         }
         self.root = shared.root.clone();
+        if let Some(entry) = arguments.get(&DISPATCH) {
+            shared.dispatch = self.flag(arguments, &DISPATCH).then_some(entry.span);
+        }
+        if let Some(span) = shared.dispatch.take_if(|_| !cfg!(feature = "dispatch")) {
+            let help = r#"in Cargo.toml, give a2a-card `features = ["server"]`"#;
+            self.error(span, &MISSING_FEATURE, "`dispatch` needs the feature `server`", help);
+        }
         let Some(entry) = arguments.get(&ALLOW) else { return shared };
         let Some(ids) = entry.assigned().and_then(|value| self.literals(value)) else {
             self.wrong_form(entry, "a list of string literals");

@@ -5,12 +5,15 @@ use quote::quote;
 
 use super::outline::{Item, Kind};
 use crate::self_type::SelfType;
-use crate::source::{as_group, depth_after, is_punct, is_word, stream, visible};
+use crate::source::{as_group, is_punct, is_word, outermost, stream, visible};
 
 pub struct Owner {
     pub self_type: TokenStream,
     /// `impl<…> Type where …`, to give the type associated consts.
     pub inherent_impl: TokenStream,
+    /// `<Type>` or `<Type as Trait>`, to name a method.
+    #[cfg(feature = "dispatch")]
+    pub qualified: TokenStream,
     pub is_generic: bool,
     /// The segments of the implemented trait's path, if there is one.
     pub trait_path: Vec<Ident>,
@@ -52,6 +55,11 @@ impl Owner {
             });
         Some(Self {
             inherent_impl: quote!(impl #generics #self_type #(#bounds)*),
+            #[cfg(feature = "dispatch")]
+            qualified: match after_for.map(|after| &target[..after - 1]) {
+                Some(implemented) => quote!(<#self_type as #(#implemented)*>),
+                None => quote!(<#self_type>),
+            },
             self_type,
             is_generic: !generics.params.is_empty(),
             trait_path: segments(&target[..after_for.map_or(0, |after| after - 1)]),
@@ -68,6 +76,8 @@ impl Owner {
         let (declared, applied, _) = generics.split_for_impl();
         Some(Self {
             self_type: quote!(#name #applied),
+            #[cfg(feature = "dispatch")]
+            qualified: quote!(<#name #applied>),
             inherent_impl: quote!(impl #declared #name #applied #(#bounds)*),
             is_generic: !generics.params.is_empty(),
             trait_path: Vec::new(),
@@ -83,15 +93,6 @@ fn segments(path: &[TokenTree]) -> Vec<Ident> {
         _ => None,
     };
     outermost(path).filter_map(segment).collect()
-}
-
-/// The positions of the tokens that leave a signature outside any `<…>`.
-fn outermost(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
-    let mut depth = 0;
-    (0..tokens.len()).filter(move |&index| {
-        depth = depth_after(depth, tokens[..index].last(), &tokens[index]);
-        depth == 0
-    })
 }
 
 fn find_word(tokens: &[TokenTree], word: &str) -> Option<usize> {

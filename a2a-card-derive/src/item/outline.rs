@@ -74,7 +74,7 @@ impl Item {
     }
 
     pub fn has_keyword(&self, keyword: &str) -> bool {
-        self.head[..self.after_keyword].last().is_some_and(|last| is_word(last, keyword))
+        self.qualifiers().last().is_some_and(|last| is_word(last, keyword))
     }
 
     pub fn is_const(&self) -> bool {
@@ -83,6 +83,11 @@ impl Item {
 
     pub fn const_name(&self) -> Option<&TokenTree> {
         self.head.get(1).filter(|_| self.kind == Kind::Statement && self.is_const())
+    }
+
+    /// Such as `async fn`.
+    pub fn qualifiers(&self) -> &[TokenTree] {
+        &self.head[..self.after_keyword]
     }
 
     /// From after the keyword up to the body.

@@ -63,6 +63,7 @@ fn statement(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStrea
             (quote!(check_schemes), quote!(&__A2A_MANIFEST, __A2A_SKILLS, &[#(#names),*]))
         }
         CardCheck::Size => (quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
+        CardCheck::AllDispatched => (quote!(check_all_dispatched), quote!(__A2A_SKILLS)),
         CardCheck::NothingExtended => (quote!(check_nothing_extended), quote!(__A2A_SKILLS)),
     };
     let call = check_at(span, &quote!(#private::Manifest::#function), &arguments);

@@ -17,6 +17,7 @@ pub enum CardCheck<'a> {
     Schemes { declared: &'a Node },
     Size,
     NothingExtended,
+    AllDispatched,
 }
 
 pub struct CheckedManifest<'a> {
@@ -61,5 +62,6 @@ fn card_checks(manifest: &Manifest, target: Span) -> Vec<(Span, CardCheck<'_>)> 
     if let Some(span) = manifest.denies_extended.filter(|_| applies(&WRONG_TYPE)) {
         checks.push((span, CardCheck::NothingExtended));
     }
+    checks.extend(manifest.shared.dispatch.map(|span| (span, CardCheck::AllDispatched)));
     checks
 }

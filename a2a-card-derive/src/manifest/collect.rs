@@ -186,7 +186,7 @@ impl<'a> Collector<'a> {
         home: Home,
         additions: &mut TokenStream,
     ) -> Option<Reference> {
-        let setting = Setting::Collected { self_type: home.self_type(), inherited: self.shared };
+        let setting = Setting::Collected { owner: home.owner(), inherited: self.shared };
         let skill = Skill::read(arguments, span, handler, name, setting);
         let checked = skill::check(&skill, self.schemes);
         let duplicate = if gates.is_empty() { self.duplicate(&skill) } else { None };

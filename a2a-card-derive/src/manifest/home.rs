@@ -1,7 +1,6 @@
 //! Where a collected skill's const goes.
 
 use crate::item::Owner;
-use crate::self_type::SelfType;
 
 #[derive(Clone, Copy)]
 pub enum Home<'a> {
@@ -26,10 +25,10 @@ impl<'a> Home<'a> {
         if owner.is_trait_impl { Self::CardOnly(owner) } else { Self::on(owner) }
     }
 
-    pub fn self_type(self) -> SelfType<'a> {
+    pub fn owner(self) -> Option<&'a Owner> {
         match self {
-            Self::Module => SelfType::Unknown,
-            Self::Type(owner) | Self::GenericType(owner) | Self::CardOnly(owner) => owner.as_self(),
+            Self::Module => None,
+            Self::Type(owner) | Self::GenericType(owner) | Self::CardOnly(owner) => Some(owner),
         }
     }
 }

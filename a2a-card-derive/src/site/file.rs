@@ -31,14 +31,18 @@ impl SourceFile {
         text[start..].starts_with(written.lines().next()?).then_some(Self { text, offset })
     }
 
-    /// A guess from indentation, which spares most skills the lexing of their whole file.
-    pub fn may_be_in_trait_impl(&self) -> bool {
+    /// The line that opens the block around the attribute, going by indentation.
+    pub fn opening_line(&self) -> Option<&str> {
         let indent = |line: &str| line.len() - line.trim_ascii_start().len();
         let mut lines = self.text[..self.offset].rsplit('\n');
         let own = lines.next().unwrap_or_default();
         let is_opening = |line: &&str| indent(line) < indent(own) && line.contains('{');
-        let opening = if own.contains('{') { Some(own) } else { lines.find(is_opening) };
-        opening.is_some_and(|line| {
+        if own.contains('{') { Some(own) } else { lines.find(is_opening) }
+    }
+
+    /// A guess, which spares most skills the lexing of their whole file.
+    pub fn may_be_in_trait_impl(&self) -> bool {
+        self.opening_line().is_some_and(|line| {
             line.contains("for ") || !(line.contains("impl") || line.contains("mod "))
         })
     }

@@ -8,7 +8,7 @@ use a2a_card_core::rules::check_skill;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIREMENTS};
 use proc_macro2::Span;
 
-use super::read::Skill;
+use super::read::{Setting, Skill};
 use crate::checked::Checked;
 use crate::errors::Mistake;
 
@@ -31,7 +31,7 @@ pub fn check<'a>(skill: &'a Skill, schemes: Option<&Node>) -> CheckedSkill<'a> {
         } else {
             Vec::new()
         },
-        must_be_listed: !skill.is_collected && applies(&UNLISTED_SKILL),
+        must_be_listed: matches!(skill.setting, Setting::Alone) && applies(&UNLISTED_SKILL),
     }
 }
 

@@ -25,10 +25,12 @@ pub struct Emitted<'a> {
     note: TokenStream,
     /// An expression of type `Skill`.
     pub value: TokenStream,
+    /// Items to go beside the const of a skill that no manifest collects.
+    pub beside: TokenStream,
 }
 
 pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
-    let (Shared { root, options }, expressions) = (&skill.shared, &skill.reading.expressions);
+    let (Shared { root, options, .. }, expressions) = (&skill.shared, &skill.reading.expressions);
     let checks = enforce(&checked.values, expressions, &skill.shared, DEFAULT_MAX_BYTES);
 
     let mut template = Template::new(root, expressions);
@@ -64,7 +66,14 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     value.extend(skill.is_extended.then(|| quote!(.__extended())));
     let schemes = &checked.required_schemes;
     value.extend((!schemes.is_empty()).then(|| quote!(.__requires(&[#(#schemes),*]))));
-    Emitted { root, const_name: const_name(skill.handler_name), checks, note: left_note, value }
+    Emitted {
+        root,
+        const_name: const_name(skill.handler_name),
+        checks,
+        note: left_note,
+        value,
+        beside: TokenStream::new(),
+    }
 }
 
 impl Emitted<'_> {

@@ -1,5 +1,7 @@
 //! `#[skill]`: reads and checks a skill, and defines its const.
 
+#[cfg(feature = "dispatch")]
+mod calls;
 mod check;
 mod emit;
 mod host;
@@ -8,8 +10,9 @@ mod read;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+pub use check::CheckedSkill;
 pub use check::{check, misplaced, repeated};
-pub use emit::{Emitted, emit};
+pub use emit::Emitted;
 pub use read::{Setting, Skill};
 
 use crate::arguments::grammar::SKILL;
@@ -38,6 +41,14 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     quote!(#tokens #mistake)
 }
 
+pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
+    #[cfg_attr(not(feature = "dispatch"), expect(unused_mut))]
+    let mut emitted = emit::emit(skill, checked);
+    #[cfg(feature = "dispatch")]
+    calls::add_handler(skill, &mut emitted);
+    emitted
+}
+
 /// The handler, and beside it the const of its skill.
 fn with_const(skill: &Skill, handler: TokenStream, hints: Option<TokenStream>) -> TokenStream {
     let emitted = emit(skill, &check(skill, None));
@@ -51,5 +62,6 @@ fn with_const(skill: &Skill, handler: TokenStream, hints: Option<TokenStream>) -
     let preamble = if host.is_some() { TokenStream::new() } else { quote!(#hints #checks) };
     let mut output = host.unwrap_or(handler);
     output.extend(emitted.define(&skill.handler.visibility, &preamble));
+    output.extend(emitted.beside);
     output
 }

@@ -9,14 +9,19 @@ use syn::ext::IdentExt;
 
 use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
 use crate::docs::summary;
-use crate::item::Item;
+use crate::item::{Item, Owner};
 use crate::self_type::SelfType;
 use crate::source::Extent;
 
 /// Where a skill is written.
+#[derive(Clone, Copy)]
 pub enum Setting<'a> {
     Alone,
-    Collected { self_type: SelfType<'a>, inherited: &'a Shared },
+    /// With the type of its impl block, if it is in one.
+    Collected {
+        owner: Option<&'a Owner>,
+        inherited: &'a Shared,
+    },
 }
 
 pub struct Skill<'a> {
@@ -28,7 +33,7 @@ pub struct Skill<'a> {
     pub reading: Reading,
     pub shared: Shared,
     pub is_extended: bool,
-    pub is_collected: bool,
+    pub setting: Setting<'a>,
 }
 
 impl<'a> Skill<'a> {
@@ -37,12 +42,13 @@ impl<'a> Skill<'a> {
         span: Span,
         handler: &'a Item,
         handler_name: &'a Ident,
-        setting: Setting,
+        setting: Setting<'a>,
     ) -> Self {
-        let is_collected = matches!(setting, Setting::Collected { .. });
         let (self_type, inherited) = match setting {
             Setting::Alone => (SelfType::Unknown, Shared::default()),
-            Setting::Collected { self_type, inherited } => (self_type, inherited.clone()),
+            Setting::Collected { owner, inherited } => {
+                (owner.map_or(SelfType::Unknown, Owner::as_self), inherited.clone())
+            }
         };
         let mut reader = Reader::new(self_type);
         let arguments = reader.arguments(arguments, &grammar::SKILL);
@@ -52,7 +58,7 @@ impl<'a> Skill<'a> {
         identify(&mut reader, &mut json, handler_name);
         reader.describe(&mut json, "skill", || summary(&handler.attributes));
         let reading = reader.finish();
-        Self { handler, handler_name, span, json, reading, shared, is_extended, is_collected }
+        Self { handler, handler_name, span, json, reading, shared, is_extended, setting }
     }
 
     /// The id and where it comes from, if it is a literal.

@@ -82,6 +82,12 @@ const IN_ATTRIBUTE: &[[&str; 4]] = &[
         "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] pub fn a() {}",
     ],
     [
+        "missing-feature",
+        "pub mod desk {",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"], dispatch)] pub fn a() {}",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] pub fn a() {}",
+    ],
+    [
         "needs-manifest",
         "/// Helps.",
         "pub struct A;\nimpl Drop for A { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] \
@@ -89,6 +95,9 @@ const IN_ATTRIBUTE: &[[&str; 4]] = &[
         "pub struct A;\nimpl Drop for A { fn drop(&mut self) {} }\n/// Helps.",
     ],
 ];
+
+/// The rules that need the feature `server`. Their fixtures are in `tests/ui/dispatch/`.
+const OF_DISPATCH: [&str; 2] = ["handler-signature", "missing-dispatch"];
 
 fn padded(text: &str) -> String {
     let mut text = text.to_owned();
@@ -147,7 +156,8 @@ fn each_rule_has_fixtures_and_an_explanation() {
     let list = scratch.card("explain").exits(0).out;
     for Rule { id, summary, explanation, source, .. } in RULES {
         assert!(
-            IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id),
+            IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id)
+                || OF_DISPATCH.contains(id),
             "no fixture for {id}"
         );
         assert!(list.contains(id) && list.contains(summary));

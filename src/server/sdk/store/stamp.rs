@@ -1,0 +1,38 @@
+//! A task's owner and skill, as they are stored in its metadata. ARCHITECTURE.md gives the format.
+
+use std::collections::HashMap;
+
+use a2a::Task;
+use serde::Deserialize as _;
+use serde_json::json;
+
+use crate::server::security::Owner;
+
+const KEY: &str = "a2a-card";
+const VERSION: &str = "1";
+
+pub struct Stamp {
+    pub owner: Owner,
+    pub skill_id: String,
+}
+
+impl Stamp {
+    /// `None` for a task that no `Server` made, which is then nobody's.
+    pub fn of(task: &Task) -> Option<Self> {
+        let stamp = task.metadata.as_ref()?.get(KEY).filter(|stamp| stamp["version"] == VERSION)?;
+        let owner = Owner::new(Vec::deserialize(&stamp["owner"]).ok()?);
+        Some(Self { owner, skill_id: stamp["skill"].as_str()?.to_owned() })
+    }
+
+    pub(super) fn put(owner: &Owner, skill_id: &str, task: &mut Task) {
+        let stamp = json!({"version": VERSION, "skill": skill_id, "owner": owner.pairs()});
+        task.metadata.get_or_insert_with(HashMap::new).insert(KEY.into(), stamp);
+    }
+
+    pub(super) fn remove(task: &mut Task) {
+        task.metadata.take_if(|metadata| {
+            metadata.remove(KEY);
+            metadata.is_empty()
+        });
+    }
+}

@@ -1,0 +1,12 @@
+//! Who is calling, and what the card lets them reach.
+
+mod guard;
+mod owner;
+mod requirements;
+mod schemes;
+#[cfg(test)]
+mod tests;
+
+pub use guard::{Authenticate, Guard, Identity};
+pub use owner::{Owner, Pair};
+pub use requirements::Requirements;

@@ -1,0 +1,104 @@
+//! The built server, as a tower service.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use futures_util::FutureExt as _;
+use futures_util::future::BoxFuture;
+use http::request::Parts;
+use http::{Request, Response};
+use serde_json::Value;
+
+use super::gate::Gate;
+use super::paths::{Paths, Place};
+use super::rejection::{Kind, Rejection};
+use super::response::{Body, Envelope, whole};
+use super::sdk::Instead;
+use crate::Endpoint;
+
+/// A tower service that serves a card and its interfaces. It needs a Tokio runtime, and each
+/// request's whole path: mount it as a router's fallback, not under a prefix.
+#[derive(Clone)]
+pub struct Service(pub(super) Arc<Site>);
+
+pub struct Site {
+    pub paths: Paths,
+    pub card: Endpoint,
+    pub extended_card: String,
+    pub gate: Gate,
+}
+
+impl Site {
+    async fn respond<B>(&self, request: Request<B>) -> Response<Body>
+    where
+        B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
+    {
+        let (head, body) = request.into_parts();
+        let head = Arc::new(head);
+        let place = match self.paths.find(head.uri.path()) {
+            Some(Place::Card) => return self.card.respond(&head.method, &head.headers).map(whole),
+            Some(place) => place,
+            None => {
+                let message = "nothing is here; the agent's card names its interfaces";
+                return Envelope::Rest.rejection(Rejection::new(Kind::NoSuchPath, message));
+            }
+        };
+        let answer = AssertUnwindSafe(self.operate(place, &head, body)).catch_unwind().await;
+        answer.unwrap_or_else(|_| {
+            tracing::error!("`authenticate`, `route` or a `Deserialize` panicked");
+            envelope(place, b"").rejection(Rejection::internal())
+        })
+    }
+
+    async fn operate<B>(&self, place: Place<'_>, head: &Arc<Parts>, body: B) -> Response<Body>
+    where
+        B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
+    {
+        let admitted = match self.gate.admit(place, head, body).await {
+            Ok(admitted) => admitted,
+            Err(rejection) => return envelope(place, b"").rejection(rejection),
+        };
+        let body = admitted.request.body().clone();
+        match self.gate.serve(admitted).await {
+            Ok(response) => response,
+            Err(Instead::Rejection(rejection)) => envelope(place, &body).rejection(rejection),
+            Err(Instead::ExtendedCard) => envelope(place, &body).extended_card(&self.extended_card),
+        }
+    }
+}
+
+fn envelope(place: Place, body: &[u8]) -> Envelope {
+    if let Place::Rest(_) = place {
+        return Envelope::Rest;
+    }
+    let request = serde_json::from_slice::<Value>(body).unwrap_or_default();
+    Envelope::JsonRpc(request["id"].clone())
+}
+
+impl<B> tower_service::Service<Request<B>> for Service
+where
+    B: http_body::Body<Data: Send, Error: Into<Box<dyn Error + Send + Sync>>> + Send + 'static,
+{
+    type Response = Response<Body>;
+    type Error = Infallible;
+    type Future = BoxFuture<'static, Result<Self::Response, Infallible>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request<B>) -> Self::Future {
+        let site = self.0.clone();
+        Box::pin(async move { Ok(site.respond(request).await) })
+    }
+}
+
+impl fmt::Debug for Service {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Service").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,12 @@
+//! `dispatch` and `Server`, called as a client calls them.
+
+mod agent;
+mod building;
+mod choosing;
+mod claims;
+mod client;
+mod faults;
+mod security;
+mod signatures;
+mod stores;
+mod streams;

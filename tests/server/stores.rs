@@ -1,0 +1,221 @@
+//! The default store's limits and order, and a store that replicas share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use a2a::{A2AError, ListTasksRequest, ListTasksResponse, Task, TaskPushNotificationConfig};
+use a2a_server::{
+    HttpPushSender, InMemoryPushConfigStore, InMemoryTaskStore, PushConfigStore, TaskStore,
+};
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use crate::agent::{ann, desk, start};
+use crate::building::card;
+use crate::client::*;
+
+#[derive(Clone, Default)]
+struct Database(Arc<Tables>);
+
+#[derive(Default)]
+struct Tables {
+    tasks: InMemoryTaskStore,
+    push: InMemoryPushConfigStore,
+    /// The operation with this number, counted from now, fails. 0 for none.
+    fails_in: AtomicUsize,
+    panics: bool,
+}
+
+impl Database {
+    fn tasks(&self) -> Result<&InMemoryTaskStore, A2AError> {
+        let count_down = |count: usize| count.checked_sub(1);
+        if self.0.fails_in.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down) == Ok(1) {
+            assert!(!self.0.panics, "postgres://root:hunter2@db");
+            return Err(A2AError::invalid_params("postgres://root:hunter2@db"));
+        }
+        Ok(&self.0.tasks)
+    }
+
+    fn replica(&self) -> Client {
+        ann(&desk().1.task_store(self.clone()).build().unwrap(), Binding::Rpc)
+    }
+}
+
+#[async_trait]
+impl TaskStore for Database {
+    async fn create(&self, task: Task) -> Result<u64, A2AError> {
+        self.tasks()?.create(task).await
+    }
+
+    async fn update(&self, task: Task) -> Result<u64, A2AError> {
+        self.tasks()?.update(serde_json::from_value(json!(task)).unwrap()).await
+    }
+
+    async fn get(&self, id: &str) -> Result<Option<Task>, A2AError> {
+        self.tasks()?.get(id).await
+    }
+
+    async fn list(&self, request: &ListTasksRequest) -> Result<ListTasksResponse, A2AError> {
+        self.tasks()?.list(request).await
+    }
+
+    async fn begin_cancel(&self, id: &str) -> Result<Task, A2AError> {
+        self.tasks()?.begin_cancel(id).await
+    }
+}
+
+type Config = TaskPushNotificationConfig;
+
+#[async_trait]
+impl PushConfigStore for Database {
+    async fn save(&self, config: Config) -> Result<Config, A2AError> {
+        self.0.push.save(config).await
+    }
+
+    async fn get(&self, task_id: &str, id: &str) -> Result<Config, A2AError> {
+        self.0.push.get(task_id, id).await
+    }
+
+    async fn list(&self, task_id: &str) -> Result<Vec<Config>, A2AError> {
+        self.0.push.list(task_id).await
+    }
+
+    async fn delete(&self, task_id: &str, id: &str) -> Result<(), A2AError> {
+        self.0.push.delete(task_id, id).await
+    }
+
+    async fn delete_all(&self, task_id: &str) -> Result<(), A2AError> {
+        self.0.push.delete_all(task_id).await
+    }
+}
+
+fn bob(client: &Client) -> Client {
+    Client::new(&client.service, client.binding).with("X-Key", "secret-bob")
+}
+
+#[tokio::test]
+async fn replicas_see_the_same_tasks_with_the_same_owners() {
+    let database = Database::default();
+    let (one, two) = (database.replica(), database.replica());
+    let task = one.ask("chat", "hi").await;
+    assert_eq!(two.get(&task).await.unwrap(), task);
+    assert_eq!(two.list().await, std::slice::from_ref(&task));
+    assert_eq!(code(bob(&two).send(continuing(&task, "done")).await), TASK_NOT_FOUND);
+    assert_eq!(bob(&two).list().await, [Value::Null; 0]);
+    assert_eq!(said(&two.send(continuing(&task, "done")).await.unwrap()), "true:hi false:And? ");
+    assert_eq!(state(&one.get(&task).await.unwrap()), "completed");
+
+    let working = one.send(at_once(text("wait", ""))).await.unwrap();
+    assert_eq!(code(two.send(continuing(&working, "hi")).await), UNSUPPORTED);
+}
+
+#[tokio::test]
+async fn a_stored_task_still_has_its_owner_and_skill() {
+    let stored = include_str!("../../xtask/tests/fixtures/stored/chat.task.json");
+    let stored: Value = serde_json::from_str(stored).unwrap();
+    let database = Database::default();
+    let client = database.replica();
+    let fresh = client.ask("chat", "hi").await;
+    let fresh = TaskStore::get(&database, fresh["id"].as_str().unwrap()).await.unwrap();
+    assert_eq!(json!(fresh)["metadata"], stored["metadata"]);
+    assert!(!json!(fresh).to_string().contains("secret-"));
+
+    database.create(serde_json::from_value(stored.clone()).unwrap()).await.unwrap();
+    assert_eq!(code(bob(&client).get(&stored).await), TASK_NOT_FOUND);
+    assert_eq!(
+        said(&client.send(continuing(&stored, "done")).await.unwrap()),
+        "true:hi false:And? "
+    );
+
+    let foreign = json!({"id": "foreign", "contextId": "c", "status": stored["status"]});
+    database.create(serde_json::from_value(foreign.clone()).unwrap()).await.unwrap();
+    assert_eq!(code(client.get(&foreign).await), TASK_NOT_FOUND);
+}
+
+#[tokio::test]
+async fn a_store_that_fails_at_any_step_leaks_nothing_and_strands_no_task() {
+    for panics in [false, true] {
+        let database = Database(Arc::new(Tables { panics, ..Tables::default() }));
+        let client = database.replica();
+        for step in 1..=5 {
+            database.0.fails_in.store(step, Ordering::Relaxed);
+            match client.send(text("echo", "hi")).await {
+                Ok(task) => assert_eq!(state(&task), "failed", "{step}"),
+                Err((_, message)) => assert_eq!(message, "Internal error"),
+            }
+        }
+        let tasks = client.list().await;
+        assert!(tasks.iter().all(|task| ["failed", "canceled"].contains(&&*state(task))));
+        assert!(!json!(tasks).to_string().contains("hunter2"));
+        for method in ["GetTask", "ListTasks", "CancelTask", "SubscribeToTask"] {
+            database.0.fails_in.store(1, Ordering::Relaxed);
+            let params = if method == "ListTasks" { json!({}) } else { id_of(&tasks[0]) };
+            assert_eq!(client.call(method, params).await, Err((INTERNAL, "Internal error".into())));
+        }
+        assert_eq!(said(&client.ask("echo", "again").await), "again");
+    }
+}
+
+#[tokio::test]
+async fn a_list_is_newest_first_filtered_and_paged_by_place() {
+    for client in [start(Binding::Rest).1, Database::default().replica()] {
+        let mut ids = Vec::new();
+        for number in 0..70 {
+            bob(&client).ask("echo", "").await;
+            let mut sent = text(if number % 10 == 0 { "chat" } else { "echo" }, "hi");
+            sent["message"]["contextId"] = json!(format!("c{}", number % 2));
+            ids.insert(0, client.send(sent).await.unwrap()["id"].clone());
+        }
+        let list = async |params| client.call("ListTasks", params).await.unwrap();
+        assert_eq!(list(json!({"contextId": "c1"})).await["totalSize"], 35);
+        assert_eq!(list(json!({"status": "TASK_STATE_INPUT_REQUIRED"})).await["totalSize"], 7);
+        let full = list(json!({"includeArtifacts": true, "historyLength": 0})).await;
+        assert_eq!((said(&full["tasks"][0]), full["tasks"][0].get("history")), ("hi".into(), None));
+
+        let (mut listed, mut token) = (Vec::new(), json!(""));
+        for _ in 0..3 {
+            let page = list(json!({"pageSize": 30, "pageToken": token})).await;
+            assert_eq!(page["tasks"][0].get("artifacts"), None);
+            listed.extend(page["tasks"].as_array().unwrap().iter().map(|task| task["id"].clone()));
+            token = page["nextPageToken"].clone();
+            client.ask("echo", "a newer one").await;
+        }
+        assert_eq!((listed, token), (ids, json!("")));
+        assert_eq!(code(client.call("ListTasks", json!({"pageToken": "x"})).await), INVALID_PARAMS);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn finished_tasks_leave_first_and_waiting_ones_expire() {
+    let client = ann(&desk().1.max_tasks(2).build().unwrap(), Binding::Rpc);
+    let waiting = client.ask("chat", "hi").await;
+    let finished = client.ask("echo", "hi").await;
+    let working = client.send(at_once(text("wait", ""))).await.unwrap();
+    assert_eq!(code(client.get(&finished).await), TASK_NOT_FOUND);
+    tokio::time::advance(Duration::from_secs(3599)).await;
+    assert_eq!(code(client.send(text("echo", "hi")).await), 503);
+    assert_eq!(client.get(&waiting).await.unwrap(), waiting);
+
+    tokio::time::advance(Duration::from_secs(1)).await;
+    assert_eq!(state(&client.get(&waiting).await.unwrap()), "canceled");
+    assert_eq!(said(&client.ask("echo", "room").await), "room");
+    assert_eq!(state(&client.get(&working).await.unwrap()), "working");
+    assert_eq!(client.list().await.len(), 2);
+}
+
+#[tokio::test]
+async fn push_settings_leave_with_their_task() {
+    let database = Database::default();
+    let server = card!(capabilities(push_notifications)).max_tasks(1);
+    let service =
+        server.push_notifications(database.clone(), HttpPushSender::new(None)).build().unwrap();
+    let client = Client::new(&service, Binding::Rpc);
+    let task = client.ask("fine", "").await;
+    let config = json!({"taskId": task["id"], "url": "http://127.0.0.1:1/hook"});
+    client.call("CreateTaskPushNotificationConfig", config).await.unwrap();
+    let count = async || database.0.push.list(task["id"].as_str().unwrap()).await.unwrap().len();
+    assert_eq!(count().await, 1);
+    client.ask("fine", "").await;
+    assert_eq!(count().await, 0);
+}

@@ -1,0 +1,13 @@
+struct Lockers;
+
+impl Lockers {
+    /// Rents a locker.
+    #[a2a_card::skill(tags = ["lockers"], dispatch)]
+    fn rent(&mut self) {}
+}
+
+/// Rents lockers.
+#[a2a_card::manifest(name = "Lockers", interface(url = "https://lockers.example"), skills(Lockers::rent), dispatch)]
+mod agent {}
+
+fn main() {}

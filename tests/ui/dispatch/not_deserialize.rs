@@ -1,0 +1,15 @@
+use a2a_card::{manifest, skill};
+
+struct Size;
+
+struct Lockers;
+
+/// Rents lockers.
+#[manifest(name = "Lockers", interface(url = "https://lockers.example"), dispatch)]
+impl Lockers {
+    /// Rents a locker.
+    #[skill(tags = ["lockers"])]
+    fn rent(&self, _days: u8, _size: Size) {}
+}
+
+fn main() {}
