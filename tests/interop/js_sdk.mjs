@@ -3,20 +3,37 @@
 import { createPrivateKey, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 
-import { Message, generateAgentCardSignature, verifyAgentCardSignature } from "@a2a-js/sdk";
+import { Message, TaskState, generateAgentCardSignature, verifyAgentCardSignature } from "@a2a-js/sdk";
 import { ClientFactory, ClientFactoryOptions } from "@a2a-js/sdk/client";
 
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 
+const text = ({ parts }) => parts[0].content.value;
+const stateName = (state) => TaskState[state].replace("TASK_STATE_", "").toLowerCase();
+
+function request(text, taskId) {
+  const json = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text }], taskId };
+  return { message: Message.fromJSON(json) };
+}
+
 const commands = {
+  // Asks, answers a question back, streams and cancels. Prints what it heard.
   async ask(url, question) {
     for (const binding of ["JSONRPC", "HTTP+JSON"]) {
       const preference = { preferredTransports: [binding] };
       const options = ClientFactoryOptions.createFrom(ClientFactoryOptions.default, preference);
       const client = await new ClientFactory(options).createFromUrl(url);
-      const json = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text: question }] };
-      const reply = await client.sendMessage({ message: Message.fromJSON(json) });
-      console.log(client.transport.protocolName, reply.parts[0].content.value);
+      const answered = await client.sendMessage(request(question));
+      const asking = await client.sendMessage(request("count"));
+      const heard = [client.transport.protocolName, text(answered.artifacts[0]), text(asking.status.message)];
+      for await (const { payload } of client.sendMessageStream(request("2", asking.id))) {
+        if (payload.$case === "artifactUpdate") heard.push(text(payload.value.artifact));
+      }
+      for await (const { payload } of client.sendMessageStream(request("count to 3999"))) {
+        if (payload.$case === "task") await client.cancelTask({ id: payload.value.id });
+        if (payload.$case === "statusUpdate") heard.push(stateName(payload.value.status.state));
+      }
+      console.log(heard.join("|"));
     }
   },
 

@@ -1,4 +1,4 @@
-"""Each official client finds the example agent by its card and gets an answer."""
+"""Each official client finds the example agent by its card and holds a conversation with it."""
 
 import asyncio
 import os
@@ -15,24 +15,60 @@ from programs import ROOT, built, card, js_sdk
 CARD_PATH = "/.well-known/agent-card.json"
 KEY = ROOT / "xtask/tests/fixtures/stored/test-only.jwk"
 JWKS = KEY.with_name("test-only.jwks.json")
-ANSWERS = "JSONRPC MCMXCIV\nHTTP+JSON MCMXCIV\n"
+BINDINGS = ("JSONRPC", "HTTP+JSON")
+CONVERSATION = "MCMXCIV|How far?|I |II |done|canceled\n"
+ANSWERS = "".join(f"{binding}|{CONVERSATION}" for binding in BINDINGS)
 
 
-class ExampleAgent(unittest.TestCase):
+def start(test_class, example, **settings):
+    """Runs an example until the class's tests end, and gives its URL."""
+    environment = os.environ | settings | {"PORT": "0"}
+    agent = subprocess.Popen([built(example)], env=environment, stdout=subprocess.PIPE, text=True)
+    test_class.enterClassContext(agent)
+    test_class.addClassCleanup(agent.terminate)
+    return agent.stdout.readline().split()[-1]
+
+
+class ToolLibrary(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        settings = {"PORT": "0", "STAFF_TOKEN": "sesame", "CARD_KEY": KEY.read_text()}
-        agent = subprocess.Popen(
-            [built("roman-numerals")], env=os.environ | settings, stdout=subprocess.PIPE, text=True
-        )
-        cls.enterClassContext(agent)
-        cls.addClassCleanup(agent.terminate)
-        cls.url = agent.stdout.readline().split()[-1]
+        cls.url = start(cls, "tool-library", MEMBER_TOKEN="member", KEEPER_TOKEN="keeper")
+
+    def send(self, token, skill, part):
+        """The task's state, or else the HTTP status."""
+        message = {"messageId": "m", "role": "ROLE_USER", "parts": [part]}
+        params = {"message": message, "metadata": {"skillId": skill}}
+        call = {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": params}
+        headers = {"A2A-Version": "1.0"} | ({"Authorization": f"Bearer {token}"} if token else {})
+        reply = httpx.post(self.url + "/rpc", json=call, headers=headers)
+        if reply.status_code != 200:
+            return reply.status_code
+        return reply.json()["result"]["task"]["status"]["state"].removeprefix("TASK_STATE_")
+
+    def test_scopes_decide_who_may_do_what(self):
+        saw, loan = {"text": "saw"}, {"data": {"tool": "saw"}}
+        steps = [
+            ("", "shelf", saw, "COMPLETED"),
+            ("", "borrow", loan, 401),
+            ("member", "borrow", loan, "FAILED"),
+            ("member", "stock", saw, 403),
+            ("keeper", "stock", saw, "COMPLETED"),
+            ("member", "borrow", loan, "COMPLETED"),
+            ("keeper", "give-back", saw, "FAILED"),
+            ("member", "give-back", saw, "COMPLETED"),
+        ]
+        self.assertEqual([self.send(*step[:3]) for step in steps], [step[3] for step in steps])
+
+
+class RomanNumerals(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.url = start(cls, "roman-numerals", STAFF_TOKEN="sesame", CARD_KEY=KEY.read_text())
         cls.card = httpx.get(cls.url + CARD_PATH).text
 
     def test_python_client(self):
-        for binding in ("JSONRPC", "HTTP+JSON"):
-            self.assertEqual(asyncio.run(python_sdk.ask(self.url, binding, "1994")), "MCMXCIV")
+        heard = [asyncio.run(python_sdk.converse(self.url, each, "1994")) for each in BINDINGS]
+        self.assertEqual("".join(heard), ANSWERS)
 
     def test_js_client(self):
         self.assertEqual(js_sdk("ask", self.url, "1994"), ANSWERS)

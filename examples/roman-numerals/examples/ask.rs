@@ -1,11 +1,16 @@
-//! Finds an agent by its card with the official Rust client, and asks it over each binding:
+//! Finds the agent by its card with the official Rust client. Over each binding it asks, answers a
+//! question back, streams and cancels:
 //! `cargo run -p roman-numerals --example ask -- http://127.0.0.1:8080 1994`.
 
 use std::error::Error;
 
-use a2a::{Message, Part, Role, SendMessageRequest, SendMessageResponse};
+use a2a::{
+    CancelTaskRequest, Message, Part, Role, SendMessageRequest, SendMessageResponse,
+    StreamResponse, Task,
+};
 use a2a_client::A2AClientFactory;
 use a2a_client::agent_card::AgentCardResolver;
+use futures::TryStreamExt;
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -14,17 +19,54 @@ async fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: ask BASE_URL QUESTION".into());
     };
     let card = AgentCardResolver::new(None).resolve(base_url).await?;
-    for interface in &card.supported_interfaces {
-        let binding = vec![interface.protocol_binding.clone()];
-        let factory = A2AClientFactory::builder().preferred_bindings(binding).build();
+    for binding in ["JSONRPC", "HTTP+JSON"] {
+        let factory = A2AClientFactory::builder().preferred_bindings(vec![binding.into()]).build();
         let (client, chosen) = factory.create_from_card_with_interface(&card).await?;
-        let message = Message::new(Role::User, vec![Part::text(question)]);
-        let request =
-            SendMessageRequest { message, configuration: None, metadata: None, tenant: None };
-        let SendMessageResponse::Message(reply) = client.send_message(&request).await? else {
-            return Err("the agent started a task instead of answering".into());
-        };
-        println!("{} {}", chosen.protocol_binding, reply.text().unwrap_or_default());
+        let mut heard = vec![chosen.protocol_binding.clone()];
+
+        let answered = task(client.send_message(&request(question, None)).await?)?;
+        heard.extend(answered.artifacts.iter().flatten().map(|artifact| text(&artifact.parts)));
+
+        let asking = task(client.send_message(&request("count", None)).await?)?;
+        heard.extend(asking.status.message.map(|question| text(&question.parts)));
+        let mut events = client.send_streaming_message(&request("2", Some(asking.id))).await?;
+        while let Some(event) = events.try_next().await? {
+            if let StreamResponse::ArtifactUpdate(update) = event {
+                heard.push(text(&update.artifact.parts));
+            }
+        }
+
+        let mut events = client.send_streaming_message(&request("count to 3999", None)).await?;
+        while let Some(event) = events.try_next().await? {
+            match event {
+                StreamResponse::Task(Task { id, .. }) => {
+                    client
+                        .cancel_task(&CancelTaskRequest { id, metadata: None, tenant: None })
+                        .await?;
+                }
+                StreamResponse::StatusUpdate(update) => {
+                    heard.push(format!("{:?}", update.status.state).to_lowercase());
+                }
+                _ => {}
+            }
+        }
+        println!("{}", heard.join("|"));
     }
     Ok(())
+}
+
+fn request(text: &str, task_id: Option<String>) -> SendMessageRequest {
+    let message = Message { task_id, ..Message::new(Role::User, vec![Part::text(text)]) };
+    SendMessageRequest { message, configuration: None, metadata: None, tenant: None }
+}
+
+fn task(response: SendMessageResponse) -> Result<Task, &'static str> {
+    match response {
+        SendMessageResponse::Task(task) => Ok(task),
+        SendMessageResponse::Message(_) => Err("the agent answered without a task"),
+    }
+}
+
+fn text(parts: &[Part]) -> String {
+    parts.iter().filter_map(Part::as_text).collect()
 }

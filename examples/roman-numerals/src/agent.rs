@@ -1,22 +1,13 @@
 //! The skills, and the card that they give.
 
-use a2a_card::{manifest, skill};
+use std::time::Duration;
 
-const NUMERALS: [(u16, &str); 13] = [
-    (1000, "M"),
-    (900, "CM"),
-    (500, "D"),
-    (400, "CD"),
-    (100, "C"),
-    (90, "XC"),
-    (50, "L"),
-    (40, "XL"),
-    (10, "X"),
-    (9, "IX"),
-    (5, "V"),
-    (4, "IV"),
-    (1, "I"),
-];
+use a2a_card::server::{Call, Reply};
+use a2a_card::{Skill, manifest, skill};
+
+use crate::numerals;
+
+const OUT_OF_RANGE: &str = "Roman numerals run from 1 to 3999";
 
 pub struct Scribe;
 
@@ -25,55 +16,54 @@ pub struct Scribe;
     name = "Roman Numerals",
     interface(url = "https://numerals.example.com/rpc"),
     interface(url = "https://numerals.example.com/rest", protocol_binding = "HTTP+JSON"),
+    capabilities(streaming),
     security_scheme(
         name = "staff",
         description = "Unlocks the extended card.",
         http(scheme = "Bearer")
-    )
+    ),
+    dispatch
 )]
 impl Scribe {
     /// Writes a number as a Roman numeral.
     #[skill(tags = ["roman", "numerals", "write"], examples = ["1994"])]
-    fn write_numeral(&self, mut number: u16) -> Option<String> {
-        let mut numeral = (1..4000).contains(&number).then(String::new)?;
-        for (value, letters) in NUMERALS {
-            numeral += &letters.repeat(usize::from(number / value));
-            number %= value;
-        }
-        Some(numeral)
+    fn write_numeral(number: u16) -> Result<String, &'static str> {
+        numerals::write(number).ok_or(OUT_OF_RANGE)
     }
 
     /// Reads a Roman numeral as a number.
     #[skill(tags = ["roman", "numerals", "read"], examples = ["MCMXCIV"])]
-    fn read_numeral(&self, numeral: &str) -> Option<u16> {
-        (1..4000).find(|&number| self.write_numeral(number).as_deref() == Some(numeral))
+    pub fn read_numeral(numeral: &str) -> Result<u16, &'static str> {
+        numerals::read(numeral.trim()).ok_or("that is no Roman numeral; try MCMXCIV")
+    }
+
+    /// Counts aloud in Roman numerals, and asks how far if it is not told.
+    #[skill(tags = ["roman", "numerals", "count"], examples = ["count to 3"])]
+    async fn count(call: &Call) -> Reply {
+        let limit = call.text().split_whitespace().find_map(|word| word.parse().ok());
+        let Some(limit) = limit.filter(|limit| (1..4000).contains(limit)) else {
+            return Reply::ask("How far?");
+        };
+        for numeral in (1..=limit).filter_map(numerals::write) {
+            call.append(numeral + " ").await;
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        Reply::text("done")
     }
 
     /// Adds Roman numerals.
     #[skill(tags = ["roman", "sums"], examples = ["XIX + IV"], extended, security("staff" = []))]
-    fn add_numerals(&self, sum: &str) -> Option<String> {
-        let mut terms = sum.split('+').map(|term| self.read_numeral(term.trim()));
-        self.write_numeral(terms.try_fold(0_u16, |total, term| total.checked_add(term?))?)
-    }
-
-    /// A message names no skill, so its text decides which one answers.
-    pub fn answer(&self, request: &str, is_staff: bool) -> String {
-        let answer = match request.trim() {
-            sum if sum.contains('+') && is_staff => self.add_numerals(sum),
-            text => match text.parse() {
-                Ok(number) => self.write_numeral(number),
-                Err(_) => self.read_numeral(text).map(|number| number.to_string()),
-            },
-        };
-        answer.unwrap_or_else(|| {
-            let examples = Self::CARD.skills().iter().flat_map(|skill| skill.examples());
-            format!("Try one of: {}", examples.copied().collect::<Vec<_>>().join(", "))
-        })
+    fn add_numerals(sum: &str) -> Result<String, &'static str> {
+        let terms: Vec<_> = sum.split('+').map(Self::read_numeral).collect::<Result<_, _>>()?;
+        Self::write_numeral(terms.into_iter().fold(0, u16::saturating_add))
     }
 }
 
-#[test]
-fn only_staff_may_add() {
-    assert_eq!(Scribe.answer("XIX + IV", true), "XXIII");
-    assert_eq!(Scribe.answer("XIX + IV", false), "Try one of: 1994, MCMXCIV");
+/// Standard clients name no skill, so the text decides which one answers.
+pub async fn route(call: Call) -> Option<Skill> {
+    match call.text().trim() {
+        text if text.starts_with("count") => Some(Scribe::COUNT_SKILL),
+        text if text.contains('+') => Some(Scribe::ADD_NUMERALS_SKILL),
+        text => text.parse::<u16>().is_ok().then_some(Scribe::WRITE_NUMERAL_SKILL),
+    }
 }

@@ -1,4 +1,4 @@
-//! A complete agent on the official Rust SDK: `cargo run -p roman-numerals`.
+//! A whole agent: `cargo run -p roman-numerals`.
 //!
 //! | Variable | Sets |
 //! | --- | --- |
@@ -7,21 +7,22 @@
 //! | `CARD_KEY` | A private key that signs the cards. |
 
 mod agent;
-mod executor;
+mod numerals;
 
 use std::env;
 use std::error::Error;
-use std::sync::Arc;
 
-use a2a::A2AError;
-use a2a_card::{Endpoint, SigningKey, WELL_KNOWN_PATH};
-use a2a_server::jsonrpc::jsonrpc_router;
-use a2a_server::rest::rest_router;
-use a2a_server::{DefaultRequestHandler, InMemoryTaskStore, ServiceParams};
+use a2a_card::SigningKey;
+use a2a_card::server::{Caller, Credential, Server};
+use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
 use agent::Scribe;
-use executor::{Executor, Staff};
+
+async fn identify(credential: Credential) -> Option<Caller> {
+    let token = env::var("STAFF_TOKEN").ok()?;
+    bool::from(credential.secret().as_bytes().ct_eq(token.as_bytes())).then(|| Caller::new("staff"))
+}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
@@ -29,33 +30,15 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let listener = TcpListener::bind(("127.0.0.1", port)).await?;
     let base_url = format!("http://{}", listener.local_addr()?);
 
-    let mut card = Scribe::CARD.at(&base_url)?;
-    let mut extended =
-        Scribe::CARD.extended_model().ok_or("no skill is extended")?.at(&base_url)?;
+    let mut server = Server::new(Scribe::CARD)
+        .at(&base_url)
+        .authenticate(identify)
+        .route(agent::route)
+        .fallback(Scribe::READ_NUMERAL_SKILL);
     if let Ok(key) = env::var("CARD_KEY") {
-        let key = SigningKey::parse(&key)?;
-        card.sign(&key)?;
-        extended.sign(&key)?;
+        server = server.sign(SigningKey::parse(&key)?);
     }
-
-    // The SDK keeps its own copy of these, which must not drift from the card.
-    let declared = a2a::AgentCard::from(card.clone());
-    let extended = a2a::AgentCard::from(extended);
-    let staff = Staff(env::var("STAFF_TOKEN").ok().filter(|token| !token.is_empty()));
-    let handler = DefaultRequestHandler::new(Executor(staff.clone()), InMemoryTaskStore::new())
-        .with_capabilities(declared.capabilities)
-        .with_default_input_modes(declared.default_input_modes)
-        // `with_extended_agent_card` would give it to anyone.
-        .with_extended_agent_card_resolver(move |request: &ServiceParams| {
-            let refusal = || A2AError::invalid_request("the extended card needs the staff token");
-            staff.admits(request).then(|| extended.clone()).ok_or_else(refusal)
-        });
-
-    let handler = Arc::new(handler);
-    let app = axum::Router::new()
-        .route_service(WELL_KNOWN_PATH, Endpoint::new(card))
-        .nest("/rpc", jsonrpc_router(handler.clone()))
-        .nest("/rest", rest_router(handler));
+    let app = axum::Router::new().fallback_service(server.build()?);
     println!("listening on {base_url}");
     Ok(axum::serve(listener, app).await?)
 }
