@@ -5,9 +5,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "bench"
+CARD = ROOT / "tests" / "fixtures" / "loans.json"
 
 SERDE = 'serde = { version = "1", features = ["derive"] }\nserde_json = "1"\n'
 OURS = f"a2a-card.path = '{ROOT}'\n"
+SERVER = f"a2a-card = {{ path = '{ROOT}', features = ['server'] }}\n"
+RMCP = 'rmcp = "3"\n'
 UTOIPA = 'utoipa = "6"\n'
 
 
@@ -78,3 +81,35 @@ def with_skills(count: int, style: str = "listed") -> str:
         agent = f"{skills}{manifest}, skills({names(count)}), card = CARD)]\nstruct Agent;\n"
     tags = 'const TAGS: &[&str] = &["records", "lookup"];\n'
     return tags + agent + 'fn main() { println!("{}", CARD.json()); }\n'
+
+
+def methods(count: int, side: str) -> str:
+    """Async methods that take a number: `bare`, dispatched as `ours`, or as tools of `rmcp`.
+
+    rmcp takes its input as a struct. All share one, which spares it a derive for each.
+    """
+    attribute, parameter, block, main = {
+        "bare": ("", "number: u32", "", ""),
+        "ours": (
+            '#[a2a_card::skill(tags = ["records", "lookup"], examples = ["7"])]',
+            "number: u32",
+            '#[a2a_card::manifest(name = "Records", description = "Finds records.", '
+            'interface(url = "https://records.example.com"), max_bytes = 1_000_000, dispatch)]',
+            "drop(a2a_card::server::Server::new(Agent::CARD).with(Agent).build());",
+        ),
+        "rmcp": (
+            "#[rmcp::tool]",
+            "Parameters(Input { number }): Parameters<Input>",
+            "use rmcp::{handler::server::wrapper::Parameters, schemars};\n"
+            "#[derive(serde::Deserialize, schemars::JsonSchema)]\nstruct Input { number: u32 }\n"
+            "#[rmcp::tool_router]",
+            "drop(Agent::tool_router());",
+        ),
+    }[side]
+    items = "".join(
+        f"/// {description(index)}\n{attribute}\n"
+        f"async fn handler_{index}(&self, {parameter}) -> String {{\n"
+        f"    (number + {index}).to_string()\n}}\n"
+        for index in range(count)
+    )
+    return f"struct Agent;\n{block}\nimpl Agent {{\n{items}}}\nfn main() {{ {main} }}\n"

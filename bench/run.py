@@ -4,16 +4,29 @@ docs/performance.md gives the method and the current figures.
 """
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from crates import OURS, ROOT, UTOIPA, WORK, bare, with_skills, with_utoipa, write_crate
-from measure import medians, output, report, run, seconds, usage
+import serving
+import shapes
+from crates import (
+    CARD,
+    OURS,
+    RMCP,
+    ROOT,
+    SERVER,
+    UTOIPA,
+    WORK,
+    bare,
+    methods,
+    with_skills,
+    with_utoipa,
+    write_crate,
+)
+from measure import medians, output, report, run, seconds
 
-CARD = ROOT / "tests" / "fixtures" / "loans.json"
 TARGET = WORK / "target"
 STYLES = ("listed", "collected", "const-tags", "const")
 
@@ -28,11 +41,12 @@ def tool(profile: str = "release") -> Path:
     return TARGET / profile.replace("dev", "debug") / "cargo-a2a-card"
 
 
-def check_time() -> None:
-    def check(folder: Path) -> float:
-        (folder / "src" / "main.rs").touch()
-        return cpu("cargo", "check", folder=folder)
+def check(folder: Path) -> float:
+    (folder / "src" / "main.rs").touch()
+    return cpu("cargo", "check", folder=folder)
 
+
+def check_time() -> None:
     added = {}
     for count, rounds in ((100, 21), (1000, 7)):
         folders = {
@@ -51,6 +65,30 @@ def check_time() -> None:
             report(f"cargo check, {count} {style} skills / utoipa", added[style, count], theirs)
     for style in STYLES:
         report(f"1000 / 100 {style} skills", added[style, 1000], added[style, 100])
+
+
+def dispatch_time() -> None:
+    folders = {
+        "ours": write_crate("dispatched", SERVER, methods(100, "ours")),
+        "ours-bare": write_crate("dispatched-bare", SERVER, methods(100, "bare")),
+        "rmcp": write_crate("with-rmcp", RMCP, methods(100, "rmcp")),
+        "rmcp-bare": write_crate("rmcp-bare", RMCP, methods(100, "bare")),
+    }
+    for folder in folders.values():
+        check(folder)
+    times = medians({name: partial(check, folder) for name, folder in folders.items()}, 11)
+    ours, theirs = (times[side] - times[f"{side}-bare"] for side in ("ours", "rmcp"))
+    report("cargo check, 100 dispatched skills / rmcp", ours, theirs)
+
+
+def growth() -> None:
+    if not shapes.growth(tool()):
+        sys.exit("a command's cost does not follow the size of its input")
+
+
+def cap() -> None:
+    if not shapes.cap(tool()):
+        sys.exit("a command does not fit in 500 MB")
 
 
 def cold_build() -> None:
@@ -123,25 +161,6 @@ def validate() -> None:
     report("validate / Python a2a-sdk", times["ours"], times["python"])
 
 
-def serve() -> None:
-    run("cargo", "build", "--release", "-p", "serve-bench")
-    program = TARGET / "release" / "serve-bench"
-    requests = 200_000
-
-    def rate(route: str) -> float:
-        with subprocess.Popen([program, "serve", route, CARD], stdout=subprocess.PIPE) as server:
-            try:
-                assert server.stdout
-                run(program, "load", server.stdout.readline().decode().strip(), str(requests))
-            finally:
-                server.terminate()
-            return requests / seconds(usage(server))
-
-    rates = medians({route: partial(rate, route) for route in ("endpoint", "sdk", "static")}, 7)
-    for other in ("sdk", "static"):
-        report(f"requests, Endpoint / {other}", rates["endpoint"], rates[other], "per CPU second")
-
-
 def binary_size() -> None:
     def build(source: str) -> Path:
         run("cargo", "build", "--release", folder=write_crate("sized", OURS, source))
@@ -171,11 +190,16 @@ def memory() -> None:
 
 MEASURES: dict[str, Callable[[], None]] = {
     "check": check_time,
+    "dispatch": dispatch_time,
     "cold": cold_build,
     "first": first_run,
     "fresh": fresh_check,
     "validate": validate,
-    "serve": serve,
+    "growth": growth,
+    "cap": cap,
+    "serve": serving.card,
+    "send": serving.send,
+    "store": serving.store,
     "size": binary_size,
     "memory": memory,
 }
