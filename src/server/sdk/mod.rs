@@ -6,6 +6,7 @@
 mod engine;
 mod events;
 mod messages;
+mod numbers;
 mod operations;
 mod plugs;
 mod readers;

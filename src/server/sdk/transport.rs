@@ -5,15 +5,17 @@ use std::sync::Arc;
 use a2a_server::jsonrpc::{MAX_REQUEST_BODY_BYTES, jsonrpc_router};
 use a2a_server::rest::rest_router;
 use bytes::Bytes;
+use http::header::CONTENT_LENGTH;
 use http::{Request, Response};
 use http_body_util::BodyExt as _;
 use tower_service::Service as _;
 
 use super::engine::{Engine, Settings};
+use super::numbers::without_zero_fractions;
 use super::operations::Operations;
 use super::visit::{Instead, Visit};
 use crate::model::AgentCapabilities;
-use crate::server::response::Body;
+use crate::server::response::{Body, whole};
 use crate::server::security::{Guard, Identity};
 use crate::server::skills::Skills;
 
@@ -46,6 +48,15 @@ impl Transport {
         let mut router = if is_json_rpc { &self.json_rpc } else { &self.rest }.clone();
         let Ok(response) =
             Visit::around(identity, router.call(request.map(axum::body::Body::from))).await?;
-        Ok(response.map(|body| body.map_err(Into::into).boxed_unsync()))
+        let (mut head, body) = response.into_parts();
+        let body = if head.headers.remove(CONTENT_LENGTH).is_some() {
+            let json = body.collect().await.map(|body| body.to_bytes()).unwrap_or_default();
+            whole(without_zero_fractions(json).into())
+        } else {
+            // Each event of a stream is one frame.
+            let events = body.map_frame(|frame| frame.map_data(without_zero_fractions));
+            events.map_err(Into::into).boxed_unsync()
+        };
+        Ok(Response::from_parts(head, body))
     }
 }

@@ -1,0 +1,34 @@
+//! Whole numbers as whole numbers.
+
+use bytes::Bytes;
+
+/// The SDK holds data as protobuf's doubles, and writes 5 as `5.0`, which a client's integer type
+/// refuses. `json` is compact, and starts outside a string.
+pub fn without_zero_fractions(json: Bytes) -> Bytes {
+    let (mut kept, mut copied) = (Vec::new(), 0);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    for (index, &byte) in json.iter().enumerate() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'}' | b']' if !is_in_string && json[..index].ends_with(b".0") => {
+                kept.extend_from_slice(&json[copied..index - 2]);
+                copied = index;
+            }
+            _ => {}
+        }
+    }
+    if copied == 0 {
+        return json;
+    }
+    kept.extend_from_slice(&json[copied..]);
+    kept.into()
+}
+
+#[test]
+fn only_numbers_lose_their_zero_fraction() {
+    let json = br#"{"a":[5.0,-0.0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20.0}"#;
+    let whole = br#"{"a":[5,-0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20}"#;
+    assert_eq!(without_zero_fractions(Bytes::from_static(json)), &whole[..]);
+}
