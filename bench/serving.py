@@ -69,8 +69,8 @@ def send() -> None:
             return server.rate(kind, 20_000)
 
     sides = {agent: partial(rate, agent, "send") for agent in ("async", "blocking", "sdk")}
-    rates = medians(sides, 7)
-    for ours, other in (("async", "sdk"), ("blocking", "sdk")):
+    rates = medians(sides | {"0.3": partial(rate, "async", "send-0.3")}, 7)
+    for ours, other in (("async", "sdk"), ("blocking", "sdk"), ("0.3", "async")):
         report(f"SendMessage, {ours} / {other}", rates[ours], rates[other], "per CPU second")
 
 

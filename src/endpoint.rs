@@ -49,7 +49,7 @@ impl Endpoint {
         Self { cache_control: cache_control(max_age), ..self }
     }
 
-    fn from_json(body: Bytes) -> Self {
+    pub(crate) fn from_json(body: Bytes) -> Self {
         Self {
             length: body.len().into(),
             etag: ascii_value(format!("\"{:016x}\"", hash(&body))),

@@ -18,6 +18,7 @@ use super::sdk::{Settings, Transport};
 use super::security::{Authenticate, Guard};
 use super::service::{Service, Site};
 use super::skills::{Offer, Route, Skills};
+use super::v0_3;
 use crate::{AgentCard, Card, Endpoint, SigningKey, Skill};
 
 const DEFAULT_MAX_TASKS: usize = 10_000;
@@ -145,6 +146,8 @@ impl Server {
         let Cards { public, extended } = self.deployment.cards(self.card)?;
         let paths = Paths::new(&public, self.deployment.base_url.as_deref())?;
         self.check_settings(&public)?;
+        let cards_0_3 =
+            paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended)).transpose()?;
 
         let text = self.card.extended_json().unwrap_or(self.card.json());
         let json =
@@ -167,6 +170,7 @@ impl Server {
             paths,
             card: Endpoint::new(public),
             extended_card: serde_json::json!(extended).to_string(),
+            cards_0_3,
             gate: Gate { guard, transport, max_body_bytes: self.max_body_bytes },
         })))
     }

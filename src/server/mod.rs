@@ -1,4 +1,7 @@
-//! The agent that a card describes.
+//! The agent that a card describes: [`Server`] routes, guards and answers as the card says.
+//!
+//! Give each skill `dispatch`. Its handler then takes its input from the message and its context
+//! from a [`Call`], and returns a value or a [`Reply`]. `docs/serving.md` is the manual.
 
 mod builder;
 mod call;
@@ -18,6 +21,7 @@ mod sdk;
 mod security;
 mod service;
 mod skills;
+mod v0_3;
 
 pub use builder::Server;
 pub use call::Call;

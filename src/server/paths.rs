@@ -6,9 +6,13 @@ use percent_encoding::percent_decode_str;
 use super::error::BuildError;
 use crate::{AgentCard, WELL_KNOWN_PATH};
 
+/// Under a 0.3 interface. Clients from before 0.3 ask for the second.
+const CARD_PATHS_0_3: [&str; 2] = [WELL_KNOWN_PATH, "/.well-known/agent.json"];
+
 pub struct Paths {
     card: Path,
     json_rpc: Vec<Path>,
+    json_rpc_0_3: Vec<Path>,
     /// The longest first, as one may lie under another.
     rest: Vec<Path>,
 }
@@ -17,34 +21,48 @@ pub struct Paths {
 pub enum Place<'a> {
     Card,
     JsonRpc,
+    Card03,
+    JsonRpc03,
     /// With the path under the interface.
     Rest(&'a str),
 }
 
 /// Decoded segments, as a card and a client may encode the same path differently.
+#[derive(PartialEq)]
 struct Path(Vec<Vec<u8>>);
 
 impl Paths {
     pub fn new(card: &AgentCard, base_url: Option<&str>) -> Result<Self, BuildError> {
         let base = base_url.and_then(|url| Url::parse(url).ok()).map_or("", |url| url.path);
         let card_path = Path::new(&format!("{}{WELL_KNOWN_PATH}", base.trim_end_matches('/')));
-        let mut paths = Self { card: card_path, json_rpc: Vec::new(), rest: Vec::new() };
+        let (json_rpc, json_rpc_0_3, rest) = Default::default();
+        let mut paths = Self { card: card_path, json_rpc, json_rpc_0_3, rest };
         let mut home = None;
         for interface in &card.supported_interfaces {
-            let served = match interface.protocol_binding.as_str() {
-                "JSONRPC" => &mut paths.json_rpc,
-                "HTTP+JSON" => &mut paths.rest,
-                _ => continue,
+            let binding = interface.protocol_binding.as_str();
+            let url = Url::parse(&interface.url).ok();
+            let Some(url) = url.filter(|_| matches!(binding, "JSONRPC" | "HTTP+JSON")) else {
+                continue;
             };
-            let Ok(url) = Url::parse(&interface.url) else { continue };
             let path = Path::new(url.path);
             let is_home = home.as_ref().is_none_or(|home| url.same_origin(home));
             home.get_or_insert(url);
-            if is_home && interface.protocol_version.starts_with("1.") {
-                served.push(path);
+            match (binding, interface.protocol_version.split_once('.')) {
+                _ if !is_home => {}
+                ("JSONRPC", Some(("1", _))) => paths.json_rpc.push(path),
+                ("JSONRPC", Some(("0", "3"))) => paths.json_rpc_0_3.push(path),
+                (_, Some(("1", _))) => paths.rest.push(path),
+                _ => {}
             }
         }
-        if paths.json_rpc.is_empty() && paths.rest.is_empty() {
+        let is_taken = |path: &Path| paths.json_rpc.contains(path) || *path == Path::new(base);
+        if paths.json_rpc_0_3.iter().any(is_taken) {
+            return Err(BuildError::new(
+                "the 0.3 interface is at the address of a 1.0 interface or of the 1.0 card",
+                "give it a path of its own, such as `/v0`: its card is served under that",
+            ));
+        }
+        if paths.json_rpc.is_empty() && paths.rest.is_empty() && !paths.serves_0_3() {
             return Err(BuildError::new(
                 "the card has no JSON-RPC or HTTP+JSON interface for the server to answer on",
                 r#"add `interface(url = "https://…/rpc")`"#,
@@ -54,11 +72,21 @@ impl Paths {
         Ok(paths)
     }
 
+    pub fn serves_0_3(&self) -> bool {
+        !self.json_rpc_0_3.is_empty()
+    }
+
     pub fn find<'a>(&self, path: &'a str) -> Option<Place<'a>> {
+        let has_card =
+            |own: &Path| own.under(path).is_some_and(|rest| CARD_PATHS_0_3.contains(&rest));
         if self.card.is(path) {
             Some(Place::Card)
         } else if self.json_rpc.iter().any(|own| own.is(path)) {
             Some(Place::JsonRpc)
+        } else if self.json_rpc_0_3.iter().any(|own| own.is(path)) {
+            Some(Place::JsonRpc03)
+        } else if self.json_rpc_0_3.iter().any(has_card) {
+            Some(Place::Card03)
         } else {
             self.rest.iter().find_map(|own| own.under(path)).map(Place::Rest)
         }

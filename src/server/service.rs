@@ -18,6 +18,7 @@ use super::paths::{Paths, Place};
 use super::rejection::{Kind, Rejection};
 use super::response::{Body, Envelope, whole};
 use super::sdk::Instead;
+use super::v0_3::{self, Exchange};
 use crate::Endpoint;
 
 /// A tower service that serves a card and its interfaces. It needs a Tokio runtime, and each
@@ -29,6 +30,7 @@ pub struct Site {
     pub paths: Paths,
     pub card: Endpoint,
     pub extended_card: String,
+    pub cards_0_3: Option<v0_3::Cards>,
     pub gate: Gate,
 }
 
@@ -39,10 +41,12 @@ impl Site {
     {
         let (head, body) = request.into_parts();
         let head = Arc::new(head);
-        let place = match self.paths.find(head.uri.path()) {
-            Some(Place::Card) => return self.card.respond(&head.method, &head.headers).map(whole),
-            Some(place) => place,
-            None => {
+        let serve = |card: &Endpoint| card.respond(&head.method, &head.headers).map(whole);
+        let place = match (self.paths.find(head.uri.path()), &self.cards_0_3) {
+            (Some(Place::Card), _) => return serve(&self.card),
+            (Some(Place::Card03), Some(cards)) => return serve(&cards.public),
+            (Some(place), _) => place,
+            (None, _) => {
                 let message = "nothing is here; the agent's card names its interfaces";
                 return Envelope::Rest.rejection(Rejection::new(Kind::NoSuchPath, message));
             }
@@ -58,15 +62,26 @@ impl Site {
     where
         B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
     {
-        let admitted = match self.gate.admit(place, head, body).await {
+        let mut admitted = match self.gate.admit(place, head, body).await {
             Ok(admitted) => admitted,
             Err(rejection) => return envelope(place, b"").rejection(rejection),
         };
+        let cards_0_3 = self.cards_0_3.as_ref().filter(|_| place == Place::JsonRpc03);
+        let mut exchange = cards_0_3.map(|_| Exchange::default());
+        if let Some(exchange) = &mut exchange
+            && let Err(refusal) = exchange.translate(&head.headers, &mut admitted.request)
+        {
+            return exchange.refuse(refusal);
+        }
         let body = admitted.request.body().clone();
-        match self.gate.serve(admitted).await {
-            Ok(response) => response,
-            Err(Instead::Rejection(rejection)) => envelope(place, &body).rejection(rejection),
-            Err(Instead::ExtendedCard) => envelope(place, &body).extended_card(&self.extended_card),
+        match (self.gate.serve(admitted).await, exchange) {
+            (Ok(response), None) => response,
+            (Ok(response), Some(exchange)) => exchange.answer(response).await,
+            (Err(Instead::Rejection(rejection)), _) => envelope(place, &body).rejection(rejection),
+            (Err(Instead::ExtendedCard), _) => {
+                let card = cards_0_3.map_or(&self.extended_card, |cards| &cards.extended);
+                envelope(place, &body).extended_card(card)
+            }
         }
     }
 }

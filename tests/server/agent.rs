@@ -30,6 +30,7 @@ impl Drop for Leaving<'_> {
     name = "Desk",
     interface(url = "https://desk.example/rpc"),
     interface(url = "https://desk.example/rest", protocol_binding = "HTTP+JSON"),
+    interface(url = "https://desk.example/v0", protocol_version = "0.3"),
     capabilities(streaming),
     security_scheme(name = "key", api_key(location = "header", name = "X-Key")),
     security_scheme(

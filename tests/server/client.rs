@@ -11,9 +11,11 @@ use tower_service::Service as _;
 pub enum Binding {
     Rpc,
     Rest,
+    /// JSON-RPC in A2A 0.3. Calls are written as 1.0's all the same.
+    Old,
 }
 
-pub const BINDINGS: [Binding; 2] = [Binding::Rpc, Binding::Rest];
+pub const BINDINGS: [Binding; 3] = [Binding::Rpc, Binding::Rest, Binding::Old];
 
 pub const TASK_NOT_FOUND: i64 = -32001;
 pub const NOT_CANCELABLE: i64 = -32002;
@@ -106,7 +108,9 @@ impl Client {
     }
 
     pub async fn list(&self) -> Vec<Value> {
-        self.call("ListTasks", json!({})).await.unwrap()["tasks"].as_array().unwrap().clone()
+        // 0.3 has no list.
+        let client = Self { binding: Binding::Rpc, ..self.clone() };
+        client.call("ListTasks", json!({})).await.unwrap()["tasks"].as_array().unwrap().clone()
     }
 
     /// The result, or a stream's first event.
@@ -121,6 +125,7 @@ impl Client {
         };
         let (verb, path, body) = match self.binding {
             Binding::Rpc => rpc("/rpc", method, params),
+            Binding::Old => rpc("/v0", old_method(method), old_params(params)),
             Binding::Rest => rest(method, &params),
         };
         self.raw(verb, &path, "application/json", body).await
@@ -128,7 +133,9 @@ impl Client {
 
     pub async fn raw(&self, verb: &str, path: &str, kind: &str, body: impl Into<Body>) -> Answer {
         let (mut request, mut path) = (Request::builder().method(verb), path.to_owned());
-        request = request.header("A2A-Version", "1.0");
+        if self.binding != Binding::Old {
+            request = request.header("A2A-Version", "1.0");
+        }
         if !kind.is_empty() {
             request = request.header("Content-Type", kind);
         }
@@ -145,6 +152,32 @@ impl Client {
         let Ok(response) = self.service.clone().call(request).await;
         Answer::from(response.map(Body::new))
     }
+}
+
+fn old_method(method: &str) -> &str {
+    match method {
+        "SendMessage" => "message/send",
+        "SendStreamingMessage" => "message/stream",
+        "GetTask" => "tasks/get",
+        "CancelTask" => "tasks/cancel",
+        "SubscribeToTask" => "tasks/resubscribe",
+        "CreateTaskPushNotificationConfig" => "tasks/pushNotificationConfig/set",
+        "GetTaskPushNotificationConfig" => "tasks/pushNotificationConfig/get",
+        "ListTaskPushNotificationConfigs" => "tasks/pushNotificationConfig/list",
+        "DeleteTaskPushNotificationConfig" => "tasks/pushNotificationConfig/delete",
+        "GetExtendedAgentCard" => "agent/getAuthenticatedExtendedCard",
+        other => other,
+    }
+}
+
+fn old_params(mut params: Value) -> Value {
+    if let Some(role) = params.pointer_mut("/message/role").filter(|role| **role == "ROLE_USER") {
+        *role = json!("user");
+    }
+    if params["configuration"]["returnImmediately"] == true {
+        params["configuration"] = json!({"blocking": false});
+    }
+    params
 }
 
 fn rest(method: &str, params: &Value) -> (&'static str, String, String) {

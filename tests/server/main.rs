@@ -10,3 +10,4 @@ mod security;
 mod signatures;
 mod stores;
 mod streams;
+mod v0_3;

@@ -21,6 +21,7 @@ macro_rules! vaults {
             name = "Vault",
             interface(url = "https://vault.example/rpc"),
             interface(url = "https://vault.example/rest", protocol_binding = "HTTP+JSON"),
+            interface(url = "https://vault.example/v0", protocol_version = "0.3"),
             capabilities(streaming, push_notifications, extended_agent_card),
             security_scheme(name = "header", api_key(location = "header", name = "X-Key")),
             security_scheme(name = "query", api_key(location = "query", name = "key")),
@@ -125,7 +126,7 @@ async fn hold_to_the_table(card: Card, needed: &[&str], unneeded: &str, binding:
     let (owner, other) = (caller("ann.use"), caller("bob.use"));
     let task = owner.ask("", "hi").await;
     assert_eq!(said(&task), "ann");
-    let operations = operations(&task);
+    let mut operations = operations(&task);
 
     let mut refused = vec![
         (nobody.clone(), 401),
@@ -146,6 +147,13 @@ async fn hold_to_the_table(card: Card, needed: &[&str], unneeded: &str, binding:
     }
     assert_eq!(runs.load(Ordering::Relaxed), 1);
 
+    if binding == Binding::Old {
+        for (method, params, _) in operations.iter().filter(|(method, ..)| method.contains("Push"))
+        {
+            assert_eq!(code(owner.call(method, params.clone()).await), NO_PUSH);
+        }
+        operations.retain(|(method, ..)| !method.contains("Push") && *method != "ListTasks");
+    }
     let unknown = json!({"id": "00000000-0000-4000-8000-000000000000"});
     let ids = [&task, &unknown].map(|task| task["id"].as_str().unwrap());
     for (method, params, names_task) in &operations {

@@ -29,6 +29,7 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 #[manifest(
     name = "Shapes",
     interface(url = "https://shapes.example/rpc"),
+    interface(url = "https://shapes.example/v0", protocol_version = "0.3"),
     default_input_modes = ["text/plain", "application/json"],
     skills(Till::lone, Till::lone_without_self, lone_function),
     dispatch,
@@ -140,7 +141,7 @@ fn lone_function() -> &'static str {
     "alone"
 }
 
-fn client() -> Client {
+pub fn client() -> Client {
     Client::new(&Server::new(shapes::CARD).with(Till(40)).build().unwrap(), Binding::Rpc)
 }
 
@@ -213,8 +214,7 @@ async fn the_return_value_and_the_modes_decide_the_answer() {
     let part =
         async |skill, sent| client.ask(skill, sent).await["artifacts"][0]["parts"][0].clone();
     let parcel = part("parcel", r#"{"to": "Oslo", "grams": 5}"#).await;
-    assert_eq!(parcel["data"]["to"], "Oslo");
-    assert_eq!(parcel["data"]["grams"].as_f64(), Some(5.0));
+    assert_eq!(parcel["data"], json!({"to": "Oslo", "grams": 5}));
     assert_eq!(parcel["mediaType"], "application/json");
     assert_eq!(part("sum", "[]").await, json!({"text": "0", "mediaType": "text/markdown"}));
     assert_eq!(part("maybe", "null").await.get("data"), Some(&Value::Null));

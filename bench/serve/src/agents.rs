@@ -25,6 +25,7 @@ macro_rules! agent {
         #[a2a_card::manifest(
             name = "Parcels",
             interface(url = "https://parcels.example/rpc"),
+            interface(url = "https://parcels.example/v0", protocol_version = "0.3"),
             security_scheme(name = "key", api_key(location = "header", name = "X-Key")),
             security("key" = []),
             dispatch

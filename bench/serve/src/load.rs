@@ -10,7 +10,7 @@ use serde_json::json;
 /// Requests in flight, so that the server never waits for the client.
 const PIPELINE: usize = 10;
 
-/// `kind` is `card`, `send` or `list`, and `caller` names the API key.
+/// `kind` is `card`, `send`, `send-0.3` or `list`, and `caller` names the API key.
 pub fn load(address: &str, kind: &str, count: usize, caller: &str) -> Result<(), Box<dyn Error>> {
     let post = |path: &str, method: &str, params| {
         let body =
@@ -27,6 +27,12 @@ pub fn load(address: &str, kind: &str, count: usize, caller: &str) -> Result<(),
             let message =
                 json!({"messageId": "m", "role": "ROLE_USER", "parts": [{"text": "RR123"}]});
             (post("/rpc", "SendMessage", json!({"message": message})), "RR123 is at the depot")
+        }
+        "send-0.3" => {
+            let parts = json!([{"kind": "text", "text": "RR123"}]);
+            let message =
+                json!({"kind": "message", "messageId": "m", "role": "user", "parts": parts});
+            (post("/v0", "message/send", json!({"message": message})), "RR123 is at the depot")
         }
         "list" => (post("/rpc", "ListTasks", json!({})), r#""totalSize":10"#),
         _ => return Err(format!("no load is called {kind}").into()),

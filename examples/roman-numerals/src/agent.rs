@@ -16,6 +16,7 @@ pub struct Scribe;
     name = "Roman Numerals",
     interface(url = "https://numerals.example.com/rpc"),
     interface(url = "https://numerals.example.com/rest", protocol_binding = "HTTP+JSON"),
+    interface(url = "https://numerals.example.com/v0", protocol_version = "0.3"),
     capabilities(streaming),
     security_scheme(
         name = "staff",

@@ -14,7 +14,7 @@ const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
 /// The SDK checks some of this too, but only once there is a task.
 pub fn validate(message: &Message) -> Result<(), A2AError> {
     let problem = if message.role != Role::User {
-        "a caller's message must have the role ROLE_USER"
+        "a caller's message must have the user's `role`"
     } else if message.message_id.is_empty() {
         "the message has no `messageId`"
     } else if message.parts.is_empty() {

@@ -1,0 +1,161 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use super::vocabulary::{ROLES, STATES};
+use super::{downward, upward};
+
+/// An object with the `required` members and some of the `optional` ones.
+fn object(
+    required: Vec<(&'static str, BoxedStrategy<Value>)>,
+    optional: Vec<(&'static str, BoxedStrategy<Value>)>,
+) -> BoxedStrategy<Value> {
+    let required =
+        required.into_iter().map(|(key, value)| (Just(key), value.prop_map(Some).boxed()));
+    let optional =
+        optional.into_iter().map(|(key, value)| (Just(key), proptest::option::of(value).boxed()));
+    let members: Vec<_> = required.chain(optional).collect();
+    let present = |(key, value): (&'static str, Option<Value>)| Some((key, value?));
+    members.prop_map(move |members| members.into_iter().filter_map(present).collect()).boxed()
+}
+
+fn text() -> BoxedStrategy<Value> {
+    select(&["", "a", "kind", "«é»\n🌊"][..]).prop_map(Value::from).boxed()
+}
+
+fn word(words: &[(&str, &'static str)]) -> BoxedStrategy<Value> {
+    select(Vec::from_iter(words.iter().map(|(_, new)| json!(new)))).boxed()
+}
+
+fn list(item: BoxedStrategy<Value>) -> BoxedStrategy<Value> {
+    vec(item, 1..4).prop_map(Value::from).boxed()
+}
+
+/// With the keys of the protocol, which must be left alone there.
+fn metadata() -> BoxedStrategy<Value> {
+    select(vec![json!({"kind": null}), json!({"parts": [{"text": 1}], "role": "ROLE_USER"})])
+        .boxed()
+}
+
+fn part() -> BoxedStrategy<Value> {
+    let data = select(vec![json!(null), json!(1.5), json!("a"), json!([]), json!({"value": 1})]);
+    let data = prop_oneof![data, metadata()].boxed();
+    let contents = [("text", text()), ("data", data), ("raw", text()), ("url", text())];
+    let about = || vec![("filename", text()), ("mediaType", text()), ("metadata", metadata())];
+    proptest::strategy::Union::new(contents.map(|content| object(vec![content], about()))).boxed()
+}
+
+fn message() -> BoxedStrategy<Value> {
+    let ids = ["contextId", "taskId"].map(|key| (key, text()));
+    let lists = ["extensions", "referenceTaskIds"].map(|key| (key, list(text())));
+    object(
+        vec![("messageId", text()), ("role", word(&ROLES)), ("parts", list(part()))],
+        [&ids[..], &lists, &[("metadata", metadata())]].concat(),
+    )
+}
+
+fn result() -> BoxedStrategy<Value> {
+    let flag = || any::<bool>().prop_map(Value::from).boxed();
+    let status =
+        object(vec![("state", word(&STATES))], vec![("message", message()), ("timestamp", text())]);
+    let artifact = object(
+        vec![("artifactId", text()), ("parts", list(part()))],
+        vec![("name", text()), ("metadata", metadata())],
+    );
+    let task = object(
+        vec![("id", text()), ("contextId", text()), ("status", status.clone())],
+        vec![("history", list(message())), ("artifacts", list(artifact.clone()))],
+    );
+    let status_update = object(vec![("taskId", text()), ("status", status)], vec![]);
+    let artifact_update = object(
+        vec![("taskId", text()), ("artifact", artifact)],
+        vec![("append", flag()), ("lastChunk", flag()), ("metadata", metadata())],
+    );
+    let kinds = [
+        ("task", task),
+        ("message", message()),
+        ("statusUpdate", status_update),
+        ("artifactUpdate", artifact_update),
+    ];
+    proptest::strategy::Union::new(kinds.map(|kind| object(vec![kind], vec![]))).boxed()
+}
+
+/// Calls `visit` with each object of the protocol and the key that it is under, outermost first.
+fn walk(value: &mut Value, key: &str, visit: &dyn Fn(&mut Value, &str) -> bool) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| walk(item, key, visit)),
+        Value::Object(_) if key != "metadata" => {
+            if visit(value, key) {
+                for (key, member) in value.as_object_mut().unwrap() {
+                    walk(member, key, visit);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The server reads only messages from 0.3, so the rest is read here as a client would.
+fn read_back(mut old: Value) -> Value {
+    let key = match old["kind"].as_str().unwrap() {
+        "status-update" => "statusUpdate",
+        "artifact-update" => "artifactUpdate",
+        "task" => "task",
+        _ => "message",
+    };
+    walk(&mut old, key, &|value, key| {
+        match key {
+            "message" | "history" => {
+                assert_eq!(value["kind"], "message");
+                *value = upward::message(value.take()).ok().unwrap();
+            }
+            "parts" => *value = upward::part(value.take()).ok().unwrap(),
+            "status" => {
+                let (_, state) = STATES.iter().find(|(old, _)| value["state"] == *old).unwrap();
+                value["state"] = json!(state);
+            }
+            _ => value.as_object_mut().unwrap().retain(|key, _| key != "kind" && key != "final"),
+        }
+        !["message", "history", "parts"].contains(&key)
+    });
+    json!({key: old})
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn only_the_labels_of_text_and_data_parts_are_lost(mut new in result()) {
+        let mut old = new.clone();
+        downward::result(&mut old);
+        walk(&mut new, "", &|value, key| {
+            if key == "parts" && value.get("raw").or(value.get("url")).is_none() {
+                value.as_object_mut().unwrap().retain(|key, _| key != "filename" && key != "mediaType");
+            }
+            key != "parts"
+        });
+        prop_assert_eq!(read_back(old), new);
+    }
+}
+
+#[test]
+fn each_state_has_its_word_and_says_whether_the_stream_ends() {
+    for (state, word, is_final) in [
+        ("TASK_STATE_SUBMITTED", "submitted", false),
+        ("TASK_STATE_WORKING", "working", false),
+        ("TASK_STATE_INPUT_REQUIRED", "input-required", true),
+        ("TASK_STATE_AUTH_REQUIRED", "auth-required", true),
+        ("TASK_STATE_COMPLETED", "completed", true),
+        ("TASK_STATE_CANCELED", "canceled", true),
+        ("TASK_STATE_FAILED", "failed", true),
+        ("TASK_STATE_REJECTED", "rejected", true),
+        ("TASK_STATE_UNSPECIFIED", "unknown", true),
+    ] {
+        let mut update = json!({"statusUpdate": {"status": {"state": state}}});
+        downward::result(&mut update);
+        let status = json!({"state": word});
+        assert_eq!(update, json!({"kind": "status-update", "status": status, "final": is_final}));
+    }
+}
