@@ -74,6 +74,21 @@ async fn of_two_messages_at_once_on_a_task_one_is_refused() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_cancel_that_races_a_message_is_no_internal_error() {
+    let (_, client) = start(Binding::Rpc);
+    for _ in 0..200 {
+        let task = client.ask("chat", "hi").await;
+        let (other, id) = (client.clone(), id_of(&task));
+        let cancel = tokio::spawn(async move { other.call("CancelTask", id).await });
+        match client.send(continuing(&task, "more")).await {
+            Ok(task) => assert!(["canceled", "input-required"].contains(&&*state(&task))),
+            Err((code, message)) => assert_eq!(code, UNSUPPORTED, "{message}"),
+        }
+        assert_eq!(state(&cancel.await.unwrap().unwrap()), "canceled");
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_question_can_be_answered_the_moment_it_is_read() {
     let (_, client) = start(Binding::Rpc);
     let task = client.ask("chat", "hi").await;

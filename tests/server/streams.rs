@@ -74,6 +74,21 @@ async fn a_task_outlives_its_stream() {
     }
 }
 
+#[tokio::test]
+async fn a_task_that_nobody_watched_at_first_can_be_followed_to_its_end() {
+    for (skill, expected) in
+        [("block", ["working", "went", "completed"]), ("count", ["working", "0 ", "completed"])]
+    {
+        let (desk, client) = start(Binding::Rpc);
+        let task = client.send(at_once(text(skill, "1"))).await.unwrap();
+        assert_eq!(client.get(&task).await.unwrap()["history"], task["history"]);
+        let mut stream = client.open("SubscribeToTask", id_of(&task)).await;
+        desk.go.add_permits(1);
+        assert_eq!(stream.rest().await, expected);
+        assert_eq!(client.get(&task).await.unwrap()["history"], task["history"]);
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_subscriber_follows_a_waiting_task_into_its_next_turn_or_to_its_end() {
     let (_, client) = start(Binding::Rpc);

@@ -14,6 +14,7 @@ mod send;
 mod store;
 mod transport;
 mod turns;
+mod updates;
 mod visit;
 mod watch;
 

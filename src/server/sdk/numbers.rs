@@ -5,6 +5,10 @@ use bytes::Bytes;
 /// The SDK holds data as protobuf's doubles, and writes 5 as `5.0`, which a client's integer type
 /// refuses. `json` is compact, and starts outside a string.
 pub fn without_zero_fractions(json: Bytes) -> Bytes {
+    // Most answers have neither `data` nor `metadata`, and this search is the faster one.
+    if std::str::from_utf8(&json).is_ok_and(|text| !text.contains(r#"data":"#)) {
+        return json;
+    }
     let (mut kept, mut copied) = (Vec::new(), 0);
     let (mut is_in_string, mut is_escaped) = (false, false);
     for (index, &byte) in json.iter().enumerate() {
@@ -28,7 +32,7 @@ pub fn without_zero_fractions(json: Bytes) -> Bytes {
 
 #[test]
 fn only_numbers_lose_their_zero_fraction() {
-    let json = br#"{"a":[5.0,-0.0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20.0}"#;
-    let whole = br#"{"a":[5,-0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20}"#;
+    let json = br#"{"data":[5.0,-0.0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20.0}"#;
+    let whole = br#"{"data":[5,-0,1.05,10],"b\"1.0,":"\\","c":"2.0}","d":20}"#;
     assert_eq!(without_zero_fractions(Bytes::from_static(json)), &whole[..]);
 }

@@ -1,7 +1,7 @@
 //! The executor and the store that the SDK's task machinery is given.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use a2a::{A2AError, ListTasksRequest, ListTasksResponse, Task};
 use a2a_server::task_store::TaskVersion;
@@ -21,7 +21,13 @@ pub struct Shared {
     pub turns: Arc<Turns>,
     pub readers: Arc<Readers>,
     /// The events of each turn that the SDK is about to start.
-    staged: Mutex<HashMap<String, Stream>>,
+    staged: Mutex<HashMap<String, Staged>>,
+}
+
+pub struct Staged {
+    pub events: Stream,
+    /// The task already holds the message that the SDK will add to it.
+    pub has_message: bool,
 }
 
 impl Shared {
@@ -29,12 +35,16 @@ impl Shared {
         Self { tasks, turns: Arc::default(), readers: Arc::default(), staged: Mutex::default() }
     }
 
-    pub fn stage(&self, task_id: String, events: Stream) {
-        self.staged.lock().unwrap_or_else(PoisonError::into_inner).insert(task_id, events);
+    pub fn stage(&self, task_id: String, staged: Staged) {
+        self.lock().insert(task_id, staged);
     }
 
     pub fn unstage(&self, task_id: &str) -> Option<Stream> {
-        self.staged.lock().unwrap_or_else(PoisonError::into_inner).remove(task_id)
+        self.lock().remove(task_id).map(|staged| staged.events)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, Staged>> {
+        self.staged.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -67,7 +77,13 @@ impl TaskStore for Plug {
     }
 
     async fn get(&self, task_id: &str) -> Result<Option<Task>, A2AError> {
-        Ok(self.0.tasks.get_unchecked(task_id).await?.map(Arc::unwrap_or_clone))
+        let mut task = self.0.tasks.get_unchecked(task_id).await?.map(Arc::unwrap_or_clone);
+        if let Some(task) = task.as_mut().filter(|task| !task.status.state.is_terminal())
+            && self.0.lock().get(task_id).is_some_and(|staged| staged.has_message)
+        {
+            task.history = None;
+        }
+        Ok(task)
     }
 
     /// There is no list of everyone's tasks.

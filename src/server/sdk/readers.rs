@@ -40,6 +40,12 @@ impl Readers {
         self.lock().contains_key(task_id)
     }
 
+    /// Does `work` if the task has no reader, and lets none join until it is done.
+    pub fn while_none<T>(&self, task_id: &str, work: impl FnOnce() -> T) -> Option<T> {
+        let readers = self.lock();
+        (!readers.contains_key(task_id)).then(work)
+    }
+
     /// Waits until each reader has room for one more event, or is cut off.
     pub async fn make_room(&self, task_id: &str) {
         let lags = self.lock().get(task_id).cloned().unwrap_or_default();

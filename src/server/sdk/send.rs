@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use a2a::{A2AError, SendMessageRequest, Task, TaskState, error_code};
 
-use super::engine::{Engine, NotStarted, Order, working};
+use super::engine::{Engine, NotStarted, Order, has_ended, working};
 use super::events::Stream;
 use super::messages;
 use super::store::outward;
-use super::turns::Claim;
+use super::turns::{Claim, Turn};
 use super::visit::{Instead, Visit, internal};
 use super::watch::watch;
 use crate::server::skills::{Refusal, Skills};
@@ -29,11 +29,11 @@ impl Sending<'_> {
         let returns_at_once = configuration.and_then(|it| it.return_immediately) == Some(true);
         let (order, earlier) = self.order(request, false).await?;
         let opening = returns_at_once.then(|| opening(&order, earlier.as_deref()));
-        let turn = order.claim.turn.clone();
+        let (turn, task_id) = (order.claim.turn.clone(), order.task_id.clone());
         self.engine.start(order).await.map_err(|why| self.not_started(why))?;
         let task = match opening {
             Some(task) => task,
-            None => Arc::unwrap_or_clone(turn.over().await.ok_or_else(internal)?),
+            None => Arc::unwrap_or_clone(self.result(&turn, &task_id).await?),
         };
         Ok(outward(task, length))
     }
@@ -45,6 +45,16 @@ impl Sending<'_> {
         let watched = self.engine.start(order).await.map_err(|why| self.not_started(why))?;
         let (updates, reader) = watched.ok_or_else(internal)?;
         Ok(watch(self.engine.shared.clone(), first, updates, reader))
+    }
+
+    async fn result(&self, turn: &Turn, task_id: &str) -> Result<Arc<Task>, A2AError> {
+        match turn.over().await {
+            Some(task) => Ok(task),
+            // A cancel, here or on another replica, may have kept the turn from storing its end.
+            None => (self.engine.shared.tasks.get_unchecked(task_id).await?)
+                .filter(|task| task.status.state.is_terminal())
+                .ok_or_else(internal),
+        }
     }
 
     /// Also gives the task that the message continues.
@@ -106,7 +116,7 @@ impl Sending<'_> {
         match task.status.state {
             TaskState::InputRequired => Ok((claim, task, stamp.skill_id)),
             TaskState::Working => Err(busy()),
-            _ => Err(A2AError::unsupported_operation("the task has ended; start a new one")),
+            _ => Err(has_ended()),
         }
     }
 

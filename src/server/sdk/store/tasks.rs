@@ -107,6 +107,14 @@ impl Tasks {
         }
     }
 
+    /// Changes a task of our store in one step. `None` if it has ended, or the store is not ours.
+    pub fn change_now(&self, id: &str, change: impl FnOnce(Task) -> Task) -> Option<Arc<Task>> {
+        let Self::Ours(memory, _) = self else { return None };
+        let mut memory = lock(memory);
+        let task = Arc::new(change(Task::clone(&*memory.get(id)?)));
+        memory.update(task.clone()).ok().map(|()| task)
+    }
+
     pub async fn cancel(&self, id: &str) -> Result<Arc<Task>, A2AError> {
         match self {
             Self::Ours(memory, _) => lock(memory).cancel(id, None),
