@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
+use super::bounds::check_counts;
+
 #[derive(Default)]
 pub struct Content {
     /// The text parts, a line each, as a JSON string that parameters can borrow from.
@@ -40,7 +42,10 @@ impl Content {
 
     /// The data, or else the text as JSON.
     pub fn json(&self) -> Option<&Value> {
-        let parse = || serde_json::from_str(self.trimmed()).ok();
+        let parse = || {
+            check_counts(self.text().as_bytes()).ok()?;
+            serde_json::from_str(self.trimmed()).ok()
+        };
         self.data.as_ref().or_else(|| self.readings.parsed.get_or_init(parse).as_ref())
     }
 

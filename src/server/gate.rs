@@ -9,6 +9,7 @@ use http::request::Parts;
 use http::{Method, Request, Response};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 
+use super::bounds::check_counts;
 use super::modes::is_json;
 use super::paths::Place;
 use super::rejection::{Kind, Rejection};
@@ -48,7 +49,9 @@ impl Gate {
         };
         check_form(head, is_json_rpc)?;
         let identity = self.guard.admit(head).await?;
-        let mut request = Request::new(self.read(body).await?);
+        let body = self.read(body).await?;
+        check_counts(&body).map_err(|problem| Rejection::new(Kind::TooLarge, problem))?;
+        let mut request = Request::new(body);
         *request.method_mut() = head.method.clone();
         let target =
             format!("/{}?{}", path.trim_start_matches('/'), head.uri.query().unwrap_or(""));

@@ -3,6 +3,7 @@
 //! Give each skill `dispatch`. Its handler then takes its input from the message and its context
 //! from a [`Call`], and returns a value or a [`Reply`]. `docs/serving.md` is the manual.
 
+mod bounds;
 mod builder;
 mod call;
 mod caller;

@@ -116,6 +116,34 @@ async fn a_body_over_the_limit_is_refused_whether_or_not_it_says_its_length() {
 }
 
 #[tokio::test]
+async fn json_that_would_cost_far_more_than_its_size_is_refused() {
+    let (_, client) = start(Binding::Rest);
+    let with = |metadata| {
+        let mut sent = text("echo", &"{,".repeat(30_000));
+        sent["message"]["metadata"]["x"] = metadata;
+        client.send(sent)
+    };
+    assert_eq!(code(with(json!(vec![json!({}); 20_000])).await), 413);
+    assert_eq!(code(with(json!(vec![0; 500_000])).await), 413);
+    let nested = |depth| (0..depth).fold(json!(0), |inner, _| json!({"a": inner}));
+    assert_eq!(code(with(nested(25)).await), INVALID_PARAMS);
+    assert_eq!(state(&with(nested(24)).await.unwrap()), "completed");
+    assert_eq!(client.list().await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_history_cannot_grow_without_end() {
+    let (_, client) = start(Binding::Rpc);
+    let task = client.ask("chat", "hi").await;
+    let mut long = continuing(&task, &"x".repeat(6 << 20));
+    long["configuration"] = json!({"historyLength": 0});
+    for _ in 0..2 {
+        assert_eq!(said(&client.send(long.clone()).await.unwrap()), "And?");
+    }
+    assert_eq!(code(client.send(continuing(&task, "done")).await), UNSUPPORTED);
+}
+
+#[tokio::test]
 async fn a_broken_request_leaves_no_task() {
     let (desk, client) = start(Binding::Rpc);
     let deep = "[".repeat(100_000);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use a2a::{A2AError, Message, Part, PartContent, Role, SendMessageRequest, Task};
 use serde_json::Value;
 
+use crate::server::bounds::{MOST_DEPTH, is_too_deep};
 use crate::server::content::{Content, File, Turn};
 use crate::server::modes::{BYTES, JSON, Modes, TEXT};
 use crate::server::reply::Piece;
@@ -19,10 +20,18 @@ pub fn validate(message: &Message) -> Result<(), A2AError> {
         "the message has no `messageId`"
     } else if message.parts.is_empty() {
         "the message has no `parts`"
+    } else if values(message).any(is_too_deep) {
+        &format!("the message's data or metadata is nested over {MOST_DEPTH} deep")
     } else {
         return Ok(());
     };
     Err(A2AError::invalid_params(problem))
+}
+
+/// All the free JSON in a message.
+fn values(message: &Message) -> impl Iterator<Item = &Value> {
+    let metadata = message.parts.iter().map(|part| &part.metadata).chain([&message.metadata]);
+    metadata.flatten().flat_map(HashMap::values).chain(all_data(message))
 }
 
 pub fn content(request: &SendMessageRequest, context_id: &str, history: &[Message]) -> Content {
@@ -71,7 +80,11 @@ fn text(message: &Message) -> Option<String> {
 }
 
 fn data(message: &Message) -> Option<&Value> {
-    message.parts.iter().find_map(|part| match &part.content {
+    all_data(message).next()
+}
+
+fn all_data(message: &Message) -> impl Iterator<Item = &Value> {
+    message.parts.iter().filter_map(|part| match &part.content {
         PartContent::Data(value) => Some(value),
         _ => None,
     })

@@ -2,6 +2,8 @@
 
 use bytes::Bytes;
 
+use crate::server::bounds::outside_strings;
+
 /// The SDK holds data as protobuf's doubles, and writes 5 as `5.0`, which a client's integer type
 /// refuses. `json` is compact, and starts outside a string.
 pub fn without_zero_fractions(json: Bytes) -> Bytes {
@@ -10,17 +12,10 @@ pub fn without_zero_fractions(json: Bytes) -> Bytes {
         return json;
     }
     let (mut kept, mut copied) = (Vec::new(), 0);
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    for (index, &byte) in json.iter().enumerate() {
-        match byte {
-            _ if is_escaped => is_escaped = false,
-            b'\\' => is_escaped = true,
-            b'"' => is_in_string = !is_in_string,
-            b',' | b'}' | b']' if !is_in_string && json[..index].ends_with(b".0") => {
-                kept.extend_from_slice(&json[copied..index - 2]);
-                copied = index;
-            }
-            _ => {}
+    for (index, byte) in outside_strings(&json) {
+        if matches!(byte, b',' | b'}' | b']') && json[..index].ends_with(b".0") {
+            kept.extend_from_slice(&json[copied..index - 2]);
+            copied = index;
         }
     }
     if copied == 0 {

@@ -16,6 +16,10 @@ use crate::server::skills::{Refusal, Skills};
 /// Each costs a read of the store.
 const MOST_REFERENCES: usize = 100;
 
+/// A task is copied and sent whole, so its history cannot grow without end.
+const MOST_MESSAGES: usize = 1000;
+const MOST_HISTORY_BYTES: usize = 10 * 1024 * 1024;
+
 pub struct Sending<'a> {
     pub engine: &'a Arc<Engine>,
     pub skills: &'a Skills,
@@ -114,6 +118,9 @@ impl Sending<'_> {
             return Err(A2AError::invalid_params("`contextId` is not that of this task"));
         }
         match task.status.state {
+            TaskState::InputRequired if is_full(&task) => Err(A2AError::unsupported_operation(
+                "the task's history is full; cancel it, and start a new one",
+            )),
             TaskState::InputRequired => Ok((claim, task, stamp.skill_id)),
             TaskState::Working => Err(busy()),
             _ => Err(has_ended()),
@@ -137,6 +144,12 @@ impl Sending<'_> {
             NotStarted::Failed(error) => error,
         }
     }
+}
+
+fn is_full(task: &Task) -> bool {
+    let history = task.history.as_deref().unwrap_or_default();
+    history.len() >= MOST_MESSAGES
+        || serde_json::to_vec(history).is_ok_and(|json| json.len() > MOST_HISTORY_BYTES)
 }
 
 /// The task as it is stored when its turn starts.

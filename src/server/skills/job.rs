@@ -7,6 +7,7 @@ use futures_util::FutureExt as _;
 use tokio::sync::mpsc::Sender;
 use tracing::Span;
 
+use crate::server::bounds::{MOST_DEPTH, is_too_deep};
 use crate::server::call::{Call, Event};
 use crate::server::dispatch::{Handler, Invocation, States};
 use crate::server::modes::{JSON, Modes};
@@ -48,6 +49,12 @@ impl Job {
                 Outcome::internal()
             }
         };
+        let outcome = match outcome {
+            Outcome::Done(Some(Piece::Data(data))) if is_too_deep(&data) => {
+                Outcome::Failed(format!("the answer is nested over {MOST_DEPTH} deep"))
+            }
+            outcome => outcome,
+        };
         call.send(Event::End(outcome)).await;
     }
 }
@@ -60,7 +67,11 @@ async fn reply(handler: Handler, invocation: Invocation) -> Option<Reply> {
         }
         Handler::Blocking(run) => {
             let span = Span::current();
-            let work = move || span.in_scope(|| run(&invocation).ok()?);
+            let work = move || {
+                // It may have been cancelled while it waited for a thread.
+                invocation.call.events.as_ref().filter(|events| !events.is_closed())?;
+                span.in_scope(|| run(&invocation).ok()?)
+            };
             tokio::task::spawn_blocking(work).await.ok()?
         }
     }
