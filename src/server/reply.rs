@@ -24,6 +24,7 @@ pub enum Piece {
     Text(String),
     Data(Value),
     File { name: String, media_type: String, bytes: Vec<u8> },
+    Link { name: String, media_type: String, url: String },
 }
 
 impl Reply {
@@ -53,6 +54,19 @@ impl Reply {
     ) -> Self {
         let (name, media_type, bytes) = (name.into(), media_type.into(), bytes.into());
         Self::done(Piece::File { name, media_type, bytes })
+    }
+
+    /// Completes the task with a file that the caller fetches from `url`.
+    pub fn file_url(
+        name: impl Into<String>,
+        media_type: impl Into<String>,
+        url: impl Into<String>,
+    ) -> Self {
+        Self::done(Piece::Link {
+            name: name.into(),
+            media_type: media_type.into(),
+            url: url.into(),
+        })
     }
 
     fn done(piece: Piece) -> Self {

@@ -9,8 +9,9 @@ use std::task::{Context, Poll};
 
 use futures_util::FutureExt as _;
 use futures_util::future::BoxFuture;
+use http::header::CONNECTION;
 use http::request::Parts;
-use http::{Request, Response};
+use http::{HeaderValue, Method, Request, Response, Version};
 use serde_json::Value;
 
 use super::gate::Gate;
@@ -54,7 +55,7 @@ impl Site {
         let answer = AssertUnwindSafe(self.operate(place, &head, body)).catch_unwind().await;
         answer.unwrap_or_else(|_| {
             tracing::error!("`authenticate`, `route` or a `Deserialize` panicked");
-            envelope(place, b"").rejection(Rejection::internal())
+            unread(place, &head, Rejection::internal())
         })
     }
 
@@ -64,7 +65,7 @@ impl Site {
     {
         let mut admitted = match self.gate.admit(place, head, body).await {
             Ok(admitted) => admitted,
-            Err(rejection) => return envelope(place, b"").rejection(rejection),
+            Err(rejection) => return unread(place, head, rejection),
         };
         let cards_0_3 = self.cards_0_3.as_ref().filter(|_| place == Place::JsonRpc03);
         let mut exchange = cards_0_3.map(|_| Exchange::default());
@@ -84,6 +85,15 @@ impl Site {
             }
         }
     }
+}
+
+/// A connection cannot be used again with part of a body left on it, so the client is told.
+fn unread(place: Place, head: &Parts, rejection: Rejection) -> Response<Body> {
+    let mut response = envelope(place, b"").rejection(rejection);
+    if head.version == Version::HTTP_11 && head.method == Method::POST {
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
 }
 
 fn envelope(place: Place, body: &[u8]) -> Envelope {

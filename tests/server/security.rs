@@ -191,8 +191,11 @@ async fn only_the_right_caller_gets_through() {
 
 #[tokio::test]
 async fn the_challenge_names_the_schemes_that_would_do() {
-    let answer =
-        Client::new(&vault(both::CARD).1, Binding::Rest).open("ListTasks", json!({})).await;
+    let mut answer =
+        Client::new(&vault(both::CARD).1, Binding::Rpc).open("ListTasks", json!({})).await;
+    assert_eq!(answer.headers["Connection"], "close");
+    let message = answer.next().await.unwrap().unwrap_err().1;
+    assert_eq!(message, "this needs credentials for `oauth` and `header`");
     let challenges = Vec::from_iter(answer.headers.get_all("WWW-Authenticate"));
     assert_eq!(challenges, [r#"ApiKey realm="header""#, r#"Bearer realm="oauth""#]);
 }

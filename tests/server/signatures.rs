@@ -98,6 +98,9 @@ mod shapes {
         let file = &call.files()[0];
         std::future::ready(Ok(match file.bytes() {
             Some(bytes) => Reply::file(file.name().unwrap(), file.media_type().unwrap(), bytes),
+            None if file.name().is_some() => {
+                Reply::file_url("b.png", "image/png", file.url().unwrap())
+            }
             None => Reply::data(json!({"url": file.url()})),
         }))
     }
@@ -217,7 +220,9 @@ async fn the_return_value_and_the_modes_decide_the_answer() {
     assert_eq!(parcel["data"], json!({"to": "Oslo", "grams": 5}));
     assert_eq!(parcel["mediaType"], "application/json");
     assert_eq!(part("sum", "[]").await, json!({"text": "0", "mediaType": "text/markdown"}));
-    assert_eq!(part("maybe", "null").await.get("data"), Some(&Value::Null));
+    for nothing in ["null", " "] {
+        assert_eq!(part("maybe", nothing).await.get("data"), Some(&Value::Null));
+    }
 
     let nothing = client.ask("parse", "1").await;
     assert_eq!((state(&nothing), nothing.get("artifacts")), ("completed".into(), None));
@@ -238,6 +243,9 @@ async fn files_pass_both_ways_and_only_in_the_skills_modes() {
     let linked = json!({"url": "https://files.invalid/a", "mediaType": "image/gif"});
     let task = client.send(parts("file", json!([linked]))).await.unwrap();
     assert_eq!(task["artifacts"][0]["parts"][0]["data"]["url"], linked["url"]);
+    let named = json!({"url": linked["url"], "filename": "b.png", "mediaType": "image/png"});
+    let task = client.send(parts("file", json!([named]))).await.unwrap();
+    assert_eq!(task["artifacts"][0]["parts"], json!([named]));
 
     for (skill, part) in [
         ("file", json!({"text": "untyped"})),

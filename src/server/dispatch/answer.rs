@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::server::reply::{Outcome, Reply};
 
 #[diagnostic::on_unimplemented(
-    message = "a handler cannot answer with `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Serialize)]` to the type, or return `Reply::text(..)`",
+    message = "a handler cannot answer with `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Serialize)]` to the type, or return a `Reply`, bare or in a `Result`",
     label = "this must be `Serialize`, a `Reply`, or a `Result` of either"
 )]
 pub trait Answer {

@@ -8,7 +8,7 @@ use crate::server::call::Call;
 use crate::server::content::Content;
 
 #[diagnostic::on_unimplemented(
-    message = "a message cannot be read as `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Deserialize)]` to the type; state that handlers share goes in `self`",
+    message = "a message cannot be read as `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Deserialize)]` to the type; take shared state from `self`, and the caller from `&Call`",
     label = "this must be `Deserialize`, or `&Call`"
 )]
 pub trait Input<'a>: Sized {
@@ -112,7 +112,9 @@ fn whole<'a, T>(content: &'a Content, name: &str, read: Read<'a, T>) -> Result<T
             attempt = read(value);
         }
     }
-    attempt.map_err(|error| Mismatch::new(name, &error))
+    // To an `Option`, blank text is no input.
+    let absent = || read(&NULL).ok().filter(|_| is_text && content.text().trim().is_empty());
+    attempt.or_else(|error| absent().ok_or_else(|| Mismatch::new(name, &error)))
 }
 
 impl Mismatch {

@@ -63,6 +63,9 @@ pub fn part(piece: Piece, outputs: &Modes) -> Part {
             Part { media_type: outputs.text_type().map(String::from), ..Part::text(text) }
         }
         Piece::Data(value) => Part::data(value).with_media_type(JSON),
+        Piece::Link { name, media_type, url } => {
+            Part::url(url).with_filename(name).with_media_type(media_type)
+        }
         Piece::File { name, media_type, bytes } => {
             Part::raw(bytes).with_filename(name).with_media_type(media_type)
         }

@@ -106,7 +106,9 @@ impl Guard {
     pub fn require_anyone(&self, identity: &Identity) -> Result<(), Rejection> {
         match identity.is_authenticated() {
             true => Ok(()),
-            false => Err(self.challenge("this needs a credential", |_| true)),
+            false => {
+                Err(self.challenge("this needs a credential for any scheme of the card", |_| true))
+            }
         }
     }
 
@@ -149,18 +151,17 @@ impl Guard {
                 Kind::Forbidden,
                 format!("this needs the scope {}", quoted(scope)),
             )),
-            Verdict::LacksCredential => Err(self.challenge("this needs a credential", |name| {
-                requirements.schemes().any(|required| required == name)
-            })),
+            Verdict::LacksCredential => {
+                let message = format!("this needs credentials for {requirements}");
+                Err(self.challenge(&message, |name| requirements.schemes().any(|it| it == name)))
+            }
         }
     }
 
-    fn challenge(&self, problem: &str, is_offered: impl Fn(&str) -> bool) -> Rejection {
+    fn challenge(&self, message: &str, is_offered: impl Fn(&str) -> bool) -> Rejection {
         let offered = self.schemes.iter().filter(|scheme| is_offered(&scheme.name));
-        let (names, challenges): (Vec<_>, _) =
-            offered.map(|scheme| (quoted(&scheme.name), scheme.challenge.clone())).unzip();
-        let message = format!("{problem}; see the card's security schemes: {}", names.join(", "));
-        Rejection { kind: Kind::Unauthenticated, message, challenges }
+        let challenges = offered.map(|scheme| scheme.challenge.clone()).collect();
+        Rejection { kind: Kind::Unauthenticated, message: message.to_owned(), challenges }
     }
 }
 

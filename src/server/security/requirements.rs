@@ -1,8 +1,10 @@
 //! A list of security requirements, and whether a request meets it.
 
+use std::fmt;
 use std::sync::Arc;
 
 use a2a_card_core::json::{Member, Node};
+use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIRED_SCOPES, REQUIREMENTS};
 
 use crate::server::caller::Caller;
@@ -59,5 +61,14 @@ impl Requirements {
             return Verdict::Met(None);
         }
         lacking.map_or(Verdict::LacksCredential, |scope| Verdict::LacksScope(scope))
+    }
+}
+
+impl fmt::Display for Requirements {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let names =
+            |needs: &Vec<Need>| Vec::from_iter(needs.iter().map(|need| quoted(&need.scheme)));
+        let alternatives = self.0.iter().map(|needs| names(needs).join(" and "));
+        formatter.write_str(&Vec::from_iter(alternatives).join(", or for "))
     }
 }
