@@ -1,7 +1,5 @@
 //! What a signature leaves out.
 
-const MOST_LISTED: usize = 1000;
-
 /// The fields that a signature leaves out, as JSON Pointers, at most 1,000 of each kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,8 +13,13 @@ pub struct Coverage {
     pub rounded_integers: Vec<String>,
 }
 
+impl Coverage {
+    #[doc(hidden)]
+    pub const MOST_LISTED: usize = 1000;
+}
+
 pub(super) fn note(list: &mut Vec<String>, pointer: &str) {
-    if list.len() < MOST_LISTED {
+    if list.len() < Coverage::MOST_LISTED {
         list.push(pointer.to_owned());
     }
 }

@@ -115,9 +115,12 @@ impl Walk {
     }
 }
 
+/// Only a default of the field's own type: a JS reader takes `"required": []` for true.
 fn is_left_out(field: &Field, node: &Node) -> bool {
     matches!(node.value, Value::Null)
-        || (matches!(field.presence, Presence::Implicit | Presence::Advised) && node.is_default())
+        || (matches!(field.presence, Presence::Implicit | Presence::Advised)
+            && node.is_default()
+            && field.kind.fits(&node.value))
 }
 
 /// ProtoJSON readers take a field's snake_case name. Go and .NET readers ignore case, and Go

@@ -65,4 +65,9 @@ pub fn warn_of(coverage: &Coverage) {
              write it as a string"
         ));
     }
+    let lists =
+        [&coverage.outside_sdk_form, &coverage.outside_both_forms, &coverage.rounded_integers];
+    if lists.iter().any(|list| list.len() == Coverage::MOST_LISTED) {
+        terminal::warning("there may be more values that no signature covers than were listed");
+    }
 }

@@ -215,3 +215,26 @@ fn lines_past_the_cap_are_counted_and_hide_no_break() {
         .says("Omitted 502 further lines")
         .says("10503 changes, 1 breaking");
 }
+
+#[test]
+fn security_cannot_be_weakened_by_another_flow_a_spelling_or_a_second_skill() {
+    let scratch = Scratch::new();
+    scratch.write("old.json", LOANS);
+    let skill = &parsed(LOANS)["skills"][0];
+    let flow =
+        json!({"clientCredentials": {"tokenUrl": "https://id.example.org/token", "scopes": {}}});
+    let mut open = skill.clone();
+    open["securityRequirements"] = json!([]);
+    for new in [
+        with(LOANS, "/securitySchemes/reader/oauth2SecurityScheme/flows", flow),
+        with(LOANS, "/skills/0/security_requirements", json!([{}])),
+        edited(LOANS, "securityRequirements", "SecurityRequirements"),
+        with(LOANS, "/skills", json!([skill, open])),
+    ] {
+        scratch.write("new.json", new).card("diff --weaker old.json new.json").exits(1);
+    }
+    // No requirement names this scheme, but it unlocks the extended card.
+    let extended = with(LOANS, "/capabilities/extendedAgentCard", json!(true));
+    scratch.write("new.json", edited(&extended, "Bearer", "Basic")).write("old.json", extended);
+    scratch.card("diff --weaker old.json new.json").exits(1).says("another kind of credential");
+}

@@ -208,6 +208,8 @@ fn no_signature_lets_an_empty_requirement_be_added() {
             opened(SIGNED_WITH_DIGEST).says("was added or removed");
         }
     }
+    let mistyped = with(SIGNED_WITH_DIGEST, "/supportedInterfaces/0/tenant", json!(false));
+    verify(&scratch, &mistyped).exits(1).says("was changed");
     let harmless = with(FIRST_SIGNED, "/iconUrl", json!(""));
     verify(&scratch, &harmless).exits(0).says("does not cover the empty value at /iconUrl");
 }

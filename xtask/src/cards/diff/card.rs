@@ -16,7 +16,7 @@ use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
 use super::normal::normalized;
 use super::requirements::{Security, unread_security};
-use super::values::{Pair, at, by_key, is_on, paired, same, shown, texts};
+use super::values::{Pair, at, by_key, is_on, items, paired, same, shown, texts};
 use super::{interfaces, schemes};
 
 pub fn cards(old: &Node, new: &Node) -> Changes {
@@ -42,10 +42,17 @@ pub fn owned_cards(old: Node, new: Node) -> Changes {
     security.compare_cards(&mut changes, unread);
     let modes = DefaultModes::of(cards);
     modes.compare_cards(&mut changes);
-    for (id, pair) in paired(at(cards, SKILLS.key), SKILL_ID.key) {
+    let skills = at(cards, SKILLS.key);
+    let old_ids: BTreeSet<_> =
+        items(skills[0]).iter().filter_map(|skill| skill.text_at(SKILL_ID.key)).collect();
+    for (id, pair) in paired(skills, SKILL_ID.key) {
         match pair {
             _ if same(pair) => {}
             [_, None] => changes.add(Effect::Breaking, format!("skill {} removed", quoted(id))),
+            // A reader may take either for the skill, so this one's security may be what counts.
+            [None, _] if old_ids.contains(id) => {
+                changes.add(Effect::Weaker, format!("a second skill {} added", quoted(id)));
+            }
             [None, _] => changes.add(Effect::Harmless, format!("skill {} added", quoted(id))),
             _ => {
                 let owner = format!("skill {}: ", quoted(id));

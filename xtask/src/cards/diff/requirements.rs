@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use a2a_card_core::json::Node;
+use a2a_card_core::naming::is_respelt;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{
     CAPABILITIES, EXTENDED_CARD, REQUIRED_SCHEMES, REQUIREMENTS, SCHEMES, SKILL_ID, SKILLS,
@@ -39,7 +40,8 @@ impl<'a> Security<'a> {
         self.extended_card(changes);
         let [old, new] = unread;
         for owner in new.difference(&old) {
-            let what = "security is now in a 0.3 form, which 1.0 clients read as none";
+            let what =
+                "security is now in a 0.3 form or misspelt, which 1.0 clients may read as none";
             changes.add(Effect::Weaker, format!("{owner}{what}"));
         }
     }
@@ -121,15 +123,17 @@ fn renames(schemes: Pair<'_>) -> Renames<'_> {
     renamed.collect()
 }
 
-/// The parts of a 1.0 card whose requirements only a 0.3 reader would find.
+/// The parts of a 1.0 card whose requirements not every 1.0 reader would find.
 pub fn unread_security(card: &Node) -> BTreeSet<String> {
     if recognize::card_version(card) != RuleSet::V1_0 {
         return BTreeSet::new();
     }
     let is_unwrapped =
         |requirement: &Node| !requirement.is_default() && !requirement.has(REQUIRED_SCHEMES.key);
+    let is_misspelt = |key: &str| key != REQUIREMENTS.key && is_respelt(key, REQUIREMENTS.key);
     let is_unread = |owner: &&Node| match owner.items_at(REQUIREMENTS.key) {
-        [] => owner.items_at("security").iter().any(is_unwrapped),
+        _ if owner.members().iter().any(|member| is_misspelt(&member.key)) => true,
+        [] => owner.items_at("security").iter().any(|requirement| !requirement.is_default()),
         listed => listed.iter().any(is_unwrapped),
     };
     let name = |skill: &Node| {

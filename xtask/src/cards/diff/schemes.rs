@@ -6,12 +6,12 @@ use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::schema::{Kind, Shape};
 use a2a_card_core::rules::v1_0::{
-    BEARER_FORMAT, HTTP_SCHEME, NOTE, PKCE_REQUIRED, REQUIRED_SCHEMES, REQUIREMENTS, SCHEME,
-    SCHEMES, SCOPES, SKILLS,
+    BEARER_FORMAT, CAPABILITIES, EXTENDED_CARD, HTTP_AUTH, HTTP_SCHEME, NOTE, OAUTH_FLOWS, OAUTH2,
+    PKCE_REQUIRED, REQUIRED_SCHEMES, REQUIREMENTS, SCHEME, SCHEMES, SCOPES, SKILLS,
 };
 
 use super::changes::{Changes, Effect};
-use super::values::{Pair, at, by_key, items, members, same};
+use super::values::{Pair, at, by_key, is_on, items, members, same};
 
 pub fn compare(changes: &mut Changes, cards: Pair) {
     let owners = cards[0].into_iter().chain(items(at(cards, SKILLS.key)[0]));
@@ -20,6 +20,8 @@ pub fn compare(changes: &mut Changes, cards: Pair) {
         .flat_map(|required| required.members_at(REQUIRED_SCHEMES.key))
         .map(|scheme| scheme.key.as_str())
         .collect();
+    // Any scheme unlocks the extended card.
+    let unlocks = at(at(cards, CAPABILITIES.key), EXTENDED_CARD.key).map(is_on) == [true, true];
 
     for (name, pair) in by_key(at(cards, SCHEMES.key)) {
         let label = format!("security scheme {}", quoted(name));
@@ -28,14 +30,10 @@ pub fn compare(changes: &mut Changes, cards: Pair) {
             [_, None] => changes.add(Effect::Harmless, format!("{label} removed")),
             [None, _] => changes.add(Effect::Harmless, format!("{label} added")),
             _ => {
-                let is_used = used.is_empty() || used.contains(name);
+                let is_used = used.is_empty() || unlocks || used.contains(name);
                 settings(changes, &label, &SCHEME, pair, is_used);
-                let is_of_kind =
-                    |key, scheme: Option<&Node>| scheme.is_some_and(|scheme| scheme.has(key));
-                let [old, new] = pair.map(|scheme| {
-                    SCHEME.fields.iter().position(|kind| is_of_kind(kind.key, scheme))
-                });
-                if used.contains(name) && old.is_some() && old != new {
+                let [old, new] = pair.map(|scheme| scheme.and_then(credential));
+                if (unlocks || used.contains(name)) && old.is_some() && old != new {
                     changes.add(
                         Effect::Weaker,
                         format!("{label} now takes another kind of credential"),
@@ -44,6 +42,15 @@ pub fn compare(changes: &mut Changes, cards: Pair) {
             }
         }
     }
+}
+
+/// What a caller presents: the scheme's kind, with its HTTP scheme or the flow that gives a token.
+fn credential(scheme: &Node) -> Option<(&'static str, Vec<String>)> {
+    let kind = SCHEME.fields.iter().find(|kind| scheme.has(kind.key))?;
+    let word = scheme.get(HTTP_AUTH.key).and_then(|http| http.text_at(HTTP_SCHEME.key));
+    let flows = scheme.get(OAUTH2.key).map_or(&[][..], |oauth| oauth.members_at(OAUTH_FLOWS.key));
+    let details = word.into_iter().chain(flows.iter().map(|flow| flow.key.as_str()));
+    Some((kind.key, details.map(str::to_ascii_lowercase).collect()))
 }
 
 fn settings(changes: &mut Changes, scheme: &str, shape: &Shape, objects: Pair, is_used: bool) {
