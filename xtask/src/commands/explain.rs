@@ -21,7 +21,7 @@ impl Explain {
             self.rule.as_deref().and_then(Rule::find)
         else {
             let row = |rule: &&Rule| {
-                terminal::line(&format!("{:<20}{:<9}{}", rule.id, rule.level, rule.summary))
+                terminal::line(&format!("{:<25}{:<9}{}", rule.id, rule.level, rule.summary))
             };
             return RULES.iter().try_for_each(row);
         };
