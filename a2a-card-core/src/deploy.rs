@@ -2,7 +2,8 @@
 
 use crate::Finding;
 use crate::model::AgentCard;
-use crate::rules::catalog::{INSECURE_URL, INVALID_URL};
+use crate::rules::catalog::{INSECURE_URL, INVALID_URL, REPEATED_PATH};
+use crate::rules::finding::quoted;
 use crate::rules::{self, Options};
 use crate::url::Url;
 
@@ -13,6 +14,7 @@ impl AgentCard {
     /// `https://a.example/rpc` at `https://b.example/t/42` is `https://b.example/t/42/rpc`.
     /// gRPC has no paths, so such an interface takes the base's origin alone.
     /// If any URL changes, the signatures are removed: sign after moving.
+    /// If the base ends in an interface's own path, [`check`](Self::check) warns of the result.
     ///
     /// # Errors
     ///
@@ -51,12 +53,19 @@ impl AgentCard {
         };
 
         let mut moved = self.clone();
+        moved.policy.doubted_url = None;
         for interface in &mut moved.supported_interfaces {
             let Ok(url) = Url::parse(&interface.url) else { continue };
             if url.same_origin(&home) {
                 let is_grpc = interface.protocol_binding == "GRPC";
                 let prefix = if is_grpc { "" } else { base.path.trim_end_matches('/') };
-                interface.url = format!("{}{prefix}{}", base.origin, url.rest);
+                let new_url = format!("{}{prefix}{}", base.origin, url.rest);
+                let path = url.path.trim_end_matches('/');
+                if moved.policy.doubted_url.is_none() && !path.is_empty() && prefix.ends_with(path)
+                {
+                    moved.policy.doubted_url = Some((new_url.clone(), repeated(&new_url, path)));
+                }
+                interface.url = new_url;
             }
         }
         if moved.supported_interfaces != self.supported_interfaces {
@@ -68,6 +77,15 @@ impl AgentCard {
         }
         Ok(moved)
     }
+}
+
+fn repeated(url: &str, path: &str) -> Finding {
+    let (url, path) = (quoted(url), quoted(path));
+    Finding::new(
+        &REPEATED_PATH,
+        &format!("the base URL ends in the interface's own path, which gives {url}"),
+        &format!("give the base without {path}: the interface's path is added to it"),
+    )
 }
 
 fn checked_base(base_url: &str, insecure: bool) -> Result<Url<'_>, Finding> {

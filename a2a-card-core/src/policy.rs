@@ -10,12 +10,14 @@ pub struct Policy {
     /// Pairs of a skill's id and a rule that it allows.
     pub(crate) skill_allow: Vec<(String, String)>,
     pub(crate) extended_ids: Vec<String>,
+    /// An interface's URL as `at` made it, and the warning that holds while the card has it.
+    pub doubted_url: Option<(String, Finding)>,
 }
 
 impl Default for Policy {
     fn default() -> Self {
         let options = Options { max_bytes: Some(DEFAULT_MAX_BYTES), ..Options::default() };
-        Self { options, skill_allow: Vec::new(), extended_ids: Vec::new() }
+        Self { options, skill_allow: Vec::new(), extended_ids: Vec::new(), doubted_url: None }
     }
 }
 
@@ -43,7 +45,17 @@ impl Policy {
                 .iter()
                 .any(|(skill, rule)| Some(&**skill) == id && rule == finding.rule)
         });
+        findings.extend(self.url_warning(card));
         findings
+    }
+
+    fn url_warning(&self, card: &Node) -> Option<Finding> {
+        let (url, warning) = self.doubted_url.as_ref()?;
+        let mut interfaces = card.items_at("supportedInterfaces").iter();
+        let index = interfaces.position(|interface| interface.text_at("url") == Some(url))?;
+        let pointer = format!("/supportedInterfaces/{index}/url");
+        let is_allowed = self.options.allow.iter().any(|id| id == warning.rule);
+        (!is_allowed).then(|| Finding { pointer, ..warning.clone() })
     }
 }
 

@@ -30,6 +30,19 @@ fn an_origin_is_the_same_however_it_is_spelt_and_grpc_takes_no_path() {
 }
 
 #[test]
+fn an_endpoint_given_as_the_base_warns_while_its_url_stays() {
+    let mut moved = CARD.at("https://b.example/t/rest/").unwrap();
+    let [warning] = &moved.check()[..] else { panic!("{:?}", moved.check()) };
+    assert_eq!((warning.rule, &*warning.pointer), ("repeated-path", "/supportedInterfaces/1/url"));
+    assert!(!warning.is_error() && warning.message.contains("https://b.example/t/rest/rest"));
+    moved.supported_interfaces[1].url = "https://b.example/t/rest".into();
+    assert_eq!(moved.check(), []);
+    for base in ["https://b.example/interest", "https://b.example/rest/v2", "https://rest"] {
+        assert_eq!(CARD.at(base).unwrap().check(), [], "{base}");
+    }
+}
+
+#[test]
 fn plain_http_is_for_loopback_unless_asked_for() {
     for base in ["http://127.0.0.1:8080", "http://localhost", "http://[::1]:1"] {
         assert_eq!(CARD.at(base).unwrap().check(), [], "{base}");

@@ -211,6 +211,11 @@ rules! {
     "Every other machine that reads the card calls itself. Declare the production URL, and move \
      the card with `CARD.at` or `--base-url` for a local run.";
 
+    REPEATED_PATH Warning "repeated-path" spec!("831-supported-interfaces-declaration"),
+    "A base URL ends in the path of an interface that moves under it."
+    "`CARD.at` and `--base-url` add each interface's path to the base, so the endpoint's own URL \
+     gives `/rpc/rpc`. Give the base alone. After `at`, the model's `check` reports this.";
+
     OPERATION_URL Warning "operation-url" spec!("53-method-mapping-reference"),
     "An endpoint ends in an operation or in the card's own path."
     "Clients add `/message:send` and the like to the interface's URL themselves. Give the base URL \

@@ -1,12 +1,11 @@
 //! `card diff`
 
-use a2a_card_core::Finding;
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::is_from_registry;
 use clap::Args;
 
 use crate::cards::diff::{Changes, owned_cards, snapshots};
-use crate::cards::relocate;
+use crate::cards::relocate::{self, Moved};
 use crate::cards::snapshot::Snapshot;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
@@ -59,7 +58,7 @@ impl Diff {
 
     fn compare_cards(&self, mut old: Node, new: Node) -> Outcome<Changes> {
         if let Some(base_url) = &self.base_url {
-            old = relocate::card(old, base_url).map_err(unmoved)?;
+            old = moved(relocate::card(old, base_url))?;
         }
         Ok(owned_cards(old, new))
     }
@@ -72,7 +71,7 @@ impl Diff {
         }
         let mut old = snapshot(old)?;
         if let Some(base_url) = &self.base_url {
-            old = relocate::snapshot(old, base_url).map_err(unmoved)?;
+            old = moved(relocate::snapshot(old, base_url))?;
         }
         Ok(snapshots(&old, &snapshot(new)?))
     }
@@ -102,8 +101,12 @@ fn counts(changes: &Changes) -> String {
     }
 }
 
-fn unmoved(finding: Finding) -> Failure {
-    Failure::unable(finding.message.replace("base_url", "--base-url"), finding.help)
+fn moved<T>(moved: Moved<T>) -> Outcome<T> {
+    let (moved, warning) = moved.map_err(|finding| {
+        Failure::unable(finding.message.replace("base_url", "--base-url"), finding.help)
+    })?;
+    warning.inspect(|warning| report::in_source(warning, None));
+    Ok(moved)
 }
 
 fn snapshot(document: &Document) -> Outcome<Snapshot> {

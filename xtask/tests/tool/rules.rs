@@ -150,6 +150,21 @@ fn one_mistake_in_an_attribute_fails_the_build_with_its_rule() {
     }
 }
 
+const IN_BASE_URL: &str = "repeated-path";
+
+#[test]
+fn an_endpoint_given_as_the_base_url_warns() {
+    let warning = format!("warning[{IN_BASE_URL}]");
+    let scratch = Scratch::library(IN_BASE_URL, &agent("Desk", ""));
+    let emit =
+        |flags| scratch.card(&format!("--out - --base-url https://b.example{flags}")).exits(0);
+    emit("/rpc").says(&warning).says("`https://b.example/rpc/rpc`");
+    emit("/rpc --allow repeated-path").never_says(&warning);
+    emit("/grpc").never_says(&warning);
+    scratch.write("a.json", TIDES);
+    scratch.card("diff --base-url https://b.example/rpc a.json a.json").exits(1).says(&warning);
+}
+
 #[test]
 fn each_rule_has_fixtures_and_an_explanation() {
     let scratch = Scratch::new();
@@ -157,7 +172,8 @@ fn each_rule_has_fixtures_and_an_explanation() {
     for Rule { id, summary, explanation, source, .. } in RULES {
         assert!(
             IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id)
-                || OF_DISPATCH.contains(id),
+                || OF_DISPATCH.contains(id)
+                || *id == IN_BASE_URL,
             "no fixture for {id}"
         );
         assert!(list.contains(id) && list.contains(summary));
