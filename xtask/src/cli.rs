@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
@@ -79,6 +80,20 @@ enum Installed {
     Card(CardCommand),
 }
 
+/// As clap's own, but a stray word is not repeated if it may be the rest of an unquoted header.
+fn parse<Command: Parser>() -> Command {
+    Command::try_parse().unwrap_or_else(|mut error| {
+        let has_header =
+            std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"--header"));
+        if has_header && error.kind() == ErrorKind::UnknownArgument {
+            let tip = "the word is not shown, as it may be a secret; put a header in quotes";
+            error.insert(ContextKind::InvalidArg, ContextValue::String("***".into()));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 /// Runs the process's arguments as `cargo xtask card …`.
 pub fn main() -> ExitCode {
     #[cfg(not(feature = "full"))]
@@ -86,10 +101,10 @@ pub fn main() -> ExitCode {
         return exit_code(crate::commands::lean::hand_over());
     }
     if is_installed() {
-        let Installed::Card(command) = Installed::parse();
+        let Installed::Card(command) = parse();
         command.run()
     } else {
-        let Xtask::Card(command) = Xtask::parse();
+        let Xtask::Card(command) = parse();
         command.run()
     }
 }

@@ -209,7 +209,8 @@ rules! {
     LOCAL_URL Warning "local-url" spec!("831-supported-interfaces-declaration"),
     "An endpoint is on loopback."
     "Every other machine that reads the card calls itself. Declare the production URL, and move \
-     the card with `CARD.at` or `--base-url` for a local run.";
+     the card with `CARD.at` or `--base-url` for a local run. `probe` fails a card from another \
+     host for this, and for a security scheme's URL on loopback.";
 
     REPEATED_PATH Warning "repeated-path" spec!("831-supported-interfaces-declaration"),
     "A base URL ends in the path of an interface that moves under it."
@@ -240,4 +241,75 @@ rules! {
     "Only the indented file is over the size limit."
     "The card fits once its white space is gone, but a registry may measure the upload. Write it \
      with `--compact`. This is an error under `--registry google`.";
+
+    DEAD_INTERFACE Error "dead-interface" spec!("831-supported-interfaces-declaration"),
+    "`probe` finds no A2A server at an interface's URL."
+    "Asked for a task that does not exist, it gave no answer, or one with nothing of A2A, such as \
+     a web server's own 404. Correct the URL or the server's routes.";
+
+    WRONG_VERSION Error "wrong-version" spec!("36-versioning"),
+    "An interface refuses the protocol version that the card gives it."
+    "`probe` called it in that version's words, and it did not know the version or the method. \
+     Correct `protocolVersion`, or upgrade the server.";
+
+    REDIRECTED_INTERFACE Error "redirected-interface" spec!("831-supported-interfaces-declaration"),
+    "An interface answers a POST with a redirect."
+    "After 301, 302 or 303, clients send a GET without the message, and some follow no redirect \
+     at all. The usual causes are a trailing slash and `http://`. List the final URL.";
+
+    UNENFORCED_SECURITY Error "unenforced-security" spec!("74-server-authentication-responsibilities"),
+    "The card requires credentials, but a call without any is served."
+    "The official SDKs check no credentials by themselves. Answer 401 before the request reaches \
+     the SDK, or take the requirement off the card. A guarded skill whose example completes \
+     without credentials is a warning, as its answer may be a refusal in words.";
+
+    UNDECLARED_SECURITY Error "undeclared-security" spec!("73-client-authentication-process"),
+    "The card requires no credentials, but a call without any gets 401."
+    "Clients learn from the card what to send, so each of them fails. Declare the scheme and \
+     require it. This is a warning for 403, where every skill has a requirement of its own, and \
+     where the card itself is behind the same gateway.";
+
+    MISSING_CAPABILITY Error "missing-capability" spec!("334-capability-validation"),
+    "The card claims streaming, push or an extended card, and the agent refuses it."
+    "It answered -32003, -32004 or -32007, or the same in HTTP+JSON. Most SDKs need a store for \
+     push and a second card, beside the flag. Supply that, or take the claim off the card.";
+
+    OPEN_EXTENDED_CARD Error "open-extended-card" spec!("133-extended-agent-card-access-control"),
+    "The extended card is given to a caller without credentials."
+    "Whatever it adds to the public card is then public. Require credentials for it. An agent that \
+     gives strangers the public card again passes.";
+
+    BROKEN_EXTENDED_CARD Error "broken-extended-card" spec!("3111-get-extended-agent-card"),
+    "Asking for the extended card gives a server error, no card or an oversized reply."
+    "A client cannot tell that from an outage. Answer 401 without credentials, and the card with \
+     them.";
+
+    FAILED_EXAMPLE Error "failed-example" spec!("445-agentskill"),
+    "Under `probe --examples`, a skill's example is refused or its task fails."
+    "Registries index the examples, and callers copy them. Make the skill answer it, or replace \
+     it. A question back is a pass.";
+
+    UNFINISHED_EXAMPLE Warning "unfinished-example" spec!("333-asynchronous-processing"),
+    "Under `probe --examples`, an example's task does not end in time."
+    "The agent may be slow, or stuck. Raise `--example-timeout`. The probe cancels the task if it \
+     knows its id.";
+
+    UNDECLARED_CAPABILITY Warning "undeclared-capability" spec!("334-capability-validation"),
+    "The agent takes a call for streaming, push or an extended card that the card does not claim."
+    "Clients will not use what the card does not claim. Claim it if it works. Otherwise the spec \
+     has the agent answer that it is not supported.";
+
+    UNCLEAR_ANSWER Warning "unclear-answer" spec!("332-error-handling"),
+    "An answer to `probe` neither proves nor disproves the card."
+    "The agent gave an error other than the spec's, or none in time. The claim may still be true.";
+
+    CARD_HEADERS Warning "card-headers" spec!("86-caching"),
+    "The card is served without caching headers, or not as JSON."
+    "With `Cache-Control: max-age` and an `ETag` that gives 304, clients need not fetch the card \
+     for each call. `Endpoint` sends both.";
+
+    NO_INTERFACE_CALLED Warning "no-interface-called" spec!("831-supported-interfaces-declaration"),
+    "`probe` could call none of the card's interfaces."
+    "They are gRPC or custom, or on another origin. A card that still has its production URLs \
+     needs `CARD.at`. For an origin that is meant, pass `--allow-origin`.";
 }

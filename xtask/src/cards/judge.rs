@@ -1,10 +1,14 @@
 //! The findings on a document.
 
+use std::collections::HashSet;
+
 use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::catalog::{
-    ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, NOT_A_CARD, Rule,
+    ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, NOT_A_CARD, Rule, WRONG_TYPE,
 };
-use a2a_card_core::rules::v1_0::{CAPABILITIES, CARD, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS};
+use a2a_card_core::rules::v1_0::{
+    CAPABILITIES, CARD, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS, SCHEMES,
+};
 use a2a_card_core::rules::{self, Options, RuleSet, Verdict, recognize};
 use a2a_card_core::{Finding, Level};
 
@@ -39,6 +43,30 @@ pub fn served(parsed: &Parsed, rule_set: Option<RuleSet>, options: Options) -> V
     };
     let merged = !options.google && parsed.as_ref().is_ok_and(is_merged);
     judge(parsed, rule_set, Options { merged, ..options })
+}
+
+/// As [`served`], for the probe, which does not fail an agent for what its SDK does by itself:
+/// the JS SDK writes each security scheme as it holds it, `{"scheme": {"$case": …}}`.
+pub fn probed(parsed: &Parsed, options: Options) -> Verdict {
+    let mut verdict = served(parsed, None, options);
+    let schemes = parsed.as_ref().map_or(&[][..], |card| card.members_at(SCHEMES.key));
+    let unions = schemes.iter().map(|scheme| &scheme.node);
+    let unions = unions.filter(|node| node.get("scheme").is_some_and(|union| union.has("$case")));
+    let places: HashSet<_> = unions.map(|node| node.place.start).collect();
+    for finding in &mut verdict.findings {
+        if finding.rule == WRONG_TYPE.id
+            && finding.is_error()
+            && places.contains(&finding.place.start)
+        {
+            finding.level = Level::Warning;
+            finding.help = "only the JS SDK reads `$case`; have the card's route serve \
+                            `AgentCard.toJSON(card)`"
+                .into();
+            verdict.errors -= 1;
+            verdict.warnings += 1;
+        }
+    }
+    verdict
 }
 
 /// By one rule of 1.0 alone.

@@ -3,10 +3,9 @@
 use a2a_card_core::notes::Notes;
 use clap::Args;
 
-use super::flags::{Output, Protocol};
+use super::flags::{HeaderFlags, Output, Protocol};
 use crate::cards::convert::{to_0_3, upgrade};
 use crate::cards::judge;
-use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::report;
 
@@ -20,11 +19,13 @@ pub struct Convert {
     input: String,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let document = Document::load(&self.input)?;
+        let document = self.headers.load(&self.input)?;
         let original = document.card()?;
         let mut notes = Notes::default();
         let converted = match self.to {

@@ -4,6 +4,7 @@ use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::is_from_registry;
 use clap::Args;
 
+use super::flags::HeaderFlags;
 use crate::cards::diff::{Changes, owned_cards, snapshots};
 use crate::cards::relocate::{self, Moved};
 use crate::cards::snapshot::Snapshot;
@@ -32,6 +33,8 @@ pub struct Diff {
     /// First move OLD's interfaces to this deployment
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl Diff {
@@ -42,7 +45,9 @@ impl Diff {
                 "give the other as a file",
             ));
         }
-        let (old, new) = (Document::load(&self.old)?, Document::load(&self.new)?);
+        let headers = self.headers.for_inputs(&[&self.old, &self.new])?;
+        let (old, new) =
+            (Document::load(&self.old, &headers)?, Document::load(&self.new, &headers)?);
         let sides = format!("{} with {}", old.name, new.name);
         let changes = if is_from_registry(old.json()?) || is_from_registry(new.json()?) {
             self.compare_entries(&old, &new)?

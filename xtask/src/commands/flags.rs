@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use crate::io::document::Document;
 use crate::io::failure::Outcome;
 use crate::io::files::write_json;
+use crate::io::headers::Headers;
 use crate::io::layout::card_text;
 
 pub fn rule_ids() -> PossibleValuesParser {
@@ -22,6 +23,30 @@ pub struct Allowed {
     /// Turn a rule off; repeatable. `card explain` lists the rules
     #[arg(long, value_name = "RULE", value_parser = rule_ids(), hide_possible_values = true)]
     pub allow: Vec<String>,
+}
+
+/// The flags of each command that takes a URL. Plain text to clap, whose errors repeat a value.
+#[derive(Args)]
+pub struct HeaderFlags {
+    /// Send this header to the URL's origin; repeatable. `cargo xtask` and `ps` show a command
+    /// line, so give a secret by `--header-env`
+    #[arg(long, value_name = "NAME: VALUE")]
+    header: Vec<String>,
+    /// The name of an environment variable that holds such headers, one on each line; repeatable
+    #[arg(long, value_name = "NAME")]
+    header_env: Vec<String>,
+}
+
+impl HeaderFlags {
+    pub fn for_inputs(&self, inputs: &[impl AsRef<str>]) -> Outcome<Headers> {
+        let inputs = Vec::from_iter(inputs.iter().map(AsRef::as_ref));
+        Headers::new(&self.header, &self.header_env, &inputs)
+    }
+
+    /// For a command with one input.
+    pub fn load(&self, input: &str) -> Outcome<Document> {
+        Document::load(input, &self.for_inputs(&[input])?)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

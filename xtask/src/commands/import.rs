@@ -3,8 +3,8 @@
 use a2a_card_core::notes::Notes;
 use clap::Args;
 
+use super::flags::HeaderFlags;
 use crate::cards::{convert, import, judge};
-use crate::io::document::Document;
 use crate::io::failure::Outcome;
 use crate::io::layout::card_text;
 use crate::io::{report, terminal};
@@ -14,11 +14,13 @@ use crate::io::{report, terminal};
 pub struct Import {
     /// A card of any version: a file, `-` or a URL
     input: String,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl Import {
     pub fn run(self) -> Outcome {
-        let document = Document::load(&self.input)?;
+        let document = self.headers.load(&self.input)?;
         let mut notes = Notes::default();
         let card = convert::upgrade(document.card()?, &mut notes);
         let source = import::module(&card, &mut notes);

@@ -1,56 +1,103 @@
 //! `card probe`
 
+mod results;
+
+use std::time::Duration;
+
+use a2a_card_core::notes::Notes;
+use a2a_card_core::rules::catalog::LOCAL_URL;
 use a2a_card_core::url::Url;
 use clap::Args;
 
-use super::flags::Limits;
+use super::flags::{HeaderFlags, Limits};
+use crate::cards::convert::lift;
 use crate::cards::judge;
 use crate::io::document::Document;
-use crate::io::failure::{Outcome, fail_if};
+use crate::io::failure::{Failure, Outcome};
+use crate::io::http::{self, Client};
+use crate::io::remote;
 use crate::io::report::{self, Format};
-use crate::io::{http, terminal};
+use crate::live::agent::Agent;
+use crate::live::claims::Claims;
 use crate::live::verdict::Verdict;
-use crate::live::{caching, interfaces};
+use crate::live::{addresses, caching};
+use results::Results;
 
 /// Check that a running agent does what its card says
 #[derive(Args)]
+#[command(
+    after_help = "Without `--examples`, it sends no message and changes nothing on the agent."
+)]
 pub struct Probe {
     /// The agent's base URL, or its card's
     url: String,
     /// Also call this origin, such as https://rpc.example.com; repeatable
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
+    /// Send each skill's examples as real messages, which the agent will act on
+    #[arg(long)]
+    examples: bool,
+    /// How long each example may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "examples")]
+    example_timeout: Duration,
+    #[command(flatten)]
+    headers: HeaderFlags,
     #[command(flatten)]
     limits: Limits,
+    /// How to print the results
+    #[arg(long, default_value = "human")]
+    format: Format,
 }
 
 impl Probe {
     pub fn run(self) -> Outcome {
+        let headers = self.headers.for_inputs(&[&self.url])?;
         let typed = std::iter::once(&self.url).chain(&self.allow_origin);
         let origins = typed.map(|origin| http::parse_typed(origin)).collect::<Outcome<Vec<_>>>()?;
         let may_visit = |url: &Url| origins.iter().any(|origin| origin.same_origin(url));
+        let client = Client { headers: Some(&headers), may_visit: &may_visit };
 
-        let card_url = http::card_url(&self.url)?;
-        let reply = http::fetch(&card_url, &may_visit)?;
-        let document = Document::fetched(&card_url, &reply);
-        let card = document.card()?;
-        let judged = judge::served(&document.root, None, self.limits.options(&document));
-        let mut verdicts = vec![if judged.errors > 0 {
-            Verdict::Failed(format!("the card at {card_url} has errors"))
-        } else {
-            Verdict::Fine(format!("the card at {card_url} is valid"))
-        }];
-        report::result(&document, &judged, Format::Human, &mut Vec::new())?;
-        verdicts.extend(caching::check(&reply, &may_visit));
-        verdicts.extend(interfaces::check(card, &may_visit));
-        for verdict in &verdicts {
-            terminal::line(&match verdict {
-                Verdict::Fine(what) => format!("     ok  {what}"),
-                Verdict::Doubtful(what) => format!("warning  {what}"),
-                Verdict::Failed(what) => format!(" failed  {what}"),
-                Verdict::Skipped(what) => format!("skipped  {what}"),
-            })?;
+        let (document, reply) = remote::card(&self.url, client)?;
+        let card_url = &document.name.clone();
+        let mut options = self.limits.options(&document);
+        let allow = options.allow.clone();
+        // `addresses` reports it, as a failure.
+        options.allow.push(LOCAL_URL.id.into());
+        let mut rows = Vec::new();
+        let is_card = document.card().is_ok();
+        if !is_card && self.format == Format::Human {
+            return Err(Failure::REPORTED);
         }
-        fail_if(verdicts.iter().any(|verdict| matches!(verdict, Verdict::Failed(_))))
+        let judged = judge::probed(&document.root, options);
+        report::result(&document, &judged, self.format, &mut rows)?;
+        let mut results = Results::new(card_url, self.format, &allow, rows);
+        results.card(!is_card || judged.errors > 0)?;
+        let Some((claims, addresses)) = read(document).filter(|_| is_card) else {
+            return results.finish();
+        };
+
+        let show = &mut |verdict| results.show(verdict);
+        addresses
+            .into_iter()
+            .chain(caching::check(card_url, &reply, client))
+            .try_for_each(&mut *show)?;
+        let example_time = self.examples.then_some(self.example_timeout);
+        Agent { card_url, claims: &claims, client }.check(example_time, show)?;
+        results.finish()
     }
+}
+
+/// Frees the card, so that it and a reply are never held together.
+fn read(document: Document) -> Option<(Claims, Vec<Verdict>)> {
+    drop(document.text);
+    let mut card = document.root.ok()?;
+    lift(&mut card, &mut Notes::default());
+    let addresses = if document.is_local { Vec::new() } else { addresses::check(&card) };
+    Some((Claims::of(&card), addresses))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const DAY: f64 = 86_400.0;
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=DAY).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number above 0 and up to 86400")
 }

@@ -5,10 +5,9 @@ use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::sign::{SignatureError, SigningKey, sign_json};
 use clap::Args;
 
-use super::flags::{Limits, Output};
+use super::flags::{HeaderFlags, Limits, Output};
 use super::keys::{read_key, signable, warn_of};
 use crate::cards::judge::judge;
-use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::{report, terminal};
 
@@ -30,6 +29,8 @@ pub struct Sign {
     output: Output,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl Sign {
@@ -38,7 +39,7 @@ impl Sign {
         if let Some(kid) = &self.kid {
             key = key.with_kid(kid);
         }
-        let document = Document::load(&self.input)?;
+        let document = self.headers.load(&self.input)?;
         let card = signable(&document)?;
         let (signatures, coverage) = sign_json(card, &key).map_err(refusal)?;
         let mut card = card.clone();

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
+use super::flags::HeaderFlags;
 use crate::cards::snapshot::Snapshot;
-use crate::io::document::Document;
 use crate::io::failure::Outcome;
 use crate::io::terminal;
 
@@ -12,11 +12,13 @@ use crate::io::terminal;
 pub struct TakeSnapshot {
     /// A card, or the output of `gcloud agent-registry agents describe --format=json`
     input: String,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl TakeSnapshot {
     pub fn run(self) -> Outcome {
-        let document = Document::load(&self.input)?;
+        let document = self.headers.load(&self.input)?;
         let snapshot = Snapshot::of(document.card_or_entry()?)
             .map_err(|error| document.damaged_snapshot(&error))?;
         terminal::json(

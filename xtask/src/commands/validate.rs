@@ -3,7 +3,7 @@
 use a2a_card_core::rules::{Options, RuleSet, Verdict, recognize};
 use clap::{Args, ValueEnum};
 
-use super::flags::{Limits, Protocol};
+use super::flags::{HeaderFlags, Limits, Protocol};
 use crate::cards::judge;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
@@ -34,6 +34,8 @@ pub struct Validate {
     /// How to print the findings
     #[arg(long, default_value = "human")]
     format: Format,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,12 +57,13 @@ impl Validate {
                 "leave out `--protocol`",
             ));
         }
+        let headers = self.headers.for_inputs(&self.inputs)?;
         let mut rows = Vec::new();
         let mut status = 0;
         for input in &self.inputs {
             let loaded = match self.kind {
-                Kind::Card => Document::load(input),
-                Kind::Toolspec => Document::load_exact(input),
+                Kind::Card => Document::load(input, &headers),
+                Kind::Toolspec => Document::load_exact(input, &headers),
             };
             // One unreadable input does not keep the others from being checked.
             if let Err(failure) = loaded.and_then(|document| self.check(&document, &mut rows)) {

@@ -4,8 +4,8 @@ use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::sign::{KeySet, SignatureError, verify_json};
 use clap::Args;
 
+use super::flags::HeaderFlags;
 use super::keys::{read_key, signable, warn_of};
-use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::terminal;
 
@@ -20,12 +20,14 @@ pub struct Verify {
     /// The name of an environment variable that holds the keys instead
     #[arg(long, value_name = "NAME", conflicts_with = "jwks", allow_hyphen_values = true)]
     jwks_env: Option<String>,
+    #[command(flatten)]
+    headers: HeaderFlags,
 }
 
 impl Verify {
     pub fn run(self) -> Outcome {
         let keys = read_key(self.jwks.as_deref(), self.jwks_env.as_deref(), KeySet::parse)?;
-        let document = Document::load(&self.input)?;
+        let document = self.headers.load(&self.input)?;
         let verified = verify_json(signable(&document)?, &keys).map_err(refusal)?;
         warn_of(&verified.coverage);
         terminal::line(&format!("{} is signed by the key {}", document.name, quoted(&verified.kid)))

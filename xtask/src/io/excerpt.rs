@@ -7,6 +7,7 @@ use a2a_card_core::rules::finding::steers_terminal;
 use a2a_card_core::secret::{self, PRIVATE_JWK_KEYS};
 
 use super::document::Document;
+use super::secrets;
 
 /// Characters shown before a finding, and from its start on. A minified card is one long line.
 const BEFORE: usize = 40;
@@ -31,7 +32,7 @@ impl Excerpts {
             Err(_) if document.text.contains("kty") => return Self(String::new()),
             Err(_) => {}
         }
-        Self(secret::mask(&document.text, &hidden))
+        Self(secrets::masked(secret::mask(&document.text, &hidden).into()).into_owned())
     }
 
     pub fn around(&self, place: Place) -> Option<Excerpt> {

@@ -1,28 +1,40 @@
 //! Requests with a time limit, which follow only the redirects that the caller allows.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use a2a_card_core::WELL_KNOWN_PATH;
 use a2a_card_core::url::Url;
 use fluent_uri::{Uri, UriRef};
-use ureq::http::{HeaderMap, Method, Request, StatusCode, header};
-use ureq::tls::TlsConfig;
+use ureq::ProxyProtocol;
+use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode, header};
 
-use super::bytes::read_limited;
 use super::failure::{Failure, Outcome};
+use super::headers::Headers;
+use super::{body, proxy, tls};
 
-const TIME_LIMIT: Duration = Duration::from_secs(10);
+pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MAX_REDIRECTS: usize = 5;
 
-/// Says whether a URL may be requested.
-pub type MayVisit<'a> = dyn Fn(&Url) -> bool + 'a;
+/// What a request carries unless the user or the call says otherwise.
+const DEFAULT_HEADERS: [(&str, &str); 3] = [
+    ("a2a-version", "1.0"),
+    ("accept", "application/json, application/a2a+json"),
+    ("accept-encoding", "gzip"),
+];
+
+#[derive(Clone, Copy)]
+pub struct Client<'a> {
+    /// The user's own, unless the client is anonymous.
+    pub headers: Option<&'a Headers>,
+    /// Says whether a URL may be requested.
+    pub may_visit: &'a dyn Fn(&Url) -> bool,
+}
 
 pub struct Call<'a> {
     pub url: &'a str,
     pub headers: &'a [(&'a str, &'a str)],
     /// JSON to `POST`; without it, the call is a `GET`.
     pub body: Option<&'a str>,
+    pub time_limit: Duration,
 }
 
 pub struct Reply {
@@ -37,103 +49,153 @@ pub struct Reply {
 pub enum NoReply {
     /// A redirect leads to this URL, which the caller did not allow.
     Elsewhere(String),
+    /// The time limit passed.
+    Late(Duration),
     Failed(String),
 }
 
 impl<'a> Call<'a> {
     pub fn get(url: &'a str) -> Self {
-        Self { url, headers: &[], body: None }
+        Self { url, headers: &[], body: None, time_limit: TIME_LIMIT }
+    }
+}
+
+impl Client<'_> {
+    pub fn anonymous(self) -> Self {
+        Self { headers: None, ..self }
     }
 
-    pub fn send(&self, may_visit: &MayVisit) -> Result<Reply, NoReply> {
-        self.send_within(TIME_LIMIT, may_visit)
+    /// Whether a request to `url` carries headers of the user's.
+    pub fn has_headers_for(&self, url: &str) -> bool {
+        Url::parse(url).is_ok_and(|url| !self.headers_for(&url).is_empty())
     }
 
-    fn send_within(&self, limit: Duration, may_visit: &MayVisit) -> Result<Reply, NoReply> {
-        let deadline = Instant::now() + limit;
-        let mut url = self.url.to_owned();
+    fn headers_for(&self, url: &Url) -> &[(String, String)] {
+        self.headers.map_or(&[], |headers| headers.for_url(url))
+    }
+
+    /// A `POST` follows no redirect: its reply is the redirect.
+    pub fn send(mut self, call: &Call) -> Result<Reply, NoReply> {
+        let started = Instant::now();
+        let mut url = call.url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
             let parsed = Url::parse(&url)
                 .map_err(|problem| NoReply::Failed(format!("the URL {problem}")))?;
-            if !parsed.is_http() || !may_visit(&parsed) {
+            if !parsed.is_http() || !(self.may_visit)(&parsed) {
                 return Err(NoReply::Elsewhere(url));
             }
-            let reply = self.exchange(&url, parsed.is_loopback(), deadline).map_err(|error| {
-                NoReply::Failed(match error {
-                    ureq::Error::Timeout(_) => {
-                        format!("no answer in {} seconds", limit.as_secs_f32())
-                    }
-                    ureq::Error::Io(error) => error.to_string(),
-                    error => error.to_string(),
-                })
-            })?;
-            match reply.header(header::LOCATION).filter(|_| reply.status.is_redirection()) {
-                Some(location) => {
-                    url = resolve(&url, location)
-                        .ok_or_else(|| NoReply::Failed("it redirects to a malformed URL".into()))?;
-                }
-                None => return Ok(reply),
+            // Another origin may not pick a URL back home for the headers to go to.
+            if self.headers_for(&parsed).is_empty() {
+                self = self.anonymous();
             }
+            let time_left = call.time_limit.saturating_sub(started.elapsed());
+            let reply = self.exchange(call, &url, &parsed, time_left)?;
+            let is_followed = reply.status.is_redirection() && call.body.is_none();
+            if !is_followed || reply.header(header::LOCATION).is_none() {
+                return Ok(reply);
+            }
+            url = reply
+                .location()
+                .ok_or_else(|| NoReply::Failed("it redirects to a malformed URL".into()))?;
         }
         Err(NoReply::Failed(format!("it redirects over {MAX_REDIRECTS} times")))
     }
 
     fn exchange(
         &self,
+        call: &Call,
         url: &str,
-        is_loopback: bool,
-        deadline: Instant,
-    ) -> Result<Reply, ureq::Error> {
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but no secret is sent"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        parsed: &Url,
+        time_left: Duration,
+    ) -> Result<Reply, NoReply> {
+        let (variable, proxy) = proxy::for_url(parsed).map_err(NoReply::Failed)?.unzip();
         let mut config = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
-            .timeout_global(Some(deadline.saturating_duration_since(Instant::now())))
+            .timeout_global(Some(time_left))
             .user_agent(concat!("a2a-card/", env!("CARGO_PKG_VERSION")))
-            .accept("application/json, application/a2a+json")
             .http_status_as_error(false)
             .max_redirects(0);
-        if is_loopback {
-            config = config.proxy(None);
+        if parsed.scheme.eq_ignore_ascii_case("https")
+            || proxy.as_ref().is_some_and(|proxy| proxy.protocol() == ProxyProtocol::Https)
+        {
+            config = config.tls_config(tls::config().map_err(NoReply::Failed)?);
         }
-        let agent = config.build().new_agent();
+        let agent = config.proxy(proxy).build().new_agent();
 
-        let mut request = Request::builder().uri(url);
-        for (name, value) in self.headers {
-            request = request.header(*name, *value);
-        }
-        let response = match self.body {
-            Some(json) => {
-                let request =
-                    request.method(Method::POST).header(header::CONTENT_TYPE, "application/json");
-                agent.run(request.body(json)?)?
-            }
-            None => agent.run(request.body(())?)?,
+        let run = || {
+            let mut request = Request::builder().uri(url).body(())?;
+            *request.headers_mut() = self.header_map(call, parsed)?;
+            let response = match call.body {
+                Some(json) => {
+                    *request.method_mut() = Method::POST;
+                    agent.run(request.map(|()| json))?
+                }
+                None => agent.run(request)?,
+            };
+            let (head, packed) = response.into_parts();
+            let body = body::read(&head.headers, packed.into_reader())?;
+            Ok(Reply { url: url.to_owned(), status: head.status, headers: head.headers, body })
         };
-        let (head, body) = response.into_parts();
-        let body = read_limited(body.into_reader())?;
-        Ok(Reply { url: url.to_owned(), status: head.status, headers: head.headers, body })
+        let route =
+            variable.map(|name| format!(", through the proxy in {name}")).unwrap_or_default();
+        run().map_err(|error| match error {
+            ureq::Error::Timeout(_) => NoReply::Late(call.time_limit),
+            ureq::Error::Io(error) => NoReply::Failed(format!("{error}{route}")),
+            error => NoReply::Failed(format!("{error}{route}")),
+        })
+    }
+
+    fn header_map(&self, call: &Call, url: &Url) -> Result<HeaderMap, ureq::http::Error> {
+        let mut map = HeaderMap::new();
+        for (name, value) in self.headers_for(url) {
+            let mut value = HeaderValue::try_from(value)?;
+            value.set_sensitive(true);
+            map.append(HeaderName::try_from(name)?, value);
+        }
+        let typed_as_json = call.body.map(|_| ("content-type", "application/json"));
+        for &(name, value) in call.headers.iter().chain(&typed_as_json) {
+            map.insert(HeaderName::try_from(name)?, value.try_into()?);
+        }
+        for (name, value) in DEFAULT_HEADERS {
+            map.entry(name).or_insert(HeaderValue::from_static(value));
+        }
+        Ok(map)
     }
 }
 
 impl Reply {
-    pub fn header(&self, name: header::HeaderName) -> Option<&str> {
+    pub fn header(&self, name: HeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Where a redirect leads.
+    pub fn location(&self) -> Option<String> {
+        let base = Uri::parse(self.url.as_str()).ok()?;
+        let target = UriRef::parse(self.header(header::LOCATION)?).ok()?;
+        Some(target.resolve_against(&base.strip_fragment()).ok()?.into_string())
     }
 }
 
-/// The URL of the card that `typed` stands for: itself if it names a JSON file,
-/// and otherwise the well-known path below it.
-pub fn card_url(typed: &str) -> Outcome<String> {
-    let url = parse_typed(typed)?;
-    if url.path.ends_with(".json") {
-        return Ok(typed.to_owned());
+impl NoReply {
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Elsewhere(target) => format!("it leads to {target}"),
+            Self::Late(limit) => format!("no answer in {} seconds", limit.as_secs_f32()),
+            Self::Failed(cause) => cause.clone(),
+        }
     }
-    let query = &url.rest[url.path.len()..];
-    Ok(format!("{}{}{WELL_KNOWN_PATH}{query}", url.origin, url.path.trim_end_matches('/')))
+
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::Failed(cause) if cause.contains("UnknownIssuer") => {
+                "if a private authority signed its certificate, name that authority's PEM file in SSL_CERT_FILE"
+            }
+            Self::Failed(cause) if cause.to_lowercase().contains("_proxy") => {
+                "check the proxy, or list the host in NO_PROXY"
+            }
+            Self::Failed(cause) if cause.contains("SSL_CERT_FILE") => "correct or unset it",
+            _ => "check the URL, and that the agent is running",
+        }
+    }
 }
 
 pub fn parse_typed(typed: &str) -> Outcome<Url<'_>> {
@@ -147,38 +209,6 @@ pub fn parse_typed(typed: &str) -> Outcome<Url<'_>> {
     })
 }
 
-/// Fetches a document that must be there.
-pub fn fetch(url: &str, may_visit: &MayVisit) -> Outcome<Reply> {
-    let reply = Call::get(url).send(may_visit).map_err(|no_reply| match no_reply {
-        NoReply::Elsewhere(target) => Failure::unable(
-            format!("{url} redirects to {target}, which was not followed"),
-            "give that URL instead, or allow its origin with `--allow-origin`",
-        ),
-        NoReply::Failed(cause) => Failure::unable(
-            format!("cannot fetch {url}: {cause}"),
-            "check the URL, and that the agent is running",
-        ),
-    })?;
-    let help = match reply.status.as_u16() {
-        200..300 => return Ok(reply),
-        404 if url.contains(WELL_KNOWN_PATH) => {
-            let old = url.replace(WELL_KNOWN_PATH, "/.well-known/agent.json");
-            format!("agents older than A2A 0.3 serve their card as agent.json: try {old}")
-        }
-        401 | 403 => {
-            "a public card needs no credentials; to check a private one, pipe it to `-`".into()
-        }
-        _ => "check the URL and the server's log".into(),
-    };
-    Err(Failure::unable(format!("{} answered {}", reply.url, reply.status), help))
-}
-
-fn resolve(base: &str, location: &str) -> Option<String> {
-    let base = Uri::parse(base).ok()?;
-    let target = UriRef::parse(location).ok()?.resolve_against(&base.strip_fragment()).ok()?;
-    Some(target.into_string())
-}
-
 #[cfg(test)]
 mod tests {
     use std::net::TcpListener;
@@ -189,8 +219,8 @@ mod tests {
     fn a_silent_server_is_given_up_on() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let sent = Call::get(&url).send_within(Duration::from_millis(20), &|_| true);
-        let Err(NoReply::Failed(cause)) = sent else { panic!("the call did not fail") };
-        assert_eq!(cause, "no answer in 0.02 seconds");
+        let call = Call { time_limit: Duration::from_millis(20), ..Call::get(&url) };
+        let sent = Client { headers: None, may_visit: &|_| true }.send(&call);
+        assert_eq!(sent.err().unwrap().cause(), "no answer in 0.02 seconds");
     }
 }

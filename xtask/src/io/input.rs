@@ -9,23 +9,27 @@ use a2a_card_core::rules::recognize;
 use super::bytes::read_file;
 use super::document::Document;
 use super::failure::{Failure, Outcome};
+use super::headers::Headers;
 use super::report;
+#[cfg(feature = "full")]
+use super::{http::Client, remote};
 
+#[cfg_attr(not(feature = "full"), expect(unused_variables))]
 impl Document {
     /// Reads a file, standard input or the card at a URL.
-    pub fn load(input: &str) -> Outcome<Self> {
+    pub fn load(input: &str, headers: &Headers) -> Outcome<Self> {
         #[cfg(feature = "full")]
         if super::paths::is_url(input) {
-            return Self::fetch_card(input);
+            return Ok(remote::card(input, client(headers))?.0);
         }
-        Self::load_exact(input)
+        Self::load_exact(input, headers)
     }
 
     /// As [`Self::load`], but a URL is taken as it stands.
-    pub fn load_exact(input: &str) -> Outcome<Self> {
+    pub fn load_exact(input: &str, headers: &Headers) -> Outcome<Self> {
         #[cfg(feature = "full")]
         if super::paths::is_url(input) {
-            return Self::fetch(input);
+            return Ok(remote::exact(input, client(headers))?.0);
         }
         let name = if input == "-" { "<stdin>" } else { input };
         Ok(Self::new(name, &read_file(Path::new(input))?))
@@ -57,4 +61,9 @@ impl Document {
         report::aside(self, vec![finding]);
         Failure::REPORTED
     }
+}
+
+#[cfg(feature = "full")]
+fn client(headers: &Headers) -> Client<'_> {
+    Client { headers: Some(headers), may_visit: &|_| true }
 }

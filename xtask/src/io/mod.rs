@@ -5,9 +5,18 @@
 pub mod failure;
 pub mod invocation;
 pub mod paths;
-pub mod text;
+#[cfg(feature = "full")]
+mod proxy;
+mod secrets;
+#[cfg(feature = "full")]
+mod tls;
 
 pub mod bytes;
+pub mod headers;
+pub mod text;
+
+#[cfg(feature = "full")]
+mod body;
 
 pub mod document;
 #[cfg(feature = "full")]
@@ -16,7 +25,7 @@ pub mod layout;
 
 mod excerpt;
 #[cfg(feature = "full")]
-mod remote;
+pub mod remote;
 
 mod diagnostic;
 

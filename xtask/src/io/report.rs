@@ -1,8 +1,8 @@
 //! Shows findings on a JSON document: rustc-style, as JSON or as GitHub annotations.
 
+use a2a_card_core::Finding;
 use a2a_card_core::notes::{Action, Notes};
 use a2a_card_core::rules::Verdict;
-use a2a_card_core::{Finding, secret};
 use serde::Serialize;
 
 use super::diagnostic::Diagnostic;
@@ -10,7 +10,7 @@ use super::document::Document;
 use super::excerpt::Excerpts;
 use super::failure::{Outcome, fail_if};
 use super::terminal;
-use super::text::{counted, inert};
+use super::text::{counted, inert, without_secrets};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -23,13 +23,27 @@ pub enum Format {
 #[derive(Serialize)]
 pub struct Row {
     file: String,
-    rule: &'static str,
+    rule: Option<&'static str>,
     level: String,
-    pointer: String,
-    line: usize,
-    column: usize,
+    pointer: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
     message: String,
     help: String,
+}
+
+impl Row {
+    /// About no place in the file.
+    pub fn new(
+        file: &str,
+        rule: Option<&'static str>,
+        level: &str,
+        message: &str,
+        help: &str,
+    ) -> Self {
+        let [file, level, message, help] = [file, level, message, help].map(without_secrets);
+        Self { file, rule, level, pointer: None, line: None, column: None, message, help }
+    }
 }
 
 /// A finding with its line and column, both counted from 1.
@@ -53,16 +67,14 @@ pub fn result(
             located.iter().try_for_each(|found| terminal::print(&annotation(document, found)))
         }
         Format::Json => {
-            let file = secret::mask(&document.name, &[]);
-            rows.extend(located.into_iter().map(|Located { finding, line, column }| Row {
-                file: file.clone(),
-                rule: finding.rule,
-                level: finding.level.to_string(),
-                pointer: secret::mask(&finding.pointer, &[]),
-                line,
-                column,
-                message: finding.message,
-                help: finding.help,
+            rows.extend(located.into_iter().map(|Located { finding, line, column }| {
+                let Finding { rule, level, pointer, message, help, .. } = finding;
+                Row {
+                    pointer: Some(without_secrets(&pointer)),
+                    line: Some(line),
+                    column: Some(column),
+                    ..Row::new(&document.name, Some(rule), &level.to_string(), &message, &help)
+                }
             }));
             Ok(())
         }
@@ -147,11 +159,20 @@ fn diagnostics<'a>(
 }
 
 fn annotation(document: &Document, Located { finding, line, column }: &Located) -> String {
-    let data = |text| inert(text).replace('%', "%25");
-    let file = data(&document.name).replace(':', "%3A").replace(',', "%2C");
-    let (level, rule) = (finding.level, finding.rule);
-    let (message, help) = (data(&finding.message), data(&finding.help));
-    format!(
-        "::{level} file={file},line={line},col={column},title={rule}::{message}%0Ahelp: {help}\n"
-    )
+    let file = annotation_data(&document.name).replace(':', "%3A").replace(',', "%2C");
+    annotation_at(&format!("file={file},line={line},col={column},"), finding)
+}
+
+/// A finding about no place in a file, as a GitHub annotation.
+pub fn annotate(finding: &Finding) -> Outcome {
+    terminal::print(&annotation_at("", finding))
+}
+
+fn annotation_at(place: &str, Finding { level, rule, message, help, .. }: &Finding) -> String {
+    let (message, help) = (annotation_data(message), annotation_data(help));
+    format!("::{level} {place}title={rule}::{message}%0Ahelp: {help}\n")
+}
+
+fn annotation_data(text: &str) -> String {
+    inert(text).replace('%', "%25")
 }

@@ -1,5 +1,6 @@
 //! Everything that is printed goes through here, so that a card's text cannot steer a terminal.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -8,6 +9,7 @@ use a2a_card_core::rules::finding::steers_terminal;
 
 use super::diagnostic::Diagnostic;
 use super::failure::{Failure, Outcome};
+use super::secrets;
 use super::text::inert;
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
@@ -34,7 +36,7 @@ pub fn json(text: &str) -> Outcome {
 
 /// As [`json`], on standard error.
 pub(super) fn json_aside(text: &str) -> Outcome {
-    written(io::stderr().write_all(escape_controls(text).as_bytes()))
+    written(io::stderr().write_all(unechoed(&escape_controls(text)).as_bytes()))
 }
 
 fn escape_controls(text: &str) -> String {
@@ -51,7 +53,16 @@ fn escape_controls(text: &str) -> String {
 
 /// Text that is already safe, on standard output.
 pub fn print(text: &str) -> Outcome {
-    written(io::stdout().write_all(text.as_bytes()))
+    written(io::stdout().write_all(unechoed(text).as_bytes()))
+}
+
+/// A result, such as a card, is no longer true once it is masked, so that is said.
+fn unechoed(text: &str) -> Cow<'_, str> {
+    let masked = secrets::masked(text.into());
+    if masked != text {
+        warning("the output repeats a header's value, which is masked; a file would get it whole");
+    }
+    masked
 }
 
 fn written(result: io::Result<()>) -> Outcome {

@@ -3,10 +3,12 @@
 use a2a_card_core::rules::finding::steers_terminal;
 use a2a_card_core::secret;
 
+use super::secrets;
+
 /// `text` on one line, with control characters spelt out and secrets masked.
 pub fn inert(text: &str) -> String {
     let mut inert = String::with_capacity(text.len());
-    for letter in secret::mask(text, &[]).chars() {
+    for letter in without_secrets(text).chars() {
         if steers_terminal(letter) {
             inert.extend(letter.escape_default());
         } else {
@@ -14,6 +16,11 @@ pub fn inert(text: &str) -> String {
         }
     }
     inert
+}
+
+/// `text` with the secrets of a card and of the user's headers masked.
+pub fn without_secrets(text: &str) -> String {
+    secrets::masked(secret::mask(text, &[]).into()).into_owned()
 }
 
 /// `1 error`, `2 errors`.

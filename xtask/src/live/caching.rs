@@ -1,36 +1,41 @@
 //! Checks the headers that a card is served with.
 
+use a2a_card_core::rules::catalog::CARD_HEADERS;
 use ureq::http::{StatusCode, header};
 
 use super::verdict::Verdict;
-use crate::io::http::{Call, MayVisit, Reply};
+use crate::io::http::{Call, Client, Reply};
 
 /// The spec says that a server should send these, so none of them fails a probe.
-pub fn check(card: &Reply, may_visit: &MayVisit) -> Vec<Verdict> {
+/// `url` is the one asked for, before any redirect.
+pub fn check(url: &str, card: &Reply, client: Client) -> Vec<Verdict> {
+    let doubtful = |message, help| Verdict::doubtful(&CARD_HEADERS, message, help);
     let mut directives =
         card.headers.get_all(header::CACHE_CONTROL).iter().filter_map(|value| value.to_str().ok());
     let mut verdicts =
         vec![match directives.find(|value| value.to_ascii_lowercase().contains("max-age=")) {
             Some(value) => Verdict::Fine(format!("Cache-Control: {value}")),
-            None => Verdict::Doubtful(
-                "the card has no `Cache-Control: max-age`; `Endpoint` sends one".into(),
-            ),
+            None => doubtful("the card has no `Cache-Control: max-age`", "`Endpoint` sends one"),
         }];
     verdicts.push(match card.header(header::ETAG) {
-        None => Verdict::Doubtful("the card has no `ETag`; `Endpoint` sends one".into()),
-        Some(etag) => match (Call { headers: &[("if-none-match", etag)], ..Call::get(&card.url) })
-            .send(may_visit)
-        {
-            Ok(reply) if reply.status == StatusCode::NOT_MODIFIED => {
-                Verdict::Fine(format!("ETag: {etag}, which gives 304 Not Modified"))
+        None => doubtful("the card has no `ETag`", "`Endpoint` sends one"),
+        Some(etag) => {
+            match client.send(&Call { headers: &[("if-none-match", etag)], ..Call::get(url) }) {
+                Ok(reply) if reply.status == StatusCode::NOT_MODIFIED => {
+                    Verdict::Fine(format!("ETag: {etag}, which gives 304 Not Modified"))
+                }
+                _ => doubtful(
+                    "the server does not answer its own `ETag` with 304 Not Modified",
+                    "compare `If-None-Match` with it",
+                ),
             }
-            _ => Verdict::Doubtful(
-                "the server does not answer its own `ETag` with 304 Not Modified".into(),
-            ),
-        },
+        }
     });
     if !card.header(header::CONTENT_TYPE).is_some_and(|value| value.contains("json")) {
-        verdicts.push(Verdict::Doubtful("the card is not served as `application/json`".into()));
+        verdicts.push(doubtful(
+            "the card is not served as `application/json`",
+            "set its `Content-Type`",
+        ));
     }
     verdicts
 }

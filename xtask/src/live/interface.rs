@@ -1,173 +1,162 @@
-//! Harmless calls to one interface.
+//! Calls to one interface.
 
-use a2a_card_core::json::Node;
+use std::fmt;
+use std::time::Duration;
+
+use a2a_card_core::rules::catalog::{REDIRECTED_INTERFACE, UNCLEAR_ANSWER};
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::rules::values::major_minor;
 use a2a_card_core::url::Url;
-use fluent_uri::pct_enc::{EString, encoder};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::answer::{Answer, Reason};
+use super::claims::{Claims, Listed};
+use super::operation::{Operation, segment};
 use super::verdict::Verdict;
-use crate::io::http::{Call, MayVisit, NoReply};
+use crate::io::http::{Call, Client, NoReply, TIME_LIMIT};
 
-/// Shaped like the ids that servers make, so that they look it up rather than refuse it.
-const ABSENT_TASK: &str = "00000000-0000-4000-8000-a2aca4d00000";
-const TASK_NOT_FOUND: i64 = -32001;
-const METHOD_NOT_FOUND: i64 = -32601;
-const VERSION_NOT_SUPPORTED: i64 = -32009;
-
-pub(super) struct Interface<'a> {
-    url: &'a str,
-    binding: &'a str,
-    version: &'a str,
-    tenant: &'a str,
-    may_visit: &'a MayVisit<'a>,
-}
-
-/// An operation's JSON-RPC method and REST path, in 1.0 and in 0.3.
-struct Operation<'a> {
-    methods: [&'a str; 2],
-    paths: [&'a str; 2],
-    params: Value,
-}
-
-struct Answer {
-    status: u16,
-    /// Null unless the body is JSON.
-    body: Value,
+#[derive(Clone, Copy)]
+pub struct Interface<'a> {
+    pub claims: &'a Claims,
+    pub listed: &'a Listed,
+    client: Client<'a>,
 }
 
 impl<'a> Interface<'a> {
-    pub(super) fn new(interface: &'a Node, may_visit: &'a MayVisit) -> Self {
-        let text = |key| interface.text_at(key).unwrap_or_default();
-        let version = major_minor(text("protocolVersion")).unwrap_or("1.0");
-        Self {
-            url: text("url"),
-            binding: text("protocolBinding"),
-            version,
-            tenant: text("tenant"),
-            may_visit,
-        }
-    }
-
-    /// Asks for a task that does not exist, which only an A2A server can say in A2A's words.
-    pub(super) fn check_is_live(&self) -> Verdict {
-        let Answer { status, body } = match self.call(&Operation {
-            methods: ["GetTask", "tasks/get"],
-            paths: [&format!("/tasks/{ABSENT_TASK}"), &format!("/v1/tasks/{ABSENT_TASK}")],
-            params: json!({"id": ABSENT_TASK}),
-        }) {
-            Ok(answer) => answer,
-            Err(verdict) => return verdict,
-        };
-        let (name, code) = (self.name(), body["error"]["code"].as_i64());
-        let words = body.to_string().to_lowercase().replace(['_', '-', ' '], "");
-        let is_json_rpc = self.binding == "JSONRPC";
-        // A web framework's own 404 may repeat the path, but does not speak of a task.
-        let names_missing_task = words.contains("tasknotfound")
-            || words.contains(&format!("task{}notfound", ABSENT_TASK.replace('-', "")));
-        match status {
-            _ if code == Some(TASK_NOT_FOUND) => Verdict::Fine(format!("{name} is live")),
-            404 if !is_json_rpc && names_missing_task => Verdict::Fine(format!("{name} is live")),
-            401 | 403 => {
-                Verdict::Doubtful(format!("{name} wants credentials, so it could not be tried"))
-            }
-            _ if matches!(code, Some(METHOD_NOT_FOUND | VERSION_NOT_SUPPORTED))
-                || words.contains("versionnotsupported") =>
-            {
-                Verdict::Failed(format!(
-                    "{name} does not speak A2A {}; correct its `protocolVersion`",
-                    self.version
-                ))
-            }
-            _ if (is_json_rpc && body["jsonrpc"] == "2.0") || words.contains("a2aprotocol.org") => {
-                let said = quoted(body["error"]["message"].as_str().unwrap_or_default());
-                Verdict::Doubtful(format!(
-                    "{name} answers, but with {said} rather than \"task not found\""
-                ))
-            }
-            _ => Verdict::Failed(format!(
-                "{name} answered HTTP {status} with nothing of A2A; check its URL against the server's routes"
-            )),
-        }
-    }
-
-    pub(super) fn check_guards_extended_card(&self) -> Verdict {
-        let answer = self.call(&Operation {
-            methods: ["GetExtendedAgentCard", "agent/getAuthenticatedExtendedCard"],
-            paths: ["/extendedAgentCard", "/v1/card"],
-            params: json!({}),
-        });
-        match answer {
-            Ok(Answer { body, .. })
-                if body.get("result").unwrap_or(&body).get("skills").is_some() =>
-            {
-                Verdict::Failed(format!(
-                    "{} gives its extended card to anyone; require credentials for it",
-                    self.name()
-                ))
-            }
-            Ok(_) => Verdict::Fine(format!(
-                "{} withholds the extended card without credentials",
-                self.name()
-            )),
-            Err(verdict) => verdict,
-        }
-    }
-
-    fn name(&self) -> String {
-        format!("the {} interface at {}", quoted(self.binding), quoted(self.url))
-    }
-
-    fn call(&self, operation: &Operation) -> Result<Answer, Verdict> {
-        let name = self.name();
-        let era = usize::from(self.version.starts_with("0."));
-        let (url, body) = match (self.binding, Url::parse(self.url)) {
-            ("JSONRPC", Ok(_)) => {
-                let mut params = operation.params.clone();
-                if !self.tenant.is_empty() {
-                    params["tenant"] = self.tenant.into();
-                }
-                let request = json!({"jsonrpc": "2.0", "id": 1, "method": operation.methods[era], "params": params});
-                (self.url.to_owned(), Some(request.to_string()))
-            }
-            ("HTTP+JSON", Ok(base)) => {
-                let mut tenant = EString::<encoder::Path>::new();
-                tenant.encode_str::<encoder::Data>(self.tenant);
-                let prefix = format!("{}/{tenant}", base.path.trim_end_matches('/'));
-                (
-                    format!(
-                        "{}{}{}",
-                        base.origin,
-                        prefix.trim_end_matches('/'),
-                        operation.paths[era]
-                    ),
-                    None,
-                )
-            }
+    /// The error says why it cannot be called.
+    pub fn new(
+        claims: &'a Claims,
+        listed: &'a Listed,
+        client: Client<'a>,
+    ) -> Result<Self, Verdict> {
+        let interface = Self { claims, listed, client };
+        match (listed.binding.as_str(), Url::parse(&listed.url)) {
+            ("JSONRPC" | "HTTP+JSON", Ok(_)) => Ok(interface),
             ("JSONRPC" | "HTTP+JSON", Err(problem)) => {
-                return Err(Verdict::Skipped(format!("{name}, which {problem}")));
+                Err(Verdict::Skipped(format!("{interface}, which {problem}")))
             }
             _ => {
-                return Err(Verdict::Skipped(format!(
-                    "{name}: only JSONRPC and HTTP+JSON are called"
-                )));
-            }
-        };
-        let call =
-            Call { url: &url, headers: &[("a2a-version", self.version)], body: body.as_deref() };
-        match call.send(self.may_visit) {
-            Ok(reply) => Ok(Answer {
-                status: reply.status.as_u16(),
-                body: serde_json::from_slice(&reply.body).unwrap_or_default(),
-            }),
-            Err(NoReply::Failed(cause)) => Err(Verdict::Failed(format!("{name} is dead: {cause}"))),
-            Err(NoReply::Elsewhere(target)) => {
-                let origin = quoted(Url::parse(&target).map_or(&target, |url| url.origin));
-                Err(Verdict::Skipped(format!(
-                    "{name}, which leads to another origin; pass `--allow-origin` with {origin}"
-                )))
+                Err(Verdict::Skipped(format!("{interface}: only JSONRPC and HTTP+JSON are called")))
             }
         }
+    }
+
+    pub fn anonymous(self) -> Self {
+        Self { client: self.client.anonymous(), ..self }
+    }
+
+    pub fn has_headers(&self) -> bool {
+        self.client.has_headers_for(&self.listed.url)
+    }
+
+    pub fn is_json_rpc(&self) -> bool {
+        self.listed.binding == "JSONRPC"
+    }
+
+    /// The SDKs of 0.3 disagree on the bodies and errors of its HTTP+JSON binding.
+    pub fn is_0_3_rest(&self) -> bool {
+        self.listed.is_before_1_0() && !self.is_json_rpc()
+    }
+
+    pub fn call(&self, operation: Operation) -> Answer {
+        self.call_within(TIME_LIMIT, operation)
+    }
+
+    pub fn call_within(&self, time_limit: Duration, operation: Operation) -> Answer {
+        let (url, body) = self.request(operation);
+        let extensions = self.claims.required_extensions.as_str();
+        let mut headers = vec![("a2a-version", self.listed.version.as_str())];
+        if !extensions.is_empty() {
+            headers.push(("a2a-extensions", extensions));
+            headers.extend(self.listed.is_before_1_0().then_some(("x-a2a-extensions", extensions)));
+        }
+        if matches!(operation, Operation::Subscribe) {
+            headers.push(("accept", "text/event-stream, application/json"));
+        }
+        let call = Call { url: &url, headers: &headers, body: body.as_deref(), time_limit };
+        match self.client.send(&call) {
+            Ok(reply) => Answer::read(reply, self.is_json_rpc()),
+            Err(no_reply) => Answer::None(no_reply),
+        }
+    }
+
+    /// The URL, and the body of a `POST`.
+    fn request(&self, operation: Operation) -> (String, Option<String>) {
+        let Listed { url, tenant, .. } = self.listed;
+        if self.is_json_rpc() {
+            let (method, mut params) = operation.json_rpc(self.listed.is_before_1_0());
+            if !tenant.is_empty() {
+                params["tenant"] = tenant.as_str().into();
+            }
+            let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+            return (url.clone(), Some(request.to_string()));
+        }
+        let (path, body) = operation.rest(self.listed.is_before_1_0());
+        let base = url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
+        let prefix = format!("{base}/{}", segment(tenant));
+        (format!("{}{path}", prefix.trim_end_matches('/')), body.map(|body| body.to_string()))
+    }
+
+    /// For an answer that says the same of any operation. `what` was not checked.
+    pub fn obstacle(&self, answer: &Answer, what: &str) -> Option<Verdict> {
+        let why = match answer {
+            Answer::Redirected(..) => return Some(self.redirected(answer)),
+            Answer::None(NoReply::Elsewhere(target)) => format!("it {}", leads_to(target)),
+            _ if answer.wants_credentials() => format!("it {}", self.wants_credentials(answer)),
+            _ if matches!(answer.reason(), Some(Reason::Throttled | Reason::Extension)) => {
+                format!("it answered {}", answer.evidence())
+            }
+            _ => return None,
+        };
+        Some(Verdict::Skipped(format!("{what} was not checked on {self}: {why}")))
+    }
+
+    pub fn wants_credentials(&self, answer: &Answer) -> String {
+        let evidence = answer.evidence();
+        if self.has_headers() {
+            format!("wants credentials other than those given ({evidence})")
+        } else if self.client.headers.is_some_and(|headers| !headers.is_empty()) {
+            format!("wants credentials ({evidence}), and headers go only to the origin typed")
+        } else {
+            format!("wants credentials ({evidence}); pass `--header-env` or `--header`")
+        }
+    }
+
+    pub fn redirected(&self, answer: &Answer) -> Verdict {
+        Verdict::failed(
+            &REDIRECTED_INTERFACE,
+            &format!("the card lists {self}, but it answered a call {}", answer.evidence()),
+            "list the final URL, as clients drop the body of a redirected POST or do not follow it",
+        )
+    }
+
+    /// For an answer to `question` that neither proves nor disproves the card.
+    pub fn unclear(&self, answer: &Answer, question: &str) -> Verdict {
+        Verdict::doubtful(
+            &UNCLEAR_ANSWER,
+            &format!("{self} answered {} when asked {question}", answer.evidence()),
+            "see the agent's log, and answer with the spec's error",
+        )
+    }
+}
+
+pub fn leads_to(target: &str) -> String {
+    let origin = quoted(Url::parse(target).map_or(target, |url| url.origin));
+    format!("leads to another origin; pass `--allow-origin` with {origin}")
+}
+
+impl fmt::Display for Interface<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "the {} interface at {}",
+            quoted(&self.listed.binding),
+            quoted(&self.listed.url)
+        )?;
+        // Two versions may share a URL.
+        let mut twins = self.claims.interfaces.iter().filter(|other| other.url == self.listed.url);
+        if self.listed.is_before_1_0() && twins.any(|other| !other.is_before_1_0()) {
+            out.write_str(" for 0.3")?;
+        }
+        Ok(())
     }
 }

@@ -79,6 +79,7 @@ fn writes_and_checks_by_itself(scratch: &Scratch) {
     xtask(scratch, "--check", "").exits(0);
     xtask(scratch, "--base-url https://b.example --out moved.json", "").exits(0);
     xtask(scratch, "validate -", TIDES).exits(0);
+    xtask(scratch, "validate --header X-Key:hunter2 -", TIDES).exits(0).never_says("hunter2");
     xtask(scratch, "diff --base-url https://b.example ../agent-card.json moved.json", "").exits(0);
     let help = |run: Run| run.exits(0).out;
     assert_eq!(help(xtask(scratch, "--help", "")), help(scratch.card("--help")));
@@ -103,6 +104,8 @@ fn hands_over(scratch: &Scratch) {
     // Standard input comes first, and must still be unread when the URL is met.
     let server = Server::start(|_| Response::new(200, TIDES));
     xtask(scratch, &format!("diff - {}", server.origin), TIDES).exits(0).says("no changes");
+    let keyed = format!("validate --header X-Key:hunter2 {}", server.origin);
+    xtask(scratch, &keyed, "").exits(0).never_says("hunter2");
     xtask(scratch, &format!("probe {}", server.origin), "").says("is valid");
 }
 

@@ -1,116 +1,180 @@
-//! `card probe`, against made-up agents. `tests/interop` runs it on a real one.
+//! `card probe`, against made-up agents. `tests/interop` runs it on real ones.
 
-use serde_json::json;
+mod examples;
+mod fake;
+mod lies;
 
-use crate::support::{FERRIES, Request, Response, Run, Scratch, Server, TIDES, edited, with};
+use serde_json::{Value, json};
 
-const GET_CARD: &str = "GET /.well-known/agent-card.json";
+use crate::support::{FERRIES, Response, Scratch, TIDES, edited, parsed, with};
+use fake::{Asked, GET_CARD, KEY, agent, answering, asked, error, has_key, open, probe, result};
+pub use lies::LIES;
 
-/// A sound agent with `card`, whose interfaces are moved to it.
-fn sound(card: &str, request: &Request) -> Response {
-    match request.line.as_str() {
-        GET_CARD if request.headers.contains("if-none-match: \"1\"") => Response::new(304, ""),
-        GET_CARD => {
-            let card = card.replace("https://tides.example.org", &request.origin);
-            Response::new(200, card.replace("https://ferries.example.org", &request.origin))
-                .header("etag", "\"1\"")
-                .header("cache-control", "max-age=60")
-                .header("content-type", "application/json")
-        }
-        "POST /rpc" => Response::new(200, json!({"jsonrpc": "2.0", "error": {"code": -32001}})),
-        _ => Response::new(404, json!({"error": {"details": [{"reason": "TASK_NOT_FOUND"}]}})),
-    }
-}
-
-fn probe(server: &Server, flags: &str) -> Run {
-    Scratch::new().card(&format!("probe {} {flags}", server.origin))
-}
-
-/// The tides agent, with another answer to requests whose line starts with `start`.
-fn answering(start: &'static str, answer: impl Fn() -> Response + Send + 'static) -> Server {
-    Server::start(
-        move |request| {
-            if request.line.starts_with(start) { answer() } else { sound(TIDES, request) }
-        },
-    )
-}
+const ALL: &[&str] = &["streaming", "pushNotifications", "extendedAgentCard"];
 
 #[test]
-fn a_sound_agent_gets_one_harmless_call_on_each_interface() {
-    let server = Server::start(|request| {
-        let is_call = request.line != GET_CARD;
-        assert_eq!(request.headers.contains("a2a-version: 1.0"), is_call);
-        assert_eq!(request.body.contains(r#""method":"GetTask""#), request.line == "POST /rpc");
-        sound(&with(TIDES, "/supportedInterfaces/1/tenant", json!("north sea")), request)
+fn an_honest_agent_gets_only_calls_that_change_nothing() {
+    let extension = json!([{"uri": "urn:a", "required": true}, {"uri": "urn:b"}]);
+    let card = with(&open(ALL), "/capabilities/extensions", extension);
+    let card = with(&card, "/supportedInterfaces/1/tenant", json!("north sea"));
+    let server = agent(&card, |request| {
+        assert!(request.headers.contains("a2a-version: 1.0"));
+        assert_eq!(request.headers.contains("a2a-extensions: urn:a\r\n"), request.line != GET_CARD);
+        assert!(![Asked::Send, Asked::Cancel].contains(&asked(request)));
+        None
     });
-    probe(&server, "").exits(0).never_says("warning").never_says("skipped");
-    let seen = server.seen();
-    assert_eq!(seen[..3], [GET_CARD, GET_CARD, "POST /rpc"]);
-    assert!(seen.len() == 4 && seen[3].starts_with("GET /rest/north%20sea/tasks/"), "{seen:?}");
+    let run = probe(&server, KEY).exits(0);
+    assert_eq!(Vec::from_iter(run.out.lines().map(|line| &line[..9])), ["     ok  "; 13]);
+    let task = "/rest/north%20sea/tasks/00000000-0000-4000-8000-a2aca4d00000";
+    assert!(server.seen().contains(&format!("POST {task}:subscribe")), "{:?}", server.seen());
+    probe(&agent(&open(&[]), |_| None), "").exits(0).never_says("warning").never_says("skipped");
 }
 
 #[test]
 fn a_0_3_agent_is_called_in_its_own_words() {
-    let server = Server::start(|request| {
-        assert!(!request.body.contains("GetTask"));
-        sound(FERRIES, request)
+    let server = agent(FERRIES, |request| {
+        assert_eq!(request.headers.contains("a2a-version: 0.3"), request.line != GET_CARD);
+        assert!(
+            request.body.is_empty() || parsed(&request.body)["method"].to_string().contains('/')
+        );
+        None
     });
-    probe(&server, "").exits(0);
+    probe(&server, KEY).exits(0).says("/rpc` has `pushNotifications`").never_says("warning");
     assert!(server.seen().iter().any(|line| line.starts_with("GET /rest/v1/tasks/")));
+    let lying = answering(FERRIES, Asked::Push, |request| error(request, -32004));
+    probe(&lying, KEY).exits(1).says("[missing-capability]");
 }
 
 #[test]
-fn a_web_servers_own_404_is_no_live_interface() {
-    for start in ["POST /rpc", "GET /rest"] {
-        let server = answering(start, || Response::new(404, json!({"detail": "Not Found"})));
-        let run = probe(&server, "").exits(1).says("answered HTTP 404 with nothing of A2A");
-        assert_eq!(run.out.matches(" failed  ").count(), 1);
+fn a_0_3_interface_of_a_1_0_card_may_lack_push_alone() {
+    let card = with(&open(ALL), "/supportedInterfaces/0/protocolVersion", json!("0.3"));
+    for (question, code) in [(Asked::Push, 0), (Asked::Stream, 1)] {
+        let server = agent(&card, move |request| {
+            (asked(request) == question && request.line == "POST /rpc")
+                .then(|| error(request, -32004))
+        });
+        probe(&server, "").exits(code);
     }
-    let unknown_method =
-        || Response::new(200, json!({"jsonrpc": "2.0", "error": {"code": -32601}}));
-    probe(&answering("POST /rpc", unknown_method), "").exits(1).says("does not speak A2A 1.0");
-    let locked = answering("POST /rpc", || Response::new(401, ""));
-    probe(&locked, "").exits(0).says("wants credentials");
 }
 
 #[test]
-fn a_bad_card_fails_and_missing_cache_headers_warn() {
-    let server = Server::start(|request| sound(&edited(TIDES, "text/csv", "csv"), request));
-    probe(&server, "").exits(1).says("error[invalid-media-type]").says("is live");
-    let uncached = Server::start(|request| match request.line.as_str() {
-        GET_CARD => Response::new(200, TIDES.replace("https://tides.example.org", &request.origin)),
-        _ => sound(TIDES, request),
-    });
-    probe(&uncached, "").exits(0).says("no `Cache-Control: max-age`").says("no `ETag`");
+fn what_needs_credentials_is_reported_as_not_checked() {
+    let server = agent(TIDES, |_| None);
+    let run = probe(&server, "").exits(0).says("refuses a call without credentials");
+    run.says("not checked further: it wants credentials (HTTP 401); pass").never_says("warning");
+    probe(&server, "--header X-Key:guess").exits(0).says("other than those given");
+    probe(&server, KEY).exits(0).says("has `streaming`").never_says("skipped");
 }
 
 #[test]
-fn an_extended_card_for_anyone_fails() {
-    let server = Server::start(|request| match request.line.as_str() {
-        "GET /rest/extendedAgentCard" => Response::new(200, TIDES),
-        _ => sound(&edited(TIDES, "streaming", "extendedAgentCard"), request),
+fn a_gateway_in_front_is_no_lie() {
+    let login = || Response::new(302, "").header("location", "/oauth2/start");
+    let refusals: [fn() -> Response; 3] =
+        [login, || Response::new(400, ""), || Response::new(429, "")];
+    for refusal in refusals {
+        let server = agent(TIDES, move |request| {
+            (request.line == "POST /rpc" && !has_key(request)).then(refusal)
+        });
+        probe(&server, "").exits(0).says("so its claims were not checked");
+        probe(&server, KEY).exits(0).says("/rpc` has `streaming`");
+    }
+    let private = agent(&open(ALL), |request| (!has_key(request)).then(|| Response::new(401, "")));
+    probe(&private, KEY).exits(0).says("warning  the card requires no credentials");
+    let firewall = answering(&open(&[]), Asked::Task, |_| Response::new(403, ""));
+    probe(&firewall, "").exits(0).says("warning  the card requires no credentials");
+}
+
+#[test]
+fn the_words_of_the_dotnet_and_go_sdks_are_understood() {
+    let dotnet = agent(&open(&["streaming"]), |request| {
+        let id = request.line.split_once("/rest/tasks/")?.1.trim_end_matches(":subscribe");
+        Some(match asked(request) {
+            Asked::Push => {
+                Response::new(400, json!({"detail": "Push notifications not supported."}))
+            }
+            _ => Response::new(404, json!(format!("Task '{id}' not found."))),
+        })
     });
-    probe(&server, "").exits(1).says("/rest` gives its extended card").says("/rpc` withholds");
+    probe(&dotnet, "").exits(0).says("/rest` has `streaming`").never_says("warning");
+    let go = agent(TIDES, |request| (request.line == "POST /rpc").then(|| error(request, -31401)));
+    probe(&go, "").exits(0).says("/rpc` refuses a call without credentials");
+}
+
+#[test]
+fn the_public_card_again_or_any_refusal_withholds_the_extended_one() {
+    let card = open(ALL);
+    let public = answering(&card, Asked::Extended, |request| result(request, parsed(&open(ALL))));
+    let refusing = answering(&card, Asked::Extended, |request| error(request, -32600));
+    for server in [public, refusing] {
+        probe(&server, "").exits(0).says("/rpc` withholds").says("/rest` withholds");
+    }
+}
+
+#[test]
+fn a_bad_card_fails_and_its_agent_is_still_called() {
+    let server = agent(&edited(&open(&[]), "text/csv", "csv"), |_| None);
+    probe(&server, "")
+        .exits(1)
+        .says("error[invalid-media-type]")
+        .says("has errors")
+        .says("is live");
+    assert_eq!(
+        probe(&server, "--format json").exits(1).json()[0]["pointer"],
+        "/defaultOutputModes/0"
+    );
+    let page = answering(TIDES, Asked::Card, |_| Response::new(200, "<html></html>"));
+    probe(&page, "").exits(1).says("not-a-card");
+    assert_eq!(probe(&page, "--format json").exits(1).rules(), ["not-a-card"]);
+}
+
+#[test]
+fn an_agents_text_stays_text_in_every_format() {
+    let text = "\u{1b}[2J\n::stop-commands::a ##[error]b 100%\u{202e}";
+    let server = agent(TIDES, move |request| {
+        let body = json!({"error": {"message": text}});
+        (asked(request) != Asked::Card).then(|| Response::new(401, body))
+    });
+    let lying =
+        answering(&open(&[]), Asked::Task, move |_| Response::new(401, json!({"message": text})));
+    for server in [&server, &lying] {
+        for format in ["human", "github", "json"] {
+            let run = probe(server, &format!("--format {format}")).says("stop-commands");
+            let run = run.never_says("\u{1b}").never_says("\u{202e}").never_says("\n::stop");
+            let is_obeyed = |line: &str| line.contains("##[") && !line.starts_with("::error");
+            assert!(format == "json" || !run.out.lines().any(is_obeyed), "{}", run.out);
+        }
+    }
+    let run = probe(&lying, "--format github").exits(1).says("100%25").says("%0Ahelp: declare");
+    run.says("\n::error title=undeclared-security::the card requires no");
+    let rows = probe(&server, "--format json").exits(0).json();
+    assert_eq!([&rows[0]["level"], &rows[0]["rule"]], [&json!("ok"), &Value::Null]);
+    assert_eq!(rows[3]["level"], "skipped");
+    Scratch::new().card("probe --help").exits(0).says("real messages");
 }
 
 #[test]
 fn another_origin_is_called_only_when_allowed() {
-    let other = Server::start(|request| sound(TIDES, request));
-    let (rpc, card) =
-        (format!("{}/rpc", other.origin), format!("{}{}", other.origin, &GET_CARD[4..]));
-    let listing = with(TIDES, "/supportedInterfaces/0/url", json!(rpc));
-    let listing = Server::start(move |request| sound(&listing, request));
-    let redirecting = answering("POST /rpc", move || Response::redirect(&rpc));
-    for server in [&listing, &redirecting] {
-        probe(server, "").exits(0).says("skipped  the `JSONRPC` interface").says("--allow-origin");
+    let card = open(&[]);
+    let other = agent(&card, |_| None);
+    let origin = other.origin.clone();
+    let listing =
+        agent(&with(&card, "/supportedInterfaces/0/url", json!(format!("{origin}/rpc"))), |_| None);
+    let redirecting = |start: &'static str| {
+        let origin = origin.clone();
+        agent(&card, move |request| {
+            let target = format!("{origin}{}", &request.line[4..]);
+            request.line.starts_with(start).then(|| Response::redirect(&target))
+        })
+    };
+    let servers = [listing, redirecting("GET /rest")];
+    for server in &servers {
+        probe(server, "").exits(0).says("which leads to another origin; pass `--allow-origin`");
     }
-    probe(&answering(GET_CARD, move || Response::redirect(&card)), "")
-        .exits(2)
-        .says("not followed");
+    probe(&redirecting(GET_CARD), "").exits(2).says("not followed");
     assert!(other.seen().is_empty());
 
-    for server in [&listing, &redirecting] {
-        probe(server, &format!("--allow-origin {}", other.origin)).exits(0).never_says("skipped");
+    for server in &servers {
+        probe(server, &format!("--allow-origin {origin}")).exits(0).never_says("skipped");
     }
-    assert_eq!(other.seen(), ["POST /rpc", "POST /rpc"]);
+    assert!(other.seen().contains(&"POST /rpc".into()));
 }

@@ -3,6 +3,7 @@
 use a2a_card_core::Level;
 use a2a_card_core::rules::catalog::{RULES, Rule};
 
+use crate::probe::LIES;
 use crate::support::{Run, Scratch, TIDES, agent, edited, repository};
 
 /// A rule, some text of the clean card, and what fails and what passes in its place.
@@ -173,6 +174,7 @@ fn each_rule_has_fixtures_and_an_explanation() {
         assert!(
             IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id)
                 || OF_DISPATCH.contains(id)
+                || LIES.iter().any(|(rule, ..)| rule == id)
                 || *id == IN_BASE_URL,
             "no fixture for {id}"
         );

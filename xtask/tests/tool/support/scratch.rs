@@ -106,7 +106,12 @@ impl Scratch {
     }
 
     pub fn tool(&self, arguments: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_cargo-a2a-card"), &format!("card {arguments}"))
+        let mut tool =
+            self.command(env!("CARGO_BIN_EXE_cargo-a2a-card"), &format!("card {arguments}"));
+        for name in ["all_proxy", "http_proxy", "https_proxy", "no_proxy"] {
+            tool.env_remove(name).env_remove(name.to_uppercase());
+        }
+        tool
     }
 
     pub fn card(&self, arguments: &str) -> Run {

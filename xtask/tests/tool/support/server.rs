@@ -52,7 +52,18 @@ impl Server {
         let seen = server.seen.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let request = read(&stream, &origin);
+                let mut request = read(&stream, &origin);
+                // As a proxy, it plays the host that it is asked for.
+                if let Some(host) = request.line.strip_prefix("CONNECT ") {
+                    seen.lock().unwrap().push(request.line.clone());
+                    let has_tls = host.ends_with(":443");
+                    let status = if has_tls { 502 } else { 200 };
+                    write!(stream, "HTTP/1.1 {status} X\r\n\r\n").unwrap();
+                    if has_tls {
+                        continue;
+                    }
+                    request = read(&stream, &format!("http://{}", host.trim_end_matches(":80")));
+                }
                 seen.lock().unwrap().push(request.line.clone());
                 let Response { status, headers, mut body } = answer(&request);
                 // The tool may hang up first.

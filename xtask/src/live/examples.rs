@@ -1,0 +1,185 @@
+//! Sends the examples of a card's skills, and follows each task to its end.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use a2a_card_core::json::Node;
+use a2a_card_core::rules::catalog::{FAILED_EXAMPLE, UNENFORCED_SECURITY, UNFINISHED_EXAMPLE};
+use a2a_card_core::rules::finding::quoted;
+
+use super::answer::{Answer, Reason};
+use super::claims::Skill;
+use super::interface::Interface;
+use super::message::{self, Message};
+use super::operation::Operation;
+use super::verdict::Verdict;
+use crate::io::http::NoReply;
+
+/// Each may take the whole time limit, and cost its owner money.
+const MOST_EXAMPLES: usize = 100;
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+const HELP: &str = "make the skill answer it, or put an example that works on the card";
+
+/// Each example is sent when its verdict is asked for.
+pub fn check<'a>(interface: Interface<'a>, time_limit: Duration) -> impl Iterator<Item = Verdict> {
+    let skills = interface.claims.skills.iter();
+    let all = skills.flat_map(|skill| skill.examples.iter().map(move |text| (skill, text)));
+    let rest = (all.clone().count() > MOST_EXAMPLES)
+        .then(|| Verdict::Skipped(format!("the examples after the first {MOST_EXAMPLES}")));
+    let run = move |(skill, text): (&'a Skill, &String)| {
+        let name = format!("the example {} of the skill {}", quoted(text), quoted(&skill.id));
+        Example { interface, skill, name, time_limit }.run(text)
+    };
+    all.take(MOST_EXAMPLES).map(run).chain(rest)
+}
+
+struct Example<'a> {
+    interface: Interface<'a>,
+    skill: &'a Skill,
+    name: String,
+    time_limit: Duration,
+}
+
+/// Where a reply leaves an example.
+enum Progress {
+    Ended(Verdict),
+    /// With the task's id.
+    Running(String),
+}
+
+impl Example<'_> {
+    fn run(&self, text: &str) -> Verdict {
+        let Self { interface, skill, .. } = self;
+        let modes =
+            if skill.modes.is_empty() { &interface.claims.default_modes } else { &skill.modes };
+        let Some(message) = message::of(text, &skill.id, modes, interface.listed.is_before_1_0())
+        else {
+            return self.unchecked("it fits none of the skill's input modes");
+        };
+        let started = Instant::now();
+        // The send waits, as most clients' do: an agent that keeps no tasks cannot be asked again.
+        let progress =
+            match interface.call_within(self.time_limit, Operation::Send(&message.params)) {
+                Answer::Served(result) => self.progress(&result),
+                answer => return self.refused(&answer, &message),
+            };
+        match progress {
+            Progress::Ended(verdict) => verdict,
+            Progress::Running(id) => self.follow(&id, started),
+        }
+    }
+
+    fn follow(&self, id: &str, started: Instant) -> Verdict {
+        let mut pause = FIRST_PAUSE;
+        while let Some(time_left) = self.time_limit.checked_sub(started.elapsed()) {
+            thread::sleep(pause.min(time_left));
+            pause = LONGEST_PAUSE.min(pause * 2);
+            match self.interface.call(Operation::GetTask(id)) {
+                Answer::Served(task) => {
+                    if let Progress::Ended(verdict) = self.progress(&task) {
+                        return verdict;
+                    }
+                }
+                answer if answer.reason() == Some(Reason::Throttled) => {}
+                answer => {
+                    return self.interface.obstacle(&answer, &self.name).unwrap_or_else(|| {
+                        self.interface.unclear(&answer, &format!("for the task of {}", self.name))
+                    });
+                }
+            }
+        }
+        // Nobody will read its result. An agent may well refuse.
+        self.interface.call(Operation::CancelTask(id));
+        self.unfinished()
+    }
+
+    fn progress(&self, result: &Node) -> Progress {
+        let Self { interface, name, .. } = self;
+        // 1.0 wraps the result of a send, and 0.3 does not.
+        let result = result.get("task").or(result.get("message")).unwrap_or(result);
+        let Some(status) = result.get("status") else {
+            return Progress::Ended(if result.has("parts") {
+                Verdict::Fine(format!("{name} is answered on {interface}"))
+            } else {
+                self.failed("got neither a task nor a message")
+            });
+        };
+        let state = status.text_at("state").unwrap_or_default();
+        let state = state.trim_start_matches("TASK_STATE_").to_lowercase().replace('_', "-");
+        let parts = status.get("message").map_or(&[][..], |message| message.items_at("parts"));
+        let said = parts.iter().find_map(|part| part.text_at("text"));
+        let said = said.map(|said| format!(" with {}", quoted(said))).unwrap_or_default();
+        Progress::Ended(match (state.as_str(), result.text_at("id")) {
+            ("completed", _) => self.completed(),
+            ("input-required", _) => {
+                Verdict::Fine(format!("{name} gets a question back on {interface}"))
+            }
+            ("auth-required", _) => self.unchecked("its task wants credentials"),
+            ("failed" | "rejected" | "canceled" | "cancelled", _) => {
+                self.failed(&format!("ended as {state}{said}"))
+            }
+            (_, Some(id)) => return Progress::Running(id.into()),
+            (_, None) => self.failed("got a task without an id"),
+        })
+    }
+
+    fn completed(&self) -> Verdict {
+        let Self { interface, name, .. } = self;
+        if !self.skill.is_guarded || interface.has_headers() {
+            return Verdict::Fine(format!("{name} completes on {interface}"));
+        }
+        // Only a doubt, as the answer may be "please log in".
+        Verdict::doubtful(
+            &UNENFORCED_SECURITY,
+            &format!(
+                "{name} completes on {interface} without the credentials that the skill requires"
+            ),
+            "answer 401 without them, or take the requirement off the skill",
+        )
+    }
+
+    fn refused(&self, answer: &Answer, message: &Message) -> Verdict {
+        let Self { interface, name, .. } = self;
+        if let Some(obstacle) = interface.obstacle(answer, name) {
+            return obstacle;
+        }
+        let evidence = answer.evidence();
+        let needs_extension = !interface.claims.required_extensions.is_empty();
+        match answer {
+            Answer::None(NoReply::Late(_)) => self.unfinished(),
+            Answer::TooLarge => self.unchecked(&format!("it was answered {evidence}")),
+            Answer::Refused(refusal) => match refusal.reason {
+                // A gateway's own time limit.
+                Reason::Foreign if refusal.status == 504 => interface.unclear(answer, name),
+                Reason::ContentType if message.lacks_media_type => {
+                    self.unchecked("0.3 cannot give a part the media type that the skill takes")
+                }
+                Reason::Other if self.skill.is_guarded && !interface.has_headers() => self
+                    .unchecked(&format!("the skill wants credentials, and it answered {evidence}")),
+                // The probe names a required extension, but cannot send its data.
+                Reason::Other if needs_extension => interface.unclear(answer, name),
+                _ => self.failed(&format!("was refused with {evidence}")),
+            },
+            _ => self.failed(&format!("was answered with {evidence}")),
+        }
+    }
+
+    fn failed(&self, how: &str) -> Verdict {
+        let message = format!("the card gives {}, but on {} it {how}", self.name, self.interface);
+        Verdict::failed(&FAILED_EXAMPLE, &message, HELP)
+    }
+
+    fn unfinished(&self) -> Verdict {
+        let Self { interface, name, time_limit, .. } = self;
+        Verdict::doubtful(
+            &UNFINISHED_EXAMPLE,
+            &format!("{name} did not end on {interface} in {} seconds", time_limit.as_secs_f32()),
+            "raise `--example-timeout`, or see the agent's log",
+        )
+    }
+
+    fn unchecked(&self, why: &str) -> Verdict {
+        Verdict::Skipped(format!("{} was not checked on {}: {why}", self.name, self.interface))
+    }
+}
