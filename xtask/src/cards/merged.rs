@@ -13,8 +13,14 @@ use a2a_card_core::rules::{self, Options, RuleSet};
 use super::convert::{lift, visit};
 use super::diff;
 
+/// The halves are compared as several copies of the card, so a larger one counts as disagreeing.
+const MOST_BYTES: u32 = 512 << 10;
+
 /// Whether the 1.0 half is whole, and the 0.3 half, converted, would add or change nothing.
 pub fn halves_agree(card: &Node) -> bool {
+    if card.place.end - card.place.start > MOST_BYTES {
+        return false;
+    }
     let mut modern = card.clone();
     visit(&mut modern, &CARD, &mut |object, shape, _| keep_1_0(object, shape));
     let counting = Options { most_findings: Some(0), ..Options::only(&LEGACY_FIELD) };

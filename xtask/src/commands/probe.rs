@@ -23,6 +23,9 @@ use crate::live::verdict::Verdict;
 use crate::live::{addresses, caching};
 use results::Results;
 
+/// Reading the claims of an older card can take many times its size.
+const MOST_CARD_BYTES: usize = 512 << 10;
+
 /// Check that a running agent does what its card says
 #[derive(Args)]
 #[command(
@@ -72,6 +75,12 @@ impl Probe {
         report::result(&document, &judged, self.format, &mut rows)?;
         let mut results = Results::new(card_url, self.format, &allow, rows);
         results.card(!is_card || judged.errors > 0)?;
+        if document.text.len() > MOST_CARD_BYTES {
+            results.show(Verdict::Skipped(
+                "the agent was not checked: its card is over 512 KiB".into(),
+            ))?;
+            return results.finish();
+        }
         let Some((claims, addresses)) = read(document).filter(|_| is_card) else {
             return results.finish();
         };
@@ -89,7 +98,6 @@ impl Probe {
 
 /// Frees the card, so that it and a reply are never held together.
 fn read(document: Document) -> Option<(Claims, Vec<Verdict>)> {
-    drop(document.text);
     let mut card = document.root.ok()?;
     lift(&mut card, &mut Notes::default());
     let addresses = if document.is_local { Vec::new() } else { addresses::check(&card) };

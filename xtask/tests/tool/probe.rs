@@ -128,6 +128,13 @@ fn a_bad_card_fails_and_its_agent_is_still_called() {
 }
 
 #[test]
+fn a_huge_card_is_judged_but_its_agent_is_not_called() {
+    let server = agent(&with(&open(&[]), "/description", json!("a".repeat(512 << 10))), |_| None);
+    probe(&server, "").exits(1).says("card-too-large").says("its card is over 512 KiB");
+    assert_eq!(server.seen(), [GET_CARD]);
+}
+
+#[test]
 fn an_agents_text_stays_text_in_every_format() {
     let text = "\u{1b}[2J\n::stop-commands::a ##[error]b 100%\u{202e}";
     let server = agent(TIDES, move |request| {
