@@ -166,11 +166,16 @@ def values(json: bytes) -> int:
     )
 
 
-def write_cards(name: str, size: int, signatures: str) -> None:
+def most_repeats(name: str, size: int) -> int:
     one, more = card(name, 1, "a"), card(name, 101, "a")
     count = 100 * (size - len(one)) // (len(more) - len(one))
     if values(more) > values(one):
         count = min(count, 100 * MOST_VALUES // (values(more) - values(one)))
+    return count
+
+
+def write_cards(name: str, size: int, signatures: str) -> None:
+    count = most_repeats(name, size)
     folder = FOLDER / str(size)
     folder.mkdir(exist_ok=True)
     for letter in "ab":
