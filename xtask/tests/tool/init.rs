@@ -59,7 +59,7 @@ fn comments_and_layout_stay_and_a_second_run_changes_nothing() {
             assert_eq!(scratch.read("Cargo.toml"), root("  \"xtask\",\n"));
             assert_eq!(
                 scratch.read(CONFIG),
-                format!("{config}xtask = \"run --package xtask --\"\n")
+                format!("{config}xtask = \"run --quiet --package xtask --\"\n")
             );
         }
     }
@@ -89,7 +89,10 @@ fn a_byte_order_mark_and_mixed_line_endings_stay() {
     let scratch = single("");
     scratch.write("Cargo.toml", manifest("")).write(CONFIG, config).card("init").exits(0);
     assert_eq!(scratch.read("Cargo.toml"), manifest("\"xtask\""));
-    assert_eq!(scratch.read(CONFIG), format!("{config}xtask = \"run --package xtask --\"\r\n"));
+    assert_eq!(
+        scratch.read(CONFIG),
+        format!("{config}xtask = \"run --quiet --package xtask --\"\r\n")
+    );
 }
 
 fn add_package(scratch: &Scratch, folder: &str, more: &str) {

@@ -54,8 +54,8 @@ impl<'a> Plan<'a> {
             return Ok(Self::Instructions(template::instructions(&dependency, has_alias)));
         }
 
-        let alias =
-            existing.map_or(ALIAS.into(), |xtask| format!("run --package {} --", xtask.name));
+        let alias = existing
+            .map_or(ALIAS.into(), |xtask| format!("run --quiet --package {} --", xtask.name));
         config.set_alias(XTASK, &alias)?;
         let xtask = existing.is_none().then(|| template::manifest(&dependency));
         Ok(Self::Add(Box::new(Additions { workspace, manifest, config, xtask })))

@@ -4,7 +4,8 @@ use toml_edit::InlineTable;
 
 use super::source::TOOL;
 
-pub const ALIAS: &str = "run --package xtask --";
+/// Quiet, or cargo would print the command line, with any `--header` in it.
+pub const ALIAS: &str = "run --quiet --package xtask --";
 pub const MAIN: &str = "fn main() -> std::process::ExitCode {\n    a2a_card_xtask::main()\n}\n";
 
 pub fn manifest(dependency: &InlineTable) -> String {
