@@ -289,7 +289,7 @@ rules! {
     "Registries index the examples, and callers copy them. Make the skill answer it, or replace \
      it. A question back is a pass.";
 
-    UNFINISHED_EXAMPLE Warning "unfinished-example" spec!("333-asynchronous-processing"),
+    UNFINISHED_EXAMPLE Error "unfinished-example" spec!("333-asynchronous-processing"),
     "Under `probe --examples`, an example's task does not end in time."
     "The agent may be slow, or stuck. Raise `--example-timeout`. The probe cancels the task if it \
      knows its id.";
