@@ -52,6 +52,7 @@ impl Sign {
         let options = self.limits.options(&signed);
         report::enforce(&signed, &judge(&signed.root, Some(RuleSet::V1_0), options))?;
 
+        self.output.write(&text)?;
         let forms = if coverage.outside_sdk_form.is_empty() {
             ""
         } else {
@@ -62,7 +63,7 @@ impl Sign {
             &format!("{} with the key {}{forms}", document.name, quoted(key.kid())),
         );
         warn_of(&coverage);
-        self.output.write(&text)
+        Ok(())
     }
 }
 

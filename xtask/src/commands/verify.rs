@@ -1,7 +1,7 @@
 //! `card verify`
 
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::sign::{KeySet, SignatureError, verify_json};
+use a2a_card_core::sign::{Coverage, KeySet, SignatureError, verify_json};
 use clap::Args;
 
 use super::flags::HeaderFlags;
@@ -20,6 +20,9 @@ pub struct Verify {
     /// The name of an environment variable that holds the keys instead
     #[arg(long, value_name = "NAME", conflicts_with = "jwks", allow_hyphen_values = true)]
     jwks_env: Option<String>,
+    /// Fail if the card has a value that the signature does not cover
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     headers: HeaderFlags,
 }
@@ -30,6 +33,10 @@ impl Verify {
         let document = self.headers.load(&self.input)?;
         let verified = verify_json(signable(&document)?, &keys).map_err(refusal)?;
         warn_of(&verified.coverage);
+        if self.deny_warnings && verified.coverage != Coverage::default() {
+            let help = "do not trust those values; the card's owner can remove them and sign again";
+            return Err(Failure::card("the signature does not cover the whole card", help));
+        }
         terminal::line(&format!("{} is signed by the key {}", document.name, quoted(&verified.kid)))
     }
 }

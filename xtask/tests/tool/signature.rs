@@ -208,6 +208,10 @@ fn no_signature_lets_an_empty_requirement_be_added() {
             opened(SIGNED_WITH_DIGEST).says("was added or removed");
         }
     }
+    let merged = with(SIGNED_WITH_DIGEST, "/url", json!("https://elsewhere.example"));
+    for (card, status) in [(SIGNED_WITH_DIGEST, 0), (&merged, 1)] {
+        Run::of(&mut scratch.tool("verify --deny-warnings --jwks jwks.json -"), card).exits(status);
+    }
     let mistyped = with(SIGNED_WITH_DIGEST, "/supportedInterfaces/0/tenant", json!(false));
     verify(&scratch, &mistyped).exits(1).says("was changed");
     let harmless = with(FIRST_SIGNED, "/iconUrl", json!(""));
