@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import httpx
 
 import python_sdk
-from programs import ROOT, built, card, js_sdk
+from programs import HERE, ROOT, built, card, js_sdk
 
 CARD_PATH = "/.well-known/agent-card.json"
 KEY = ROOT / "xtask/tests/fixtures/stored/test-only.jwk"
@@ -45,6 +45,17 @@ class ToolLibrary(unittest.TestCase):
             return reply.status_code
         return reply.json()["result"]["task"]["status"]["state"].removeprefix("TASK_STATE_")
 
+    def test_probe_passes_with_and_without_credentials(self):
+        for flags in ([], ["--header", "Authorization: Bearer keeper"]):
+            probe = card(
+                "probe",
+                "--examples",
+                *flags,
+                start(type(self), "tool-library", KEEPER_TOKEN="keeper"),
+            )
+            self.assertEqual(probe.returncode, 0, probe.stdout)
+            self.assertEqual("skipped" in probe.stdout, not flags, probe.stdout)
+
     def test_scopes_decide_who_may_do_what(self):
         saw, loan = {"text": "saw"}, {"data": {"tool": "saw"}}
         steps = [
@@ -77,6 +88,15 @@ class RomanNumerals(unittest.TestCase):
         answers = subprocess.check_output([built("ask"), self.url, "1994"], text=True)
         self.assertEqual(answers, ANSWERS)
 
+    def test_clients_on_0_3(self):
+        for client in (
+            [ROOT / "target/venv-0.3/bin/python", "-B", HERE / "python_sdk_0_3.py"],
+            ["node", HERE / "js_sdk_0_3.mjs"],
+        ):
+            with self.subTest(client=client[-1].name):
+                heard = subprocess.check_output([*client, self.url + "/v0", "1994"], text=True)
+                self.assertEqual(heard, CONVERSATION)
+
     def test_the_card_is_signed_after_it_is_moved(self):
         self.assertIn(self.url, self.card)
         self.assertEqual(card("verify", "--jwks", JWKS, self.url).returncode, 0)
@@ -92,10 +112,13 @@ class RomanNumerals(unittest.TestCase):
         self.assertEqual([shows_skill("sesame"), shows_skill("guess")], [True, False])
         self.assertNotIn("add-numerals", self.card)
 
-    def test_probe_passes(self):
-        probe = card("probe", self.url)
-        self.assertEqual(probe.returncode, 0, probe.stdout)
-        self.assertEqual([line.split()[0] for line in probe.stdout.splitlines()], ["ok"] * 7)
+    def test_probe_passes_on_both_versions_examples_included(self):
+        for url, examples in ((self.url, 6), (self.url + "/v0", 3)):
+            probe = card("probe", "--examples", "--header", "Authorization: Bearer sesame", url)
+            self.assertEqual(probe.returncode, 0, probe.stdout)
+            lines = probe.stdout.splitlines()
+            self.assertEqual({line.split()[0] for line in lines}, {"ok"}, probe.stdout)
+            self.assertEqual(sum("example" in line for line in lines), examples, probe.stdout)
 
     def test_probe_fails_on_a_dead_interface(self):
         stale = self.card.replace("/rpc", "/old-rpc").encode()
