@@ -13,6 +13,15 @@ SERVER = f"a2a-card = {{ path = '{ROOT}', features = ['server'] }}\n"
 RMCP = 'rmcp = "3"\n'
 UTOIPA = 'utoipa = "6"\n'
 
+MANIFEST = (
+    '#[a2a_card::manifest(name = "Records", description = "Finds records.", '
+    'interface(url = "https://records.example.com"), max_bytes = 1_000_000'
+)
+RMCP_INPUT = (
+    "use rmcp::{handler::server::wrapper::Parameters, schemars};\n"
+    "#[derive(serde::Deserialize, schemars::JsonSchema)]\nstruct Input { number: u32 }\n"
+)
+
 
 def write_crate(name: str, dependencies: str, source: str) -> Path:
     """A binary crate that is its own workspace, on this repository's dependency versions."""
@@ -71,14 +80,10 @@ def with_skills(count: int, style: str = "listed") -> str:
             'examples = [concat!("Where is record ", {index}, "?")]'
         )
     skills = handlers(count, f"#[a2a_card::skill({keys})]")
-    manifest = (
-        '#[a2a_card::manifest(name = "Records", description = "Finds records.", '
-        'interface(url = "https://records.example.com"), max_bytes = 1_000_000'
-    )
     if style == "collected":
-        agent = f"{manifest})]\nmod agent {{\n{skills}}}\nuse agent::CARD;\n"
+        agent = f"{MANIFEST})]\nmod agent {{\n{skills}}}\nuse agent::CARD;\n"
     else:
-        agent = f"{skills}{manifest}, skills({names(count)}), card = CARD)]\nstruct Agent;\n"
+        agent = f"{skills}{MANIFEST}, skills({names(count)}), card = CARD)]\nstruct Agent;\n"
     tags = 'const TAGS: &[&str] = &["records", "lookup"];\n'
     return tags + agent + 'fn main() { println!("{}", CARD.json()); }\n'
 
@@ -93,16 +98,13 @@ def methods(count: int, side: str) -> str:
         "ours": (
             '#[a2a_card::skill(tags = ["records", "lookup"], examples = ["7"])]',
             "number: u32",
-            '#[a2a_card::manifest(name = "Records", description = "Finds records.", '
-            'interface(url = "https://records.example.com"), max_bytes = 1_000_000, dispatch)]',
+            f"{MANIFEST}, dispatch)]",
             "drop(a2a_card::server::Server::new(Agent::CARD).with(Agent).build());",
         ),
         "rmcp": (
             "#[rmcp::tool]",
             "Parameters(Input { number }): Parameters<Input>",
-            "use rmcp::{handler::server::wrapper::Parameters, schemars};\n"
-            "#[derive(serde::Deserialize, schemars::JsonSchema)]\nstruct Input { number: u32 }\n"
-            "#[rmcp::tool_router]",
+            RMCP_INPUT + "#[rmcp::tool_router]",
             "drop(Agent::tool_router());",
         ),
     }[side]
