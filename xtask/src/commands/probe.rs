@@ -5,7 +5,7 @@ mod results;
 use std::time::Duration;
 
 use a2a_card_core::notes::Notes;
-use a2a_card_core::rules::catalog::LOCAL_URL;
+use a2a_card_core::rules::catalog::{LOCAL_URL, NO_INTERFACE_CALLED};
 use a2a_card_core::url::Url;
 use clap::Args;
 
@@ -47,6 +47,9 @@ pub struct Probe {
     headers: HeaderFlags,
     #[command(flatten)]
     limits: Limits,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
     /// How to print the results
     #[arg(long, default_value = "human")]
     format: Format,
@@ -75,9 +78,15 @@ impl Probe {
         report::result(&document, &judged, self.format, &mut rows)?;
         let mut results = Results::new(card_url, self.format, &allow, rows);
         results.card(!is_card || judged.errors > 0)?;
-        if document.text.len() > MOST_CARD_BYTES {
-            results.show(Verdict::Skipped(
-                "the agent was not checked: its card is over 512 KiB".into(),
+        if self.deny_warnings {
+            results.deny_warnings(judged.warnings > 0);
+        }
+        if document.text.split_ascii_whitespace().map(str::len).sum::<usize>() > MOST_CARD_BYTES {
+            let message = "the agent was not checked: its card is over 512 KiB";
+            results.show(Verdict::failed(
+                &NO_INTERFACE_CALLED,
+                message,
+                "make the card smaller",
             ))?;
             return results.finish();
         }

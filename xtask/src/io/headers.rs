@@ -92,7 +92,10 @@ fn only_origin<'a>(inputs: &[&'a str]) -> Outcome<&'a str> {
             "run the command once for each, or save one card to a file first",
         ));
     }
-    if first.scheme.eq_ignore_ascii_case("http") && !first.is_loopback() {
+    // Some resolvers ask DNS for `localhost.` and the names under it.
+    let host = first.host.to_ascii_lowercase();
+    let is_local = first.is_loopback() && (host == "localhost" || !host.contains("localhost"));
+    if first.scheme.eq_ignore_ascii_case("http") && !is_local {
         return Err(Failure::unable(
             format!(
                 "headers are not sent to {}, as anyone on the way could read them",

@@ -41,7 +41,8 @@ impl Row {
         message: &str,
         help: &str,
     ) -> Self {
-        let [file, level, message, help] = [file, level, message, help].map(without_secrets);
+        let [file, message, help] = [file, message, help].map(without_secrets);
+        let level = level.to_owned();
         Self { file, rule, level, pointer: None, line: None, column: None, message, help }
     }
 }
@@ -64,7 +65,7 @@ pub fn result(
     let shown = match format {
         Format::Human => diagnostics(document, &located).try_for_each(terminal::result),
         Format::Github => {
-            located.iter().try_for_each(|found| terminal::print(&annotation(document, found)))
+            located.iter().try_for_each(|found| terminal::report(&annotation(document, found)))
         }
         Format::Json => {
             rows.extend(located.into_iter().map(|Located { finding, line, column }| {
@@ -88,7 +89,7 @@ fn omitted_findings(verdict: &Verdict) {
 }
 
 pub fn finish_json(rows: &[Row]) -> Outcome {
-    terminal::json(&(serde_json::to_string_pretty(rows).expect("rows have text keys") + "\n"))
+    terminal::report(&(serde_json::to_string_pretty(rows).expect("rows have text keys") + "\n"))
 }
 
 /// Findings on standard error, for a command whose result is something else.
@@ -165,7 +166,7 @@ fn annotation(document: &Document, Located { finding, line, column }: &Located) 
 
 /// A finding about no place in a file, as a GitHub annotation.
 pub fn annotate(finding: &Finding) -> Outcome {
-    terminal::print(&annotation_at("", finding))
+    terminal::report(&annotation_at("", finding))
 }
 
 fn annotation_at(place: &str, Finding { level, rule, message, help, .. }: &Finding) -> String {

@@ -10,7 +10,7 @@ use a2a_card_core::rules::finding::steers_terminal;
 use super::diagnostic::Diagnostic;
 use super::failure::{Failure, Outcome};
 use super::secrets;
-use super::text::inert;
+use super::text::{inert, uncommanding};
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -34,6 +34,11 @@ pub fn json(text: &str) -> Outcome {
     print(&escape_controls(text))
 }
 
+/// Findings as JSON or annotations. Their texts are masked already, and their syntax must not be.
+pub(super) fn report(text: &str) -> Outcome {
+    written(io::stdout().write_all(escape_controls(text).as_bytes()))
+}
+
 /// As [`json`], on standard error.
 pub(super) fn json_aside(text: &str) -> Outcome {
     written(io::stderr().write_all(unechoed(&escape_controls(text)).as_bytes()))
@@ -48,7 +53,8 @@ fn escape_controls(text: &str) -> String {
             escaped.push(letter);
         }
     }
-    escaped
+    // The same JSON, in which a CI runner finds no command.
+    escaped.replace("##[", "#\\u0023[")
 }
 
 /// Text that is already safe, on standard output.
@@ -77,13 +83,13 @@ fn written(result: io::Result<()>) -> Outcome {
 
 /// A diagnostic that is the command's result, on standard output.
 pub(super) fn result(diagnostic: Diagnostic) -> Outcome {
-    written(anstream::stdout().write_all(diagnostic.to_string().as_bytes()))
+    written(anstream::stdout().write_all(uncommanding(&diagnostic.to_string()).as_bytes()))
 }
 
 /// A diagnostic on standard error.
 pub(super) fn diagnostic(diagnostic: Diagnostic) {
     // There is nowhere left to report a failure of standard error.
-    let _ = anstream::stderr().write_all(diagnostic.to_string().as_bytes());
+    let _ = anstream::stderr().write_all(uncommanding(&diagnostic.to_string()).as_bytes());
 }
 
 /// Shows why a command failed, unless that has been shown, and gives its exit status.

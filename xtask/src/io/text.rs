@@ -15,7 +15,12 @@ pub fn inert(text: &str) -> String {
             inert.push(letter);
         }
     }
-    inert
+    uncommanding(&inert)
+}
+
+/// A CI runner obeys `##[command]` anywhere in a line.
+pub fn uncommanding(text: &str) -> String {
+    text.replace("##[", "##\\[")
 }
 
 /// `text` with the secrets of a card and of the user's headers masked.

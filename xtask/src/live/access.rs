@@ -32,7 +32,6 @@ pub fn check(
     is_card_private: &dyn Fn() -> bool,
     verdicts: &mut Vec<Verdict>,
 ) -> Reach {
-    let ask = |interface: Interface| interface.call(Operation::GetTask(ABSENT_TASK));
     let answer = ask(interface);
     let (reach, verdict) = liveness(interface, &answer);
     verdicts.push(verdict);
@@ -46,6 +45,16 @@ pub fn check(
         verdicts.extend(security(interface, &anonymous, is_card_private));
     }
     reach
+}
+
+/// A `GET` follows redirects. Where it ends at nothing of A2A, a `POST` shows whether it was sent there.
+fn ask(interface: Interface) -> Answer {
+    let answer = interface.call(Operation::GetTask(ABSENT_TASK));
+    let is_astray = matches!(answer, Answer::None(NoReply::Elsewhere(_)))
+        || answer.reason() == Some(Reason::Foreign);
+    let posted =
+        (is_astray && !interface.is_json_rpc()).then(|| interface.call(Operation::Subscribe));
+    posted.filter(|posted| matches!(posted, Answer::Redirected(..))).unwrap_or(answer)
 }
 
 fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
@@ -90,6 +99,13 @@ fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
         Answer::Served(_) => dead("answered HTTP 200 with nothing of A2A", ROUTES_HELP),
         Answer::Refused(refusal) => match refusal.reason {
             Reason::TaskNotFound => (Reach::Open, Verdict::Fine(format!("{interface} is live"))),
+            // Otherwise an expired secret would leave a CI job green, with nothing checked.
+            Reason::Unauthenticated | Reason::Forbidden if interface.has_headers() => {
+                let why = interface.wants_credentials(answer);
+                let message = format!("{interface} was not checked further: it {why}");
+                let help = "check that the secret is current, and is this agent's";
+                (Reach::Locked, Verdict::doubtful(&UNCLEAR_ANSWER, &message, help))
+            }
             Reason::Unauthenticated | Reason::Forbidden => {
                 let why = interface.wants_credentials(answer);
                 (

@@ -48,7 +48,7 @@ fn claimed(interface: Interface, Capability { key, operation, question }: &Capab
     if is_taken(&answer) {
         return Verdict::Fine(format!("{interface} has `{key}`"));
     }
-    if answer.reason() != Some(Reason::Unsupported) {
+    if !matches!(answer.reason(), Some(Reason::Unsupported | Reason::Method)) {
         let obstacle = interface.obstacle(&answer, &format!("`{key}`"));
         return obstacle.unwrap_or_else(|| interface.unclear(&answer, question));
     }

@@ -81,7 +81,10 @@ impl Example<'_> {
                         return verdict;
                     }
                 }
-                answer if answer.reason() == Some(Reason::Throttled) => {}
+                answer if may_pass(&answer) => {}
+                answer if answer.reason() == Some(Reason::TaskNotFound) => {
+                    return self.failed("got a task that the agent then did not find");
+                }
                 answer => {
                     return self.interface.obstacle(&answer, &self.name).unwrap_or_else(|| {
                         self.interface.unclear(&answer, &format!("for the task of {}", self.name))
@@ -172,7 +175,7 @@ impl Example<'_> {
 
     fn unfinished(&self) -> Verdict {
         let Self { interface, name, time_limit, .. } = self;
-        Verdict::doubtful(
+        Verdict::failed(
             &UNFINISHED_EXAMPLE,
             &format!("{name} did not end on {interface} in {} seconds", time_limit.as_secs_f32()),
             "raise `--example-timeout`, or see the agent's log",
@@ -181,5 +184,16 @@ impl Example<'_> {
 
     fn unchecked(&self, why: &str) -> Verdict {
         Verdict::Skipped(format!("{} was not checked on {}: {why}", self.name, self.interface))
+    }
+}
+
+/// A fault that is worth asking again after. If it lasts, the example does not end.
+fn may_pass(answer: &Answer) -> bool {
+    match answer {
+        Answer::Refused(refusal) => {
+            refusal.status >= 500 || matches!(refusal.reason, Reason::Throttled | Reason::Internal)
+        }
+        Answer::None(no_reply) => !matches!(no_reply, NoReply::Elsewhere(_)),
+        _ => false,
     }
 }

@@ -91,10 +91,18 @@ fn for_the_user(interface: Interface) -> Verdict {
 
 fn fault(interface: Interface, answer: &Answer) -> Verdict {
     let is_broken = match answer {
-        Answer::Refused(refusal) if refusal.reason == Reason::Unsupported => {
+        Answer::Refused(refusal)
+            if matches!(refusal.reason, Reason::Unsupported | Reason::Method) =>
+        {
             return missing(interface, KEY, answer, QUESTION);
         }
-        Answer::Refused(refusal) => refusal.status >= 500 || refusal.reason == Reason::Internal,
+        Answer::Refused(refusal) => {
+            refusal.status >= 500
+                || matches!(
+                    (refusal.status, refusal.reason),
+                    (_, Reason::Internal) | (200, Reason::Foreign)
+                )
+        }
         Answer::Redirected(..) | Answer::None(NoReply::Elsewhere(_)) => false,
         Answer::Served(_) | Answer::TooLarge | Answer::None(_) => true,
     };
@@ -104,6 +112,9 @@ fn fault(interface: Interface, answer: &Answer) -> Verdict {
     }
     let evidence = match answer {
         Answer::Served(_) => "with something that is no card".into(),
+        _ if answer.reason() == Some(Reason::Foreign) => {
+            format!("{} and no card", answer.evidence())
+        }
         _ => answer.evidence(),
     };
     Verdict::failed(

@@ -149,3 +149,16 @@ fn an_agents_echo_of_them_is_masked() {
         with_header(&format!("{command} {url}")).says("xx:****").says("repeats a header's value");
     }
 }
+
+#[test]
+fn an_encoded_echo_is_masked_but_the_syntax_of_a_report_is_not() {
+    let echo = json!({"name": "A", "a2V5%2Fc2Vj%2BcmV0%3D": 1, "A2V5/C2VJ+CMV0=": 2}).to_string();
+    let server = Server::start(move |_| Response::new(200, echo.clone()));
+    let flags = "--header Key:a2V5/c2Vj+cmV0= --header Level:error --header Option:null";
+    let report = |format| {
+        let command = format!("validate {flags} --format {format} {}", server.origin);
+        Scratch::new().card(&command).exits(1).never_says("c2Vj").never_says("C2VJ")
+    };
+    assert_eq!(report("json").json()[0]["level"], "error");
+    assert!(report("github").out.starts_with("::error "));
+}

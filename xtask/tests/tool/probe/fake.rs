@@ -68,6 +68,7 @@ pub fn error(request: &Request, code: i64) -> Response {
         -32004 => (400, "UNSUPPORTED_OPERATION"),
         -32007 => (400, "EXTENDED_AGENT_CARD_NOT_CONFIGURED"),
         -32009 => (400, "VERSION_NOT_SUPPORTED"),
+        -32601 => (501, "METHOD_NOT_FOUND"),
         _ => (400, "INVALID_PARAMS"),
     };
     let details = json!([{"reason": reason, "domain": "a2a-protocol.org"}]);

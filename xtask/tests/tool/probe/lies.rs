@@ -25,6 +25,9 @@ pub const LIES: &[Lie] = &[
     ("redirected-interface", "", "301 Moved Permanently to", || {
         agent(&open(&[]), |request| request.line.starts_with("POST").then(|| Response::new(301, "").header("location", "/new")))
     }),
+    ("redirected-interface", "", "301 Moved Permanently to", || {
+        agent(&open(&[]), |request| (asked(request) != Card).then(|| Response::new(301, "").header("location", "https://www.tides.invalid/")))
+    }),
     ("redirected-interface", "", "307 Temporary Redirect to", || {
         agent(&open(&["streaming"]), |request| request.line.starts_with("POST").then(|| Response::redirect("/new")))
     }),
@@ -53,6 +56,8 @@ pub const LIES: &[Lie] = &[
     ("open-extended-card", "", "to anyone", || answering(FERRIES, Extended, |request| result(request, extended_card()))),
     ("broken-extended-card", "", "HTTP 500", || answering(&open(EXTENDED), Extended, |_| Response::new(500, "Oops"))),
     ("broken-extended-card", "", "over 16 MiB", || answering(&open(EXTENDED), Extended, |_| Response::streamed(200, std::io::repeat(b' ')))),
+    ("broken-extended-card", "", "HTTP 200 and no card", || answering(&open(EXTENDED), Extended, |_| Response::new(200, "<html>"))),
+    ("missing-capability", "", "when asked to subscribe", || answering(&open(&["streaming"]), Stream, |request| error(request, -32601))),
     ("broken-extended-card", KEY, "no card", || answering(&open(EXTENDED), Extended, |request| result(request, json!({})))),
     ("undeclared-capability", "", "not claim `streaming`", || answering(&open(&[]), Stream, |request| error(request, -32001))),
     ("undeclared-capability", "", "not claim `pushNotifications`", || answering(&open(&[]), Push, |request| result(request, json!({})))),
@@ -64,6 +69,12 @@ pub const LIES: &[Lie] = &[
         agent(&open(&[]), |request| {
             let is_ours = asked(request) == Send || request.body.contains("t/1");
             is_ours.then(|| result(request, task("TASK_STATE_WORKING")))
+        })
+    }),
+    ("unfinished-example", "--examples --example-timeout 0.2", "did not end", || {
+        agent(&open(&[]), |request| match asked(request) {
+            Send => Some(result(request, task("TASK_STATE_WORKING"))),
+            _ => request.body.contains("t/1").then(|| Response::new(500, "Oops")),
         })
     }),
     ("card-headers", "", "the card ", || {
@@ -121,5 +132,23 @@ fn a_card_from_another_host_may_not_name_loopback() {
         assert_eq!(run.out.matches("[local-url]").count(), 1);
         remote("--allow local-url").exits(0);
         probe(&server, "").exits(0);
+    }
+}
+
+#[test]
+fn warnings_can_be_denied() {
+    let server = answering(&open(&[]), Task, |request| error(request, -32603));
+    probe(&server, "").exits(0).says("[unclear-answer]");
+    probe(&server, "--deny-warnings").exits(1);
+    probe(&server, "--deny-warnings --allow unclear-answer --allow shared-url").exits(0);
+}
+
+#[test]
+fn white_space_hides_no_lie_and_a_cards_key_commands_no_runner() {
+    let card = with(&open(&[]), "/x ##[error]y", json!(1)) + &" ".repeat(600_000);
+    let server = answering(&card, Task, |_| Response::new(401, ""));
+    for format in ["human", "json", "github"] {
+        let run = probe(&server, &format!("--format {format}")).exits(1);
+        run.says("undeclared-security").never_says("##[");
     }
 }
