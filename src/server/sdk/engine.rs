@@ -114,7 +114,9 @@ impl Engine {
         let updates = Updates::new(task_id.clone(), context_id, job.outputs());
         let stopped = claim.turn.clone().stopped();
         let turn = Turn { claim, request, updates, said };
-        let work = async { drop(select(pin!(stopped), pin!(job.run(says))).await) };
+        let work = async {
+            select(pin!(stopped), pin!(job.run(says))).await;
+        };
         if is_quiet {
             drop(started.send(Ok(None)));
             join(work, self.follow_quietly(turn)).await;

@@ -136,14 +136,17 @@ impl RequestHandler for Operations {
     ) -> Answer<Stream> {
         let visit = self.visit(params)?;
         self.require_streaming()?;
-        if self.reach(&visit, &request.id).await?.status.state.is_terminal() {
+        let stored = self.reach(&visit, &request.id).await?;
+        if stored.status.state.is_terminal() {
             return Err(A2AError::unsupported_operation("the task has ended; get it instead"));
         }
         let shared = self.engine.shared.clone();
         let reader = shared.readers.join(&request.id);
         let mut updates = self.engine.sdk.subscribe_to_task(params, request).await?;
         match updates.next().await {
-            Some(Ok(StreamResponse::Task(task))) => {
+            Some(Ok(StreamResponse::Task(mut task))) => {
+                // The SDK is shown no history while it is about to add the task's first message.
+                task.history = task.history.or_else(|| stored.history.clone());
                 Ok(watch(shared, outward(task, None), updates, reader))
             }
             _ => Err(internal()),

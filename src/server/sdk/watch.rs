@@ -61,7 +61,8 @@ impl Watch {
                 // The SDK repeats a waiting task, in its old state, when the next turn starts.
                 Ok(Some(Ok(StreamResponse::Task(task)))) if !task.status.state.is_terminal() => {}
                 Ok(Some(Ok(StreamResponse::Task(_)) | Err(_)) | None) => {
-                    return self.stored_end().await?.ok_or_else(internal);
+                    let end = self.stored_end(|state| *state != TaskState::Working).await?;
+                    return end.ok_or_else(internal);
                 }
                 Ok(Some(update)) => {
                     self.reader.took_one();
@@ -69,7 +70,7 @@ impl Watch {
                 }
                 Err(_) if self.shared.turns.is_running(&self.task_id) => {}
                 Err(_) => {
-                    if let Some(end) = self.stored_end().await? {
+                    if let Some(end) = self.stored_end(TaskState::is_terminal).await? {
                         return Ok(end);
                     }
                 }
@@ -77,10 +78,13 @@ impl Watch {
         }
     }
 
-    async fn stored_end(&mut self) -> Result<Option<StreamResponse>, A2AError> {
+    async fn stored_end(
+        &mut self,
+        is_end: fn(&TaskState) -> bool,
+    ) -> Result<Option<StreamResponse>, A2AError> {
         let task = self.shared.tasks.get_unchecked(&self.task_id).await?;
         let task = task.ok_or_else(|| A2AError::task_not_found(&self.task_id))?;
-        Ok(task.status.state.is_terminal().then(|| {
+        Ok(is_end(&task.status.state).then(|| {
             StreamResponse::StatusUpdate(TaskStatusUpdateEvent {
                 task_id: task.id.clone(),
                 context_id: task.context_id.clone(),

@@ -6,8 +6,8 @@ use super::vocabulary::{FILE_KEYS, Object, ROLES, STATES, WRAPPED_FLAG, WRAPPED_
 
 /// 1.0 wraps a result in a key that says its kind, unless it can only be a task.
 pub fn result(result: &mut Value) {
-    let kinds: [(&str, fn(&mut Value)); 4] = [
-        ("task", task),
+    let kinds = [
+        ("task", task as fn(&mut Value)),
         ("message", message),
         ("statusUpdate", status_update),
         ("artifactUpdate", artifact_update),
