@@ -29,6 +29,19 @@ def start(test_class, example, **settings):
     return agent.stdout.readline().split()[-1]
 
 
+class CommittedCards(unittest.TestCase):
+    """`card --check` would build the SDK again for each of these."""
+
+    def test_each_is_the_card_in_its_binary(self):
+        for program, folder in {
+            "roman-numerals": "examples/roman-numerals",
+            "tool-library": "examples/tool-library",
+            "serve-bench": "bench/serve",
+        }.items():
+            committed = (ROOT / folder / "agent-card.json").read_text()
+            self.assertEqual(card("extract", built(program)).stdout, committed)
+
+
 class ToolLibrary(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
