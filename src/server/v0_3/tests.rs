@@ -87,11 +87,9 @@ fn walk(value: &mut Value, key: &str, visit: &dyn Fn(&mut Value, &str) -> bool) 
     match value {
         Value::Array(items) => items.iter_mut().for_each(|item| walk(item, key, visit)),
         Value::Object(_) if key != "metadata" => {
-            if visit(value, key) {
-                for (key, member) in value.as_object_mut().unwrap() {
-                    walk(member, key, visit);
-                }
-            }
+            let goes_deeper = visit(value, key);
+            let members = value.as_object_mut().filter(|_| goes_deeper).into_iter().flatten();
+            members.for_each(|(key, member)| walk(member, key, visit));
         }
         _ => {}
     }
