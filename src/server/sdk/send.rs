@@ -121,7 +121,7 @@ impl Sending<'_> {
             TaskState::InputRequired if is_full(&task) => Err(A2AError::unsupported_operation(
                 "the task's history is full; cancel it, and start a new one",
             )),
-            TaskState::InputRequired => Ok((claim, task, stamp.skill_id)),
+            TaskState::InputRequired => Ok((claim, task, stamp.skill_id.clone())),
             TaskState::Working => Err(busy()),
             _ => Err(has_ended()),
         }

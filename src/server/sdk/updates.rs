@@ -42,7 +42,7 @@ impl Updates {
     }
 
     /// For a new task whose handler said nothing before its end.
-    pub fn finish(&mut self, mut task: Task) -> Task {
+    pub fn finish(&mut self, task: &mut Task) {
         for update in self.ready.drain(..) {
             match update {
                 StreamResponse::ArtifactUpdate(update) => {
@@ -53,7 +53,6 @@ impl Updates {
             }
         }
         task.status.timestamp = Some(std::time::SystemTime::now().into());
-        task
     }
 
     fn end(&mut self, outcome: Outcome) {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use a2a::{A2AError, Message, Part, Role, Task, TaskState, TaskStatus};
 use tokio::time::Instant;
 
+use super::stamp::Stamp;
 use crate::server::security::{Owner, Pair};
 
 /// How long a task may wait for input.
@@ -28,7 +29,8 @@ pub struct Memory {
 struct Entry {
     id: Id,
     task: Arc<Task>,
-    owner: Owner,
+    /// Beside the task rather than in it, where it would be a third of each copy.
+    stamp: Arc<Stamp>,
     expires: Option<Instant>,
 }
 
@@ -42,16 +44,18 @@ impl Memory {
     }
 
     /// Gives the task that left to make room, if one did.
-    pub fn create(&mut self, task: Task, owner: Owner) -> Result<Option<Arc<Task>>, Full> {
+    pub fn create(&mut self, task: Task, stamp: Stamp) -> Result<Option<Arc<Task>>, Full> {
         let is_full = self.entries.len() >= self.max_tasks;
         let evicted = if is_full { Some(self.evict().ok_or(Full)?) } else { None };
         let id = Id::from(task.id.as_str());
-        if let Some(ids) = self.by_owner.get_mut(&owner) {
+        let owner = &stamp.owner;
+        if let Some(ids) = self.by_owner.get_mut(owner) {
             ids.insert(id.clone());
         } else if !owner.is_anonymous() {
             self.by_owner.insert(owner.clone(), HashSet::from([id.clone()]));
         }
-        self.entries.insert(id.clone(), Entry { id, task: Arc::new(task), owner, expires: None });
+        let (task, stamp) = (Arc::new(task), Arc::new(stamp));
+        self.entries.insert(id.clone(), Entry { id, task, stamp, expires: None });
         Ok(evicted)
     }
 
@@ -59,12 +63,22 @@ impl Memory {
         self.entries.get(id).map(|entry| entry.task.clone())
     }
 
-    pub fn update(&mut self, task: Arc<Task>) -> Result<(), A2AError> {
-        let id = task.id.as_str();
+    pub fn get_stamped(&self, id: &str) -> Option<(Arc<Task>, Arc<Stamp>)> {
+        self.entries.get(id).map(|entry| (entry.task.clone(), entry.stamp.clone()))
+    }
+
+    /// A task that has finished is never changed.
+    pub fn change(
+        &mut self,
+        id: &str,
+        change: impl FnOnce(&mut Arc<Task>),
+    ) -> Result<Arc<Task>, A2AError> {
         let entry = self.entries.get_mut(id).ok_or_else(|| A2AError::task_not_found(id))?;
         if entry.task.status.state.is_terminal() {
             return Err(A2AError::task_not_cancelable(id));
         }
+        change(&mut entry.task);
+        let task = entry.task.clone();
         if let Some(expires) = entry.expires.take() {
             self.waiting.remove(&(expires, entry.id.clone()));
         }
@@ -74,17 +88,14 @@ impl Memory {
             let expires = *entry.expires.insert(Instant::now() + WAITING_LIMIT);
             self.waiting.insert((expires, entry.id.clone()));
         }
-        entry.task = task;
-        Ok(())
+        Ok(task)
     }
 
     pub fn cancel(&mut self, id: &str, why: Option<&str>) -> Result<Arc<Task>, A2AError> {
-        let mut task = Task::clone(&*self.get(id).ok_or_else(|| A2AError::task_not_found(id))?);
         let message = why.map(|why| Message::new(Role::Agent, vec![Part::text(why)]));
         let timestamp = Some(std::time::SystemTime::now().into());
-        task.status = TaskStatus { state: TaskState::Canceled, message, timestamp };
-        let task = Arc::new(task);
-        self.update(task.clone()).map(|()| task)
+        let status = TaskStatus { state: TaskState::Canceled, message, timestamp };
+        self.change(id, |task| Arc::make_mut(task).status = status)
     }
 
     /// Cancels the tasks that have waited too long. No timer is needed, as every use calls this.
@@ -120,11 +131,11 @@ impl Memory {
     }
 
     fn evict(&mut self) -> Option<Arc<Task>> {
-        let Entry { id, task, owner, .. } = self.entries.remove(&self.finished.pop_front()?)?;
-        if let Some(ids) = self.by_owner.get_mut(&owner) {
+        let Entry { id, task, stamp, .. } = self.entries.remove(&self.finished.pop_front()?)?;
+        if let Some(ids) = self.by_owner.get_mut(&stamp.owner) {
             ids.remove(&id);
             if ids.is_empty() {
-                self.by_owner.remove(&owner);
+                self.by_owner.remove(&stamp.owner);
             }
         }
         Some(task)

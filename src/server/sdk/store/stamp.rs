@@ -1,4 +1,4 @@
-//! A task's owner and skill, as they are stored in its metadata. ARCHITECTURE.md gives the format.
+//! A task's owner and skill, and how a user's store holds them. ARCHITECTURE.md gives the format.
 
 use std::collections::HashMap;
 

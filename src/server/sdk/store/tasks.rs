@@ -33,10 +33,10 @@ impl Tasks {
         owner: &Owner,
         skill_id: &str,
     ) -> Result<(), Rejection> {
-        Stamp::put(owner, skill_id, &mut task);
         match self {
             Self::Ours(memory, push_settings) => {
-                let evicted = lock(memory).create(task, owner.clone()).map_err(|Full| {
+                let stamp = Stamp { owner: owner.clone(), skill_id: skill_id.to_owned() };
+                let evicted = lock(memory).create(task, stamp).map_err(|Full| {
                     Rejection::new(Kind::Full, "the agent has too many open tasks; try again later")
                 })?;
                 if let Some((evicted, push_settings)) = evicted.zip(push_settings.as_ref()) {
@@ -46,6 +46,7 @@ impl Tasks {
                 Ok(())
             }
             Self::Theirs(store) => {
+                Stamp::put(owner, skill_id, &mut task);
                 shielded(&[], store.create(task)).await.map(drop).map_err(|_| Rejection::internal())
             }
         }
@@ -56,9 +57,12 @@ impl Tasks {
         &self,
         identity: &Identity,
         id: &str,
-    ) -> Result<(Arc<Task>, Stamp), A2AError> {
-        let task = self.get_unchecked(id).await?;
-        let stamped = task.and_then(|task| Stamp::of(&task).map(|stamp| (task, stamp)));
+    ) -> Result<(Arc<Task>, Arc<Stamp>), A2AError> {
+        let stamped = match self {
+            Self::Ours(memory, _) => lock(memory).get_stamped(id),
+            Self::Theirs(_) => (self.get_unchecked(id).await?)
+                .and_then(|task| Stamp::of(&task).map(|stamp| (task, Arc::new(stamp)))),
+        };
         stamped
             .filter(|(_, stamp)| identity.owner().reaches(&stamp.owner))
             .ok_or_else(|| A2AError::task_not_found(&quoted(id)))
@@ -102,17 +106,17 @@ impl Tasks {
 
     pub async fn update(&self, task: &Arc<Task>) -> Result<(), A2AError> {
         match self {
-            Self::Ours(memory, _) => lock(memory).update(task.clone()),
+            Self::Ours(memory, _) => {
+                lock(memory).change(&task.id, |old| *old = task.clone()).map(drop)
+            }
             Self::Theirs(store) => shielded(&[], store.update(Task::clone(task))).await.map(drop),
         }
     }
 
     /// Changes a task of our store in one step. `None` if it has ended, or the store is not ours.
-    pub fn change_now(&self, id: &str, change: impl FnOnce(Task) -> Task) -> Option<Arc<Task>> {
+    pub fn change_now(&self, id: &str, change: impl FnOnce(&mut Task)) -> Option<Arc<Task>> {
         let Self::Ours(memory, _) = self else { return None };
-        let mut memory = lock(memory);
-        let task = Arc::new(change(Task::clone(&*memory.get(id)?)));
-        memory.update(task.clone()).ok().map(|()| task)
+        lock(memory).change(id, |task| change(Arc::make_mut(task))).ok()
     }
 
     pub async fn cancel(&self, id: &str) -> Result<Arc<Task>, A2AError> {
