@@ -53,7 +53,7 @@ fn from_a_git_url() {
 }
 
 #[test]
-#[ignore = "builds the tool again; .ci/run runs it"]
+#[ignore = "builds the tool again; run it before publishing"]
 fn from_the_packaged_crates() {
     let unpacked = Scratch::new();
     let mut package = unpacked.command(env!("CARGO"), "package --allow-dirty --no-verify");
