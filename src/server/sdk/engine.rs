@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::sync::Arc;
 
-use a2a::{A2AError, AgentCapabilities, Message, SendMessageRequest, Task, TaskState, TaskStatus};
+use a2a::{A2AError, Message, SendMessageRequest, Task, TaskState, TaskStatus};
 use a2a_server::{
     DefaultRequestHandler, HttpPushSender, PushConfigStore, RequestHandler as _, ServiceParams,
     TaskStore,
@@ -56,7 +56,7 @@ pub struct Order {
 }
 
 /// A turn that the SDK does not have yet.
-struct Turn {
+struct Pending {
     claim: Claim,
     request: SendMessageRequest,
     updates: Updates,
@@ -79,8 +79,7 @@ impl Engine {
         let in_memory = || Tasks::in_memory(settings.max_tasks, push_settings);
         let shared =
             Arc::new(Shared::new(settings.task_store.map_or_else(in_memory, Tasks::Theirs)));
-        let mut sdk = DefaultRequestHandler::new(Plug(shared.clone()), Plug(shared.clone()))
-            .with_capabilities(AgentCapabilities::default());
+        let mut sdk = DefaultRequestHandler::new(Plug(shared.clone()), Plug(shared.clone()));
         if let Some((store, sender)) = push {
             sdk = sdk.with_push_notifications(store, sender);
         }
@@ -113,7 +112,7 @@ impl Engine {
         let (says, said) = mpsc::channel(MOST_QUEUED);
         let updates = Updates::new(task_id.clone(), context_id, job.outputs());
         let stopped = claim.turn.clone().stopped();
-        let turn = Turn { claim, request, updates, said };
+        let turn = Pending { claim, request, updates, said };
         let work = async {
             select(pin!(stopped), pin!(job.run(says))).await;
         };
@@ -139,7 +138,7 @@ impl Engine {
     /// Most handlers only return a value, which nobody but the sender waits for. That is stored in
     /// one step, as the SDK's machinery would cost a third of the request. Any other turn goes to
     /// the SDK with its first event.
-    async fn follow_quietly(&self, mut turn: Turn) {
+    async fn follow_quietly(&self, mut turn: Pending) {
         let Shared { tasks, turns, readers, .. } = &*self.shared;
         match select(pin!(turn.claim.turn.clone().stopped()), pin!(turn.said.recv())).await {
             Either::Right((Some(event), _)) => turn.updates.add(event),
@@ -159,7 +158,7 @@ impl Engine {
     }
 
     /// Waits for the first event, so that no handler runs for a task that cannot be stored.
-    async fn open(&self, mut turn: Turn) -> Result<Stream, A2AError> {
+    async fn open(&self, mut turn: Pending) -> Result<Stream, A2AError> {
         turn.updates.announce();
         let mut updates = self.hand_over(turn, false).await?;
         match updates.next().await.ok_or_else(internal)?? {
@@ -170,8 +169,8 @@ impl Engine {
         }
     }
 
-    async fn hand_over(&self, turn: Turn, has_message: bool) -> Result<Stream, A2AError> {
-        let Turn { claim, request, updates, said } = turn;
+    async fn hand_over(&self, turn: Pending, has_message: bool) -> Result<Stream, A2AError> {
+        let Pending { claim, request, updates, said } = turn;
         let task_id = updates.task_id.clone();
         let events = events::stream(updates, said, self.shared.readers.clone(), claim);
         self.shared.stage(task_id.clone(), Staged { events, has_message });

@@ -24,8 +24,9 @@ impl Stamp {
         Some(Self { owner, skill_id: stamp["skill"].as_str()?.to_owned() })
     }
 
-    pub(super) fn put(owner: &Owner, skill_id: &str, task: &mut Task) {
-        let stamp = json!({"version": VERSION, "skill": skill_id, "owner": owner.pairs()});
+    pub(super) fn put(&self, task: &mut Task) {
+        let stamp =
+            json!({"version": VERSION, "skill": self.skill_id, "owner": self.owner.pairs()});
         task.metadata.get_or_insert_with(HashMap::new).insert(KEY.into(), stamp);
     }
 

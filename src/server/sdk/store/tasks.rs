@@ -33,9 +33,9 @@ impl Tasks {
         owner: &Owner,
         skill_id: &str,
     ) -> Result<(), Rejection> {
+        let stamp = Stamp { owner: owner.clone(), skill_id: skill_id.to_owned() };
         match self {
             Self::Ours(memory, push_settings) => {
-                let stamp = Stamp { owner: owner.clone(), skill_id: skill_id.to_owned() };
                 let evicted = lock(memory).create(task, stamp).map_err(|Full| {
                     Rejection::new(Kind::Full, "the agent has too many open tasks; try again later")
                 })?;
@@ -46,7 +46,7 @@ impl Tasks {
                 Ok(())
             }
             Self::Theirs(store) => {
-                Stamp::put(owner, skill_id, &mut task);
+                stamp.put(&mut task);
                 shielded(&[], store.create(task)).await.map(drop).map_err(|_| Rejection::internal())
             }
         }
