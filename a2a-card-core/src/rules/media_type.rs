@@ -1,19 +1,18 @@
 //! What counts as a mode.
-//!
-//! Not the mediatype crate: it knows no wildcards, and its tables of names
-//! would be a seventh of what a2a-card adds to a cold build.
 
+use crate::media_type::MediaType;
 use crate::naming::folded;
 
 /// A media type with RFC 6838 names, or a range such as `image/*`, with any RFC 9110 parameters.
 pub fn is_media_type(mode: &str) -> bool {
-    let (essence, parameters) = mode.split_at(mode.find([';', ' ', '\t']).unwrap_or(mode.len()));
-    let has_names = match essence.split_once('/') {
-        Some(("*", subtype)) => subtype == "*",
-        Some((kind, subtype)) => is_name(kind) && (subtype == "*" || is_name(subtype)),
-        None => false,
+    let MediaType { kind, subtype } = MediaType::read(mode);
+    let has_names = match (kind, subtype) {
+        ("*", "*") => true,
+        (_, "*") => is_name(kind),
+        _ => is_name(kind) && is_name(subtype),
     };
-    let mut rest = Some(parameters);
+    // The reader passes over white space in front, which the grammar does not allow.
+    let mut rest = mode.strip_prefix(kind).and_then(|rest| rest.get(1 + subtype.len()..));
     while let Some(parameters) = rest.filter(|rest| !rest.is_empty()) {
         rest = after_parameter(parameters);
     }
