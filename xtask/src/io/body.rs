@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use a2a_card_core::media_type::MediaType;
 use flate2::bufread::MultiGzDecoder;
 use ureq::http::{HeaderMap, HeaderName, header};
 
@@ -25,7 +26,7 @@ pub fn read(headers: &HeaderMap, body: impl Read) -> io::Result<Vec<u8>> {
         }
         _ => Box::new(body),
     };
-    if text(header::CONTENT_TYPE).starts_with("text/event-stream") {
+    if MediaType::read(&text(header::CONTENT_TYPE)).names() == ["text", "event-stream"] {
         first_event(body)
     } else {
         read_limited(body)

@@ -1,5 +1,6 @@
 //! Checks the headers that a card is served with.
 
+use a2a_card_core::media_type::MediaType;
 use a2a_card_core::rules::catalog::CARD_HEADERS;
 use ureq::http::{StatusCode, header};
 
@@ -31,7 +32,9 @@ pub fn check(url: &str, card: &Reply, client: Client) -> Vec<Verdict> {
             }
         }
     });
-    if !card.header(header::CONTENT_TYPE).is_some_and(|value| value.contains("json")) {
+    let [_, subtype] =
+        MediaType::read(card.header(header::CONTENT_TYPE).unwrap_or_default()).names();
+    if !subtype.contains("json") {
         verdicts.push(doubtful(
             "the card is not served as `application/json`",
             "set its `Content-Type`",

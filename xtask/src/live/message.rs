@@ -1,10 +1,8 @@
 //! An example as a message, in a form that its skill takes.
 
+use a2a_card_core::media_type::MediaType;
 use serde_json::{Value, json};
 use uuid::Uuid;
-
-const TEXT: &str = "text/plain";
-const JSON: &str = "application/json";
 
 pub struct Message {
     /// The parameters of a send.
@@ -15,8 +13,8 @@ pub struct Message {
 
 /// None if the skill takes only what the example is not, such as files.
 pub fn of(example: &str, skill_id: &str, modes: &[String], is_0_3: bool) -> Option<Message> {
-    let text_type = media_type(modes, TEXT, |mode| mode.starts_with("text/"));
-    let json_type = media_type(modes, JSON, |mode| mode.ends_with("+json"));
+    let text_type = media_type(modes, MediaType::TEXT, |[kind, _]| kind == "text");
+    let json_type = media_type(modes, MediaType::JSON, |[_, subtype]| subtype.ends_with("+json"));
     let data = serde_json::from_str(example).ok().filter(|data: &Value| match data {
         Value::Object(_) => true,
         _ if is_0_3 => false,
@@ -28,7 +26,7 @@ pub fn of(example: &str, skill_id: &str, modes: &[String], is_0_3: bool) -> Opti
         Some((data, json_type)) => ("data", data, json_type),
         None => ("text", example.into(), text_type?),
     };
-    let needs_media_type = ![TEXT, JSON].contains(&media_type.as_str());
+    let needs_media_type = ![MediaType::TEXT, MediaType::JSON].contains(&media_type.as_str());
 
     let mut part = json!({kind: content});
     let mut message =
@@ -48,17 +46,15 @@ pub fn of(example: &str, skill_id: &str, modes: &[String], is_0_3: bool) -> Opti
 }
 
 /// `usual` if a mode covers it, and otherwise the first mode that is of its kind.
-fn media_type(modes: &[String], usual: &str, is_akin: fn(&str) -> bool) -> Option<String> {
-    let bare =
-        |mode: &String| mode.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+fn media_type(modes: &[String], usual: &str, is_akin: fn(&[String; 2]) -> bool) -> Option<String> {
+    let wanted = MediaType::read(usual);
+    let mut names = modes.iter().map(|mode| MediaType::read(mode).names());
     // Many cards have `text` or `json` for a mode.
-    let covers = |mode: String| {
-        mode == "*/*"
-            || mode == usual
-            || usual.split('/').any(|half| half == mode.trim_end_matches("/*"))
+    let is_short_for = |[word, subtype]: [String; 2]| {
+        subtype.is_empty() && [wanted.kind, wanted.subtype].contains(&word.as_str())
     };
-    if modes.is_empty() || modes.iter().map(bare).any(covers) {
+    if modes.is_empty() || wanted.is_covered_by(modes) || names.clone().any(is_short_for) {
         return Some(usual.into());
     }
-    modes.iter().map(bare).find(|mode| is_akin(mode))
+    names.find(is_akin).map(|names| names.join("/"))
 }

@@ -1,5 +1,6 @@
 //! `card diff` between two cards.
 
+use a2a_card_core::media_type::MediaType;
 use serde_json::{Value, json};
 
 use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, parsed, with};
@@ -66,6 +67,26 @@ fn other_changes_fail_only_without_the_breaking_flag() {
         diff("--breaking", TIDES, &new).exits(0);
     }
     diff("", TIDES, &edited(TIDES, "2.0.0", "2.0.1")).exits(1).never_says("is still");
+}
+
+#[test]
+fn a_mode_is_lost_only_if_the_server_would_refuse_it() {
+    let card = |pointer, mode| with(TIDES, pointer, json!([mode]));
+    let respelt = card("/defaultInputModes", "Text/Plain; charset=utf-8");
+    diff("--breaking", TIDES, &respelt).exits(0).says("2 changes, 0 breaking");
+    diff("", TIDES, &respelt).exits(1);
+
+    let modes = ["text/csv", "TEXT/Csv ;header=present", "text/html", "Text/*;q=1", "*/*; q=0.1"];
+    for old in modes {
+        for new in modes {
+            let is_lost = !MediaType::read(old).is_covered_by(&[new]);
+            let old = card("/defaultOutputModes", old);
+            let on_skill = with(&old, "/skills/0/outputModes", json!([new]));
+            for new in [card("/defaultOutputModes", new), on_skill] {
+                diff("--breaking", &old, &new).exits(is_lost.into());
+            }
+        }
+    }
 }
 
 #[test]

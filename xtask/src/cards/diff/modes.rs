@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use a2a_card_core::json::Node;
+use a2a_card_core::media_type::MediaType;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::schema::Field;
 use a2a_card_core::rules::v1_0::{
@@ -30,9 +31,12 @@ pub fn on_skill<'a>() -> impl Iterator<Item = &'a Field> {
     LISTS.iter().map(|(_, field, _)| field)
 }
 
-/// By type, such as `image`, so that a wildcard settles many at once.
+/// By kind and then by subtype, so that one mode of the other card settles many at once.
 #[derive(Default)]
-struct Modes<'a>(BTreeMap<&'a str, BTreeSet<&'a str>>);
+struct Modes<'a>(BTreeMap<String, Subtypes<'a>>);
+
+/// Each with the ways in which the card spells it.
+type Subtypes<'a> = BTreeMap<String, BTreeSet<&'a str>>;
 
 /// For each list, that of the old card and of the new.
 pub struct DefaultModes<'a>([[Modes<'a>; 2]; 2]);
@@ -66,29 +70,57 @@ impl<'a> Modes<'a> {
     fn of(list: Option<&'a Node>) -> Self {
         let mut modes = Self::default();
         for mode in texts(list) {
-            modes.0.entry(mode.split('/').next().unwrap_or_default()).or_default().insert(mode);
+            let [kind, subtype] = MediaType::read(mode).names();
+            modes.0.entry(kind).or_default().entry(subtype).or_default().insert(mode);
         }
         modes
     }
 
-    fn has(&self, kind: &str, mode: &str) -> bool {
-        self.0.get(kind).is_some_and(|modes| modes.contains(mode))
+    fn spellings(&self, kind: &str, subtype: &str) -> Option<&BTreeSet<&'a str>> {
+        self.0.get(kind)?.get(subtype)
     }
 
-    fn has_wildcard(&self, kind: &str) -> bool {
-        self.has(kind, &format!("{kind}/*"))
+    fn has(&self, kind: &str, subtype: &str) -> bool {
+        self.spellings(kind, subtype).is_some()
     }
 
-    /// The modes of these types that `other` does not list.
-    fn beyond(&self, other: &Self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
-        let kinds = self.0.iter().filter(move |(kind, _)| is_wanted(kind));
-        kinds.flat_map(move |(kind, modes)| {
-            modes.iter().copied().filter(move |mode| !other.has(kind, mode))
-        })
+    fn lists(&self, mode: &str) -> bool {
+        let [kind, subtype] = MediaType::read(mode).names();
+        self.spellings(&kind, &subtype).is_some_and(|spellings| spellings.contains(mode))
+    }
+
+    fn all(&self) -> impl Iterator<Item = &str> {
+        self.0.values().flat_map(Subtypes::values).flatten().copied()
+    }
+
+    /// Those that `other` has neither as a type nor under the range of their kind.
+    fn outside(&self, other: &Self) -> impl Iterator<Item = &str> {
+        let kinds = self.0.iter().filter(|(kind, _)| !other.has(kind, "*"));
+        let types = kinds.flat_map(|(kind, subtypes)| {
+            subtypes.iter().filter(|(subtype, _)| !other.has(kind, subtype))
+        });
+        types.flat_map(|(_, spellings)| spellings).copied()
+    }
+
+    /// The rest.
+    fn inside(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let types = in_both(&self.0, &other.0).flat_map(|[own, others]| {
+            in_both(own, if others.contains_key("*") { own } else { others })
+        });
+        types.flat_map(|[spellings, _]| spellings).copied()
     }
 }
 
-/// Dropping a mode breaks callers, unless a wildcard still covers it.
+/// The values under the keys that both have, found from the side with fewer.
+fn in_both<'a, T>(
+    one: &'a BTreeMap<String, T>,
+    other: &'a BTreeMap<String, T>,
+) -> impl Iterator<Item = [&'a T; 2]> {
+    let fewer = if one.len() < other.len() { one } else { other };
+    fewer.keys().filter_map(|key| Some([one.get(key)?, other.get(key)?]))
+}
+
+/// Dropping a mode breaks callers, unless a range or another spelling still covers it.
 fn compare(changes: &mut Changes, noun: &str, [old, new]: [&Modes; 2], most: usize) {
     let mut list = |modes: &mut dyn Iterator<Item = &str>, effect, verb: &str| {
         let modes: Vec<_> = modes.take(most.saturating_add(1)).collect();
@@ -103,17 +135,11 @@ fn compare(changes: &mut Changes, noun: &str, [old, new]: [&Modes; 2], most: usi
                 .for_each(|mode| changes.add(effect, format!("{noun} {} {verb}", quoted(mode))));
         }
     };
-    if new.has_wildcard("*") {
-        list(&mut old.beyond(new, |_| true), Effect::Harmless, "removed");
+    if new.has("*", "*") {
+        list(&mut old.all().filter(|mode| !new.lists(mode)), Effect::Harmless, "removed");
     } else {
-        list(&mut old.beyond(new, |kind| !new.has_wildcard(kind)), Effect::Breaking, "removed");
-        // Only the types that both have, found from the side with fewer.
-        let fewer = if old.0.len() < new.0.len() { old } else { new };
-        let covered = fewer.0.keys().filter(|kind| new.has_wildcard(kind));
-        let mut covered = covered.flat_map(|kind| {
-            old.0.get(kind).into_iter().flatten().copied().filter(|mode| !new.has(kind, mode))
-        });
-        list(&mut covered, Effect::Harmless, "removed");
+        list(&mut old.outside(new), Effect::Breaking, "removed");
+        list(&mut old.inside(new).filter(|mode| !new.lists(mode)), Effect::Harmless, "removed");
     }
-    list(&mut new.beyond(old, |_| true), Effect::Harmless, "added");
+    list(&mut new.all().filter(|mode| !old.lists(mode)), Effect::Harmless, "added");
 }

@@ -50,6 +50,7 @@ fn a_part_is_of_a_kind_that_the_skill_takes() {
             json!(["application/geo+json"]),
             json!([{"data": [7], "mediaType": "application/geo+json"}]),
         ),
+        ("a", json!(["Text/*; q=1"]), json!([{"text": "a"}, {"kind": "text", "text": "a"}])),
         ("a", json!(["text"]), json!([{"text": "a"}, {"kind": "text", "text": "a"}])),
         (
             "a",

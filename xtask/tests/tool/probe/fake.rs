@@ -96,7 +96,7 @@ pub fn honest(card: &str, request: &Request) -> Response {
             Response::new(200, card.replace("https://ferries.example.org", &request.origin))
                 .header("etag", "\"1\"")
                 .header("cache-control", "max-age=60")
-                .header("content-type", "application/json")
+                .header("content-type", "Application/JSON; charset=utf-8")
         }
         _ if is_guarded && !has_key(request) => Response::new(401, ""),
         Asked::Stream if !has("streaming") => error(request, -32004),
