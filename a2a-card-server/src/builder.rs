@@ -1,0 +1,203 @@
+//! Gathers a server's parts, and refuses one that could not keep its card.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::sync::Arc;
+
+use a2a_card_core::json;
+use a2a_card_core::model::AgentCard;
+use a2a_card_core::rules::v1_0::SKILLS;
+use a2a_card_core::sign::SigningKey;
+use a2a_card_core::{Card, Endpoint, Skill};
+
+use super::call::Call;
+use super::caller::{Caller, Credential};
+use super::cards::{Cards, Deployment};
+use super::dispatch::States;
+use super::error::BuildError;
+use super::gate::Gate;
+use super::paths::Paths;
+use super::sdk::{Settings, Transport};
+use super::security::{Authenticate, Guard};
+use super::service::{Service, Site};
+use super::skills::{Offer, Route, Skills};
+use super::v0_3;
+
+const DEFAULT_MAX_TASKS: usize = 10_000;
+
+/// Builds the agent that a card describes: it routes, guards and answers as the card says.
+#[must_use]
+pub struct Server {
+    card: Card,
+    deployment: Deployment,
+    states: States,
+    authenticate: Option<Authenticate>,
+    route: Option<Route>,
+    fallback: Option<Skill>,
+    max_body_bytes: usize,
+    settings: Settings,
+}
+
+impl Server {
+    /// A server for a card whose skills all have `dispatch`.
+    pub fn new(card: Card) -> Self {
+        Self {
+            card,
+            deployment: Deployment::default(),
+            states: States::default(),
+            authenticate: None,
+            route: None,
+            fallback: None,
+            max_body_bytes: Transport::MAX_BODY_BYTES,
+            settings: Settings { max_tasks: DEFAULT_MAX_TASKS, ..Settings::default() },
+        }
+    }
+
+    /// Gives `&self` to the handlers of this type. An `Arc` of the type does too.
+    pub fn with(mut self, value: impl Send + Sync + 'static) -> Self {
+        self.states.insert(value);
+        self
+    }
+
+    /// Moves both cards, as [`AgentCard::at`] does. The card is served under the base's path.
+    pub fn at(mut self, base_url: impl AsRef<str>) -> Self {
+        self.deployment.base_url = Some(base_url.as_ref().to_owned());
+        self.deployment.is_insecure = false;
+        self
+    }
+
+    /// As [`at`](Self::at), but takes `http://` for any host, as inside a cluster.
+    pub fn at_insecure(mut self, base_url: impl AsRef<str>) -> Self {
+        self = self.at(base_url);
+        self.deployment.is_insecure = true;
+        self
+    }
+
+    /// Signs both cards, after they have moved. Each further key adds its signature.
+    pub fn sign(mut self, key: impl Borrow<SigningKey>) -> Self {
+        self.deployment.keys.push(key.borrow().clone());
+        self
+    }
+
+    /// Decides whether a credential is good, and whose it is.
+    ///
+    /// The hook is called for each scheme of the card whose place in the request holds a value,
+    /// and for an `mtls` scheme on every request. So it must look at [`Credential::scheme`].
+    pub fn authenticate<F>(mut self, hook: impl Fn(Credential) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Caller>> + Send + 'static,
+    {
+        self.authenticate = Some(Box::new(move |credential| Box::pin(hook(credential))));
+        self
+    }
+
+    /// Picks the skill for a message that names none. That skill's requirements still hold.
+    pub fn route<F>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Skill>> + Send + 'static,
+    {
+        self.route = Some(Box::new(move |call| Box::pin(hook(call))));
+        self
+    }
+
+    /// The skill for a message that names none, and that `route` does not place.
+    pub fn fallback(self, skill: Skill) -> Self {
+        Self { fallback: Some(skill), ..self }
+    }
+
+    /// How many tasks the default store holds, 10,000 unless set. Finished tasks leave first.
+    pub fn max_tasks(mut self, most: usize) -> Self {
+        self.settings.max_tasks = most;
+        self
+    }
+
+    /// Lowers the limit on a request's body from 10 MiB.
+    pub fn max_body_bytes(self, most: usize) -> Self {
+        Self { max_body_bytes: most.min(Transport::MAX_BODY_BYTES), ..self }
+    }
+
+    /// Keeps tasks, with their owners and skills, in a store that replicas can share.
+    ///
+    /// Listing scans the whole store. Cancelling and subscribing need the replica that runs the
+    /// task. Nothing is removed from the store, and nothing in it expires.
+    #[cfg(feature = "a2a-server-lf-06")]
+    pub fn task_store(mut self, store: impl a2a_server::TaskStore) -> Self {
+        self.settings.task_store = Some(Box::new(store));
+        self
+    }
+
+    /// Delivers push notifications, for a card that declares them.
+    #[cfg(feature = "a2a-server-lf-06")]
+    pub fn push_notifications(
+        mut self,
+        store: impl a2a_server::PushConfigStore,
+        sender: a2a_server::HttpPushSender,
+    ) -> Self {
+        self.settings.push = Some((Arc::new(store), sender));
+        self
+    }
+
+    /// The tower service.
+    ///
+    /// # Errors
+    ///
+    /// If the server could not keep its card: a requirement without `authenticate`, an extended
+    /// skill with no scheme to unlock it, a skill without `dispatch` or without its `with` value,
+    /// push without a sender, or an example that its own handler cannot read.
+    pub fn build(self) -> Result<Service, BuildError> {
+        let Cards { public, extended } = self.deployment.cards(self.card)?;
+        let paths = Paths::new(&public, self.deployment.base_url.as_deref())?;
+        self.check_settings(&public)?;
+        let cards_0_3 =
+            paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended)).transpose()?;
+
+        let text = self.card.extended_json().unwrap_or(self.card.json());
+        let json =
+            json::parse(text, json::MAX_DEPTH).map_err(|error| BuildError::of(error.into()))?;
+        let guard = Arc::new(Guard::new(&extended, &json, self.authenticate)?);
+        let states = Arc::new(self.states);
+        let forms = self.card.__all_skills().iter().zip(&extended.skills);
+        let offers = forms.zip(json.items_at(SKILLS.key)).map(|((&skill, model), json)| {
+            Offer::new((skill, model, json), &extended, &guard, states.clone())
+        });
+        let offers = offers.collect::<Result<_, _>>()?;
+        if public.capabilities.extended_agent_card == Some(true) {
+            guard.can_unlock("the extended card")?;
+        }
+        let skills = Skills::new(offers, guard.clone(), self.route, self.fallback)?;
+
+        let capabilities = public.capabilities.clone();
+        let transport = Transport::new(capabilities, guard.clone(), skills, self.settings);
+        Ok(Service(Arc::new(Site {
+            paths,
+            card: Endpoint::new(public),
+            extended_card: serde_json::json!(extended).to_string(),
+            cards_0_3,
+            gate: Gate { guard, transport, max_body_bytes: self.max_body_bytes },
+        })))
+    }
+
+    fn check_settings(&self, card: &AgentCard) -> Result<(), BuildError> {
+        if card.capabilities.push_notifications == Some(true) && self.settings.push.is_none() {
+            return Err(BuildError::new(
+                "the card declares `push_notifications`, but nothing sends them",
+                "add `.push_notifications(store, sender)`, with the feature `a2a-server-lf-06`",
+            ));
+        }
+        let limits =
+            [("max_tasks", self.settings.max_tasks), ("max_body_bytes", self.max_body_bytes)];
+        match limits.iter().find(|(_, most)| *most == 0) {
+            Some((limit, _)) => Err(BuildError::new(
+                format!("with `{limit}(0)`, no message could be answered"),
+                "raise it, or leave it out",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Server").field("card", &self.card).finish_non_exhaustive()
+    }
+}

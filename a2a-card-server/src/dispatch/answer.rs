@@ -1,0 +1,76 @@
+//! From a handler's return value to the end of its turn.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use crate::reply::{Outcome, Reply};
+
+#[diagnostic::on_unimplemented(
+    message = "a handler cannot answer with `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Serialize)]` to the type, or return a `Reply`, bare or in a `Result`",
+    label = "this must be `Serialize`, a `Reply`, or a `Result` of either"
+)]
+pub trait Answer {
+    fn into_reply(self) -> Reply;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> Answer for T {
+    fn into_reply(self) -> Reply {
+        Reply(match serde_json::to_string(&self) {
+            Ok(json) if size_of::<T>() == 0 && json == "null" => Outcome::Done(None),
+            json => Outcome::of_json(json),
+        })
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Answer for Reply {
+    fn into_reply(self) -> Reply {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a handler cannot fail with `{Self}` [handler-signature]\nhelp: implement `std::fmt::Display` for it, or map it to a `String`; callers get that text",
+    label = "the error must be `Display`"
+)]
+pub trait Failure {
+    fn text(&self) -> String;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Display> Failure for T {
+    fn text(&self) -> String {
+        self.to_string()
+    }
+}
+
+/// A `Result` is `Serialize` too. An inherent method comes before a trait's, so it is told from
+/// other values by its type, under any alias.
+pub struct Returned<T>(pub T);
+
+impl<T, E> Returned<Result<T, E>> {
+    pub fn reply(self) -> Reply
+    where
+        T: Answer,
+        E: Failure,
+    {
+        self.0.map_or_else(|error| Reply(Outcome::Failed(error.text())), T::into_reply)
+    }
+}
+
+pub trait Plain<T> {
+    fn reply(self) -> Reply
+    where
+        T: Answer;
+}
+
+impl<T> Plain<T> for Returned<T> {
+    fn reply(self) -> Reply
+    where
+        T: Answer,
+    {
+        self.0.into_reply()
+    }
+}

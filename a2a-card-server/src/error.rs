@@ -1,0 +1,33 @@
+//! Why a server was not built.
+
+use std::fmt;
+
+use a2a_card_core::Finding;
+
+/// Why a server could not keep its card, and the fix. `Debug` prints the same, for `?` in `main`.
+#[derive(Clone)]
+pub struct BuildError(String);
+
+impl BuildError {
+    pub(super) fn new(message: impl fmt::Display, help: impl fmt::Display) -> Self {
+        Self(format!("{message}\nhelp: {help}"))
+    }
+
+    pub(super) fn of(finding: Finding) -> Self {
+        Self(finding.to_string())
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for BuildError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BuildError {}

@@ -1,0 +1,168 @@
+//! Proves a request's credentials, and holds it to the card's requirements.
+
+use std::sync::Arc;
+
+use a2a_card_core::json::Node;
+use a2a_card_core::model::AgentCard;
+use a2a_card_core::rules::finding::quoted;
+use a2a_card_core::rules::v1_0::SCHEMES;
+use futures_util::future::BoxFuture;
+use http::request::Parts;
+
+use super::owner::Owner;
+use super::requirements::{Proof, Requirements, Verdict};
+use super::schemes::{Place, Presented, Scheme};
+use crate::caller::{Caller, Credential};
+use crate::error::BuildError;
+use crate::rejection::{Kind, Rejection};
+
+pub type Authenticate = Box<dyn Fn(Credential) -> BoxFuture<'static, Option<Caller>> + Send + Sync>;
+
+pub struct Guard {
+    schemes: Vec<Scheme>,
+    requirements: Requirements,
+    authenticate: Option<Authenticate>,
+}
+
+/// A request that met the card's requirements. Only [`Guard::admit`] makes one, and nothing
+/// reaches a skill or a task without one.
+pub struct Identity {
+    proofs: Vec<Proof>,
+    owner: Owner,
+    caller: Option<Caller>,
+}
+
+impl Identity {
+    pub fn owner(&self) -> &Owner {
+        &self.owner
+    }
+
+    pub fn is_authenticated(&self) -> bool {
+        !self.proofs.is_empty()
+    }
+
+    /// The caller, before a skill's requirements have their say.
+    pub fn caller(&self) -> Option<&Caller> {
+        self.caller.as_ref()
+    }
+}
+
+impl Guard {
+    pub fn new(
+        card: &AgentCard,
+        json: &Node,
+        authenticate: Option<Authenticate>,
+    ) -> Result<Self, BuildError> {
+        let written = json.members_at(SCHEMES.key).iter();
+        let schemes = written.filter_map(|scheme| card.security_schemes.get_key_value(&scheme.key));
+        let schemes = schemes.map(|(name, scheme)| {
+            Scheme::new(name, scheme).map_err(|why| {
+                let message = format!("no request can present the scheme {}: {why}", quoted(name));
+                BuildError::new(message, "correct that `security_scheme(..)`")
+            })
+        });
+        let schemes = schemes.collect::<Result<_, _>>()?;
+        let guard = Self { schemes, requirements: Requirements::of(json), authenticate };
+        guard.can_check("the card", &guard.requirements)?;
+        Ok(guard)
+    }
+
+    pub fn can_check(&self, whose: &str, requirements: &Requirements) -> Result<(), BuildError> {
+        match requirements.schemes().next() {
+            Some(scheme) if self.authenticate.is_none() => Err(BuildError::new(
+                format!("{whose} requires the scheme {}, which nothing checks", quoted(scheme)),
+                HOOK_HELP,
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn can_unlock(&self, what: &str) -> Result<(), BuildError> {
+        let message = format!("{what} is for authenticated callers, but nobody can authenticate");
+        match (self.schemes.is_empty(), &self.authenticate) {
+            (true, _) => Err(BuildError::new(message, "declare a `security_scheme(..)`")),
+            (_, None) => Err(BuildError::new(message, HOOK_HELP)),
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn admit(&self, request: &Arc<Parts>) -> Result<Identity, Rejection> {
+        let proofs = self.prove(request).await?;
+        let caller = self.enforce(&self.requirements, &proofs)?;
+        let caller = caller.or(proofs.first().map(|(_, caller)| caller)).cloned();
+        let pairs = proofs.iter().map(|(scheme, caller)| (scheme.to_string(), caller.id().into()));
+        Ok(Identity { owner: Owner::new(pairs.collect()), proofs, caller })
+    }
+
+    /// Holds an admitted request to a skill's requirements too, and gives the skill's caller.
+    pub fn permit(
+        &self,
+        identity: &Identity,
+        requirements: &Requirements,
+    ) -> Result<Option<Caller>, Rejection> {
+        Ok(self.enforce(requirements, &identity.proofs)?.or(identity.caller()).cloned())
+    }
+
+    pub fn require_anyone(&self, identity: &Identity) -> Result<(), Rejection> {
+        match identity.is_authenticated() {
+            true => Ok(()),
+            false => {
+                Err(self.challenge("this needs a credential for any scheme of the card", |_| true))
+            }
+        }
+    }
+
+    async fn prove(&self, request: &Arc<Parts>) -> Result<Vec<Proof>, Rejection> {
+        let Some(authenticate) = &self.authenticate else { return Ok(Vec::new()) };
+        let (mut proofs, mut accepted, mut refused) = (Vec::new(), Vec::new(), Vec::new());
+        for scheme in &self.schemes {
+            let caller = match scheme.read(request) {
+                Presented::Nothing => continue,
+                Presented::Unreadable => None,
+                Presented::Secret(secret) => {
+                    let (scheme, request) = (scheme.name.clone(), request.clone());
+                    authenticate(Credential { scheme, secret, request }).await
+                }
+            };
+            match caller {
+                Some(caller) => {
+                    proofs.push((scheme.name.clone(), caller));
+                    accepted.push(&scheme.place);
+                }
+                // Only the hook can tell whether a connection has a certificate.
+                None if scheme.place == Place::Connection => {}
+                None => refused.push(&scheme.place),
+            }
+        }
+        if refused.iter().any(|place| !accepted.contains(place)) {
+            return Err(self.challenge("a credential was not accepted", |_| true));
+        }
+        Ok(proofs)
+    }
+
+    fn enforce<'a>(
+        &self,
+        requirements: &'a Requirements,
+        proofs: &'a [Proof],
+    ) -> Result<Option<&'a Caller>, Rejection> {
+        match requirements.judge(proofs) {
+            Verdict::Met(caller) => Ok(caller),
+            Verdict::LacksScope(scope) => Err(Rejection::new(
+                Kind::Forbidden,
+                format!("this needs the scope {}", quoted(scope)),
+            )),
+            Verdict::LacksCredential => {
+                let message = format!("this needs credentials for {requirements}");
+                Err(self.challenge(&message, |name| requirements.schemes().any(|it| it == name)))
+            }
+        }
+    }
+
+    fn challenge(&self, message: &str, is_offered: impl Fn(&str) -> bool) -> Rejection {
+        let offered = self.schemes.iter().filter(|scheme| is_offered(&scheme.name));
+        let challenges = offered.map(|scheme| scheme.challenge.clone()).collect();
+        Rejection { kind: Kind::Unauthenticated, message: message.to_owned(), challenges }
+    }
+}
+
+const HOOK_HELP: &str = "add `.authenticate(|credential| async move { .. })` to the server";
