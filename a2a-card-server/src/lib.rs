@@ -5,30 +5,20 @@
 #![warn(missing_docs)]
 
 mod bounds;
-mod builder;
-mod call;
-mod caller;
-mod cards;
-mod content;
-#[doc(hidden)]
-pub mod dispatch;
+mod build;
 mod error;
-mod gate;
-mod modes;
-mod paths;
+mod http;
 mod rejection;
-mod reply;
-mod response;
-mod sdk;
 mod security;
-mod service;
 mod skills;
-mod v0_3;
+mod wire;
 
-pub use builder::Server;
-pub use call::Call;
-pub use caller::{Caller, Credential};
-pub use content::{File, Turn};
+pub use build::Server;
 pub use error::BuildError;
-pub use reply::Reply;
-pub use service::Service;
+pub use http::service::Service;
+pub use security::caller::{Caller, Credential};
+pub use skills::call::Call;
+pub use skills::content::{File, Turn};
+#[doc(hidden)]
+pub use skills::dispatch;
+pub use skills::reply::Reply;

@@ -9,10 +9,10 @@ use a2a_card_core::rules::v1_0::SCHEMES;
 use futures_util::future::BoxFuture;
 use http::request::Parts;
 
+use super::caller::{Caller, Credential};
 use super::owner::Owner;
 use super::requirements::{Proof, Requirements, Verdict};
 use super::schemes::{Place, Presented, Scheme};
-use crate::caller::{Caller, Credential};
 use crate::error::BuildError;
 use crate::rejection::{Kind, Rejection};
 

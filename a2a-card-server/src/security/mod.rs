@@ -1,5 +1,6 @@
 //! Who is calling, and what the card lets them reach.
 
+pub mod caller;
 mod guard;
 mod owner;
 mod requirements;

@@ -7,7 +7,7 @@ use a2a_card_core::json::{Member, Node};
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIRED_SCOPES, REQUIREMENTS};
 
-use crate::caller::Caller;
+use super::caller::Caller;
 
 /// A scheme's name, and who its credential proved to be.
 pub type Proof = (Arc<str>, Caller);

@@ -6,10 +6,10 @@ use a2a_card_core::Skill;
 use a2a_card_core::rules::finding::quoted;
 use futures_util::future::BoxFuture;
 
+use super::call::Call;
+use super::content::Content;
 use super::job::Job;
 use super::offer::{Offer, Refusal};
-use crate::call::Call;
-use crate::content::Content;
 use crate::error::BuildError;
 use crate::security::{Guard, Identity};
 

@@ -7,11 +7,11 @@ use futures_util::FutureExt as _;
 use tokio::sync::mpsc::Sender;
 use tracing::Span;
 
+use super::call::{Call, Event};
+use super::dispatch::{Handler, Invocation, States};
+use super::modes::{JSON, Modes};
+use super::reply::{Outcome, Piece, Reply};
 use crate::bounds::{MOST_DEPTH, is_too_deep};
-use crate::call::{Call, Event};
-use crate::dispatch::{Handler, Invocation, States};
-use crate::modes::{JSON, Modes};
-use crate::reply::{Outcome, Piece, Reply};
 
 /// The only way to run a handler. Only `Offer::accept` makes one.
 pub struct Job {

@@ -9,12 +9,12 @@ use a2a_card_core::model::AgentCard;
 use a2a_card_core::model::AgentSkill;
 use a2a_card_core::rules::finding::quoted;
 
+use super::call::Call;
+use super::content::Content;
+use super::dispatch::{Handler, Invocation, States, Unfit};
 use super::job::Job;
-use crate::call::Call;
-use crate::content::Content;
-use crate::dispatch::{Handler, Invocation, States, Unfit};
+use super::modes::Modes;
 use crate::error::BuildError;
-use crate::modes::Modes;
 use crate::rejection::Rejection;
 use crate::security::{Guard, Identity, Requirements};
 

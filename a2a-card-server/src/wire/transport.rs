@@ -15,7 +15,7 @@ use super::engine::{Engine, Settings};
 use super::numbers::without_zero_fractions;
 use super::operations::Operations;
 use super::visit::{Instead, Visit};
-use crate::response::{Body, whole};
+use crate::http::response::{Body, whole};
 use crate::security::{Guard, Identity};
 use crate::skills::Skills;
 

@@ -10,7 +10,7 @@ use tokio::sync::mpsc::Receiver;
 use super::readers::Readers;
 use super::turns::Claim;
 use super::updates::Updates;
-use crate::call::Event;
+use crate::skills::call::Event;
 
 pub type Stream = BoxStream<'static, Result<StreamResponse, A2AError>>;
 

@@ -4,8 +4,8 @@ use a2a_card_core::rules::finding::quoted;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::call::Call;
-use crate::content::Content;
+use crate::skills::call::Call;
+use crate::skills::content::Content;
 
 #[diagnostic::on_unimplemented(
     message = "a message cannot be read as `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Deserialize)]` to the type; take shared state from `self`, and the caller from `&Call`",

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
-use crate::reply::{Outcome, Reply};
+use crate::skills::reply::{Outcome, Reply};
 
 #[diagnostic::on_unimplemented(
     message = "a handler cannot answer with `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Serialize)]` to the type, or return a `Reply`, bare or in a `Result`",

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 
 use super::decode::{Mismatch, Parameters};
-use crate::call::Call;
-use crate::reply::Reply;
+use crate::skills::call::Call;
+use crate::skills::reply::Reply;
 
 /// The values of `Server::with`.
 #[derive(Default)]

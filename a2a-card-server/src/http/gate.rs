@@ -9,13 +9,13 @@ use http::request::Parts;
 use http::{Method, Request, Response};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 
-use super::bounds::check_counts;
-use super::modes::is_json;
 use super::paths::Place;
-use super::rejection::{Kind, Rejection};
 use super::response::Body;
-use super::sdk::{Instead, Transport};
-use super::security::{Guard, Identity};
+use crate::bounds::check_counts;
+use crate::rejection::{Kind, Rejection};
+use crate::security::{Guard, Identity};
+use crate::skills::modes::is_json;
+use crate::wire::{Instead, Transport};
 
 /// No other header reaches the SDK, so none of its logs or errors can hold a credential.
 const PASSED_ON: [&str; 3] = ["content-type", "a2a-version", "a2a-extensions"];

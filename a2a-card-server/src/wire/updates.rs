@@ -9,9 +9,9 @@ use a2a::{
 };
 
 use super::messages;
-use crate::call::Event;
-use crate::modes::Modes;
-use crate::reply::{Outcome, Piece};
+use crate::skills::call::Event;
+use crate::skills::modes::Modes;
+use crate::skills::reply::{Outcome, Piece};
 
 /// Never holds a whole task: the SDK would push it to a webhook, owner and all.
 pub struct Updates {

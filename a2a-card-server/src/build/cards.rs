@@ -4,7 +4,7 @@ use a2a_card_core::Card;
 use a2a_card_core::model::AgentCard;
 use a2a_card_core::sign::SigningKey;
 
-use super::error::BuildError;
+use crate::error::BuildError;
 
 #[derive(Default)]
 pub struct Deployment {

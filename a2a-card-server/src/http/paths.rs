@@ -5,7 +5,7 @@ use a2a_card_core::model::AgentCard;
 use a2a_card_core::url::Url;
 use percent_encoding::percent_decode_str;
 
-use super::error::BuildError;
+use crate::error::BuildError;
 
 /// Under a 0.3 interface. Clients from before 0.3 ask for the second.
 const CARD_PATHS_0_3: [&str; 2] = [WELL_KNOWN_PATH, "/.well-known/agent.json"];

@@ -8,9 +8,9 @@ use http::request::Parts;
 /// What a request presents under one security scheme. `Debug` shows only the scheme.
 #[derive(Clone)]
 pub struct Credential {
-    pub(super) scheme: Arc<str>,
-    pub(super) secret: String,
-    pub(super) request: Arc<Parts>,
+    pub(crate) scheme: Arc<str>,
+    pub(crate) secret: String,
+    pub(crate) request: Arc<Parts>,
 }
 
 impl Credential {
@@ -66,7 +66,7 @@ impl Caller {
         &self.id
     }
 
-    pub(super) fn has_scope(&self, scope: &str) -> bool {
+    pub(crate) fn has_scope(&self, scope: &str) -> bool {
         self.scopes.iter().any(|own| own == scope)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 /// An answer that is more than a plain value: a question back, or a part of a chosen kind.
 #[derive(Debug)]
 #[must_use]
-pub struct Reply(pub(super) Outcome);
+pub struct Reply(pub(crate) Outcome);
 
 /// How a turn ends.
 #[derive(Debug)]

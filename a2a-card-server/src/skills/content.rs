@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use super::bounds::check_counts;
+use crate::bounds::check_counts;
 
 #[derive(Default)]
 pub struct Content {
@@ -57,8 +57,8 @@ impl Content {
 /// An earlier message of a task.
 #[derive(Clone, Debug)]
 pub struct Turn {
-    pub(super) text: String,
-    pub(super) is_from_caller: bool,
+    pub(crate) text: String,
+    pub(crate) is_from_caller: bool,
 }
 
 impl Turn {
@@ -78,10 +78,10 @@ impl Turn {
 /// A file of a message. It has either bytes or a URL, and all of it is the caller's word.
 #[derive(Clone)]
 pub struct File {
-    pub(super) name: Option<String>,
-    pub(super) media_type: Option<String>,
-    pub(super) bytes: Option<Vec<u8>>,
-    pub(super) url: Option<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) media_type: Option<String>,
+    pub(crate) bytes: Option<Vec<u8>>,
+    pub(crate) url: Option<String>,
 }
 
 impl File {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::downward;
 use super::upward::{self, Fault};
-use crate::response::{Body, json_response, whole};
+use crate::http::response::{Body, json_response, whole};
 
 const PARSE_ERROR: i64 = -32700;
 const INVALID_REQUEST: i64 = -32600;

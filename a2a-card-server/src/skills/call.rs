@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc::Sender;
 
-use super::caller::Caller;
 use super::content::{Content, File, Turn};
 use super::reply::Outcome;
+use crate::security::caller::Caller;
 
 /// The context of the message that is being answered. A handler takes it as `&Call`.
 #[derive(Clone)]
 pub struct Call {
-    pub(super) content: Arc<Content>,
-    pub(super) caller: Option<Caller>,
+    pub(crate) content: Arc<Content>,
+    pub(crate) caller: Option<Caller>,
     /// `None` until there is a task.
-    pub(super) events: Option<Sender<Event>>,
+    pub(crate) events: Option<Sender<Event>>,
 }
 
 /// What a handler has to say, in order.
@@ -72,7 +72,7 @@ impl Call {
         self.send(Event::Append(text.into())).await;
     }
 
-    pub(super) async fn send(&self, event: Event) {
+    pub(crate) async fn send(&self, event: Event) {
         // Once the task has ended, nobody listens. Yielding lets a busy handler be dropped.
         if let Some(events) = &self.events
             && events.send(event).await.is_err()

@@ -8,7 +8,7 @@ use a2a_server::PushConfigStore;
 use async_trait::async_trait;
 use futures_util::FutureExt as _;
 
-use crate::sdk::visit::internal;
+use crate::wire::visit::internal;
 
 /// A store's error may name its database, so it goes to the log, unless its code is `expected`.
 /// A panic is such an error too, or it would strand the task.

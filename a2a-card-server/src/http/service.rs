@@ -17,15 +17,15 @@ use serde_json::Value;
 
 use super::gate::Gate;
 use super::paths::{Paths, Place};
-use super::rejection::{Kind, Rejection};
 use super::response::{Body, Envelope, whole};
-use super::sdk::Instead;
 use super::v0_3::{self, Exchange};
+use crate::rejection::{Kind, Rejection};
+use crate::wire::Instead;
 
 /// A tower service that serves a card and its interfaces. It needs a Tokio runtime, and each
 /// request's whole path: mount it as a router's fallback, not under a prefix.
 #[derive(Clone)]
-pub struct Service(pub(super) Arc<Site>);
+pub struct Service(pub(crate) Arc<Site>);
 
 pub struct Site {
     pub paths: Paths,

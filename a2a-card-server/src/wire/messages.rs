@@ -6,9 +6,9 @@ use a2a::{A2AError, Message, Part, PartContent, Role, SendMessageRequest, Task};
 use serde_json::Value;
 
 use crate::bounds::{MOST_DEPTH, is_too_deep};
-use crate::content::{Content, File, Turn};
-use crate::modes::{BYTES, JSON, Modes, TEXT};
-use crate::reply::Piece;
+use crate::skills::content::{Content, File, Turn};
+use crate::skills::modes::{BYTES, JSON, Modes, TEXT};
+use crate::skills::reply::Piece;
 
 const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
 

@@ -20,10 +20,10 @@ use super::store::{Foreign, Tasks};
 use super::turns::Claim;
 use super::updates::Updates;
 use super::visit::internal;
-use crate::call::Event;
 use crate::rejection::Rejection;
 use crate::security::Owner;
 use crate::skills::Job;
+use crate::skills::call::Event;
 
 /// How many events a handler may be ahead of the store.
 const MOST_QUEUED: usize = 32;

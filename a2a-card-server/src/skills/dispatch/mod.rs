@@ -6,4 +6,4 @@ mod handler;
 
 pub use answer::{Plain, Returned};
 pub use handler::{Handler, threaded};
-pub(super) use handler::{Invocation, States, Unfit};
+pub(crate) use handler::{Invocation, States, Unfit};

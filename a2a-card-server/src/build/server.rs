@@ -10,18 +10,18 @@ use a2a_card_core::rules::v1_0::SKILLS;
 use a2a_card_core::sign::SigningKey;
 use a2a_card_core::{Card, Endpoint, Skill};
 
-use super::call::Call;
-use super::caller::{Caller, Credential};
 use super::cards::{Cards, Deployment};
-use super::dispatch::States;
-use super::error::BuildError;
-use super::gate::Gate;
-use super::paths::Paths;
-use super::sdk::{Settings, Transport};
-use super::security::{Authenticate, Guard};
-use super::service::{Service, Site};
-use super::skills::{Offer, Route, Skills};
-use super::v0_3;
+use crate::error::BuildError;
+use crate::http::gate::Gate;
+use crate::http::paths::Paths;
+use crate::http::service::{Service, Site};
+use crate::http::v0_3;
+use crate::security::caller::{Caller, Credential};
+use crate::security::{Authenticate, Guard};
+use crate::skills::call::Call;
+use crate::skills::dispatch::States;
+use crate::skills::{Offer, Route, Skills};
+use crate::wire::{Settings, Transport};
 
 const DEFAULT_MAX_TASKS: usize = 10_000;
 
