@@ -6,6 +6,7 @@ mod choosing;
 mod claims;
 mod client;
 mod faults;
+mod push;
 mod security;
 mod signatures;
 mod stores;

@@ -110,6 +110,43 @@ async fn replicas_see_the_same_tasks_with_the_same_owners() {
     assert_eq!(code(two.send(continuing(&working, "hi")).await), UNSUPPORTED);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_task_cancelled_on_another_replica_stays_cancelled_and_its_handler_stops() {
+    let (database, (desk, server)) = (Database::default(), desk());
+    let one = ann(&server.task_store(database.clone()).build().unwrap(), Binding::Rpc);
+    let mut stream = one.open("SendStreamingMessage", text("count", "1000")).await;
+    let task = stream.next().await.unwrap().unwrap();
+    let two = database.replica();
+    assert_eq!(code(bob(&two).call("CancelTask", id_of(&task)).await), TASK_NOT_FOUND);
+    assert_eq!(state(&two.call("CancelTask", id_of(&task)).await.unwrap()), "canceled");
+    desk.go.add_permits(1);
+    assert_eq!(stream.rest().await, ["canceled"]);
+    tokio::time::sleep(Duration::from_secs(60)).await;
+    assert!(desk.runs() < 1000);
+    assert_eq!(state(&one.get(&task).await.unwrap()), "canceled");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_subscriber_on_another_replica_is_told_of_the_end() {
+    let (database, (desk, server)) = (Database::default(), desk());
+    let one = ann(&server.task_store(database.clone()).build().unwrap(), Binding::Rpc);
+    let two = database.replica();
+    let task = one.send(at_once(text("wait", ""))).await.unwrap();
+    assert_eq!(code(bob(&two).call("SubscribeToTask", id_of(&task)).await), TASK_NOT_FOUND);
+    let mut stream = two.open("SubscribeToTask", id_of(&task)).await;
+    assert_eq!(state(&stream.next().await.unwrap().unwrap()), "working");
+    desk.go.add_permits(1);
+    assert_eq!(stream.rest().await.last().unwrap(), "completed");
+
+    let waiting = one.ask("chat", "hi").await;
+    let mut stream = two.open("SubscribeToTask", id_of(&waiting)).await;
+    one.call("CancelTask", id_of(&waiting)).await.unwrap();
+    let last = [stream.next().await, stream.next().await];
+    let states = last.map(|event| state(&event.unwrap().unwrap()));
+    assert_eq!(states, ["input-required", "canceled"]);
+    assert_eq!(stream.next().await, None);
+}
+
 #[tokio::test]
 async fn a_stored_task_still_has_its_owner_and_skill() {
     let stored = include_str!("../../xtask/tests/fixtures/stored/chat.task.json");
