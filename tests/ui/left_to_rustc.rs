@@ -26,7 +26,7 @@ struct UnknownModule;
 #[manifest(name = "Desk", interface(url = "https://a.example"))]
 mod not_imported {
     /// Tracks.
-    #[skill(tags = ["a"])] //~ syntax
+    #[skill(tags = ["a"])] //~ uncoded
     fn track() {}
 }
 

@@ -9,7 +9,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    async fn rent(&self, _pool: &Pool) {}
+    async fn rent(&self, _pool: &Pool) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, #[cfg(unix)] _days: u8) {}
+    fn rent(&self, #[cfg(unix)] _days: u8) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self) -> Result<u8, ()> {
+    fn rent(&self) -> Result<u8, ()> { //~ handler-signature
         Ok(1)
     }
 }

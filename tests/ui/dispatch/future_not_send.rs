@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    async fn rent(&self) -> u8 {
+    async fn rent(&self) -> u8 { //~ uncoded
         let days = std::rc::Rc::new(1);
         std::future::ready(()).await;
         *days

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent<T: ToString>(&self, _size: T) {}
+    fn rent<T: ToString>(&self, _size: T) {} //~ handler-signature
 }
 
 fn main() {}

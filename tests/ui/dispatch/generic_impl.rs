@@ -7,7 +7,7 @@ struct Lockers<T>(T);
 impl<T> Lockers<T> {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self) {}
+    fn rent(&self) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, _size: impl ToString) {}
+    fn rent(&self, _size: impl ToString) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ fn quote() {}
 struct Lockers;
 
 /// Rents lockers.
-#[manifest(name = "Lockers", interface(url = "https://lockers.example"), skills(quote), dispatch)]
+#[manifest(name = "Lockers", interface(url = "https://lockers.example"), skills(quote), dispatch)] //~ missing-dispatch
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]

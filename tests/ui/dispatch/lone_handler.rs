@@ -3,7 +3,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[a2a_card::skill(tags = ["lockers"], dispatch)]
-    fn rent(&mut self) {}
+    fn rent(&mut self) {} //~ handler-signature
 }
 
 /// Rents lockers.

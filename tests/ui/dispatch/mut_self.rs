@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&mut self) {}
+    fn rent(&mut self) {} //~ handler-signature
 }
 
 fn main() {}

@@ -9,7 +9,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, _days: u8, _size: Size) {}
+    fn rent(&self, _days: u8, _size: Size) {} //~ handler-signature
 }
 
 fn main() {}

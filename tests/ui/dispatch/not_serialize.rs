@@ -9,7 +9,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self) -> Rental {
+    fn rent(&self) -> Rental { //~ handler-signature
         Rental
     }
 }

@@ -9,7 +9,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    async fn rent(&self) -> Result<Rental, String> {
+    async fn rent(&self) -> Result<Rental, String> { //~ handler-signature
         Ok(Rental)
     }
 }

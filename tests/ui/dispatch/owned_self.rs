@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(self) {}
+    fn rent(self) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers(std::cell::Cell<u8>);
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self) -> u8 {
+    fn rent(&self) -> u8 { //~ handler-signature
         self.0.get()
     }
 }

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, _size: &'static str) {}
+    fn rent(&self, _size: &'static str) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, _size: &dyn ToString) {}
+    fn rent(&self, _size: &dyn ToString) {} //~ handler-signature
 }
 
 fn main() {}

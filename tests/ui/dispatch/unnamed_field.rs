@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    fn rent(&self, _days: u8, (_row, _column): (u8, u8)) {}
+    fn rent(&self, _days: u8, (_row, _column): (u8, u8)) {} //~ handler-signature
 }
 
 fn main() {}

@@ -7,7 +7,7 @@ struct Lockers;
 impl Lockers {
     /// Rents a locker.
     #[skill(tags = ["lockers"])]
-    unsafe fn rent(&self) {}
+    unsafe fn rent(&self) {} //~ handler-signature
 }
 
 fn main() {}
