@@ -6,5 +6,7 @@
 
 #[path = "ui/harness/errors.rs"]
 mod errors;
+#[path = "ui/harness/layouts.rs"]
+mod layouts;
 #[path = "ui/harness/project.rs"]
 mod project;

@@ -54,6 +54,15 @@ pub fn refilled(group: &Group, contents: TokenStream) -> Group {
     refilled
 }
 
+/// `tokens`, which errors show at `place`.
+pub fn located(tokens: TokenStream, place: Span) -> TokenStream {
+    let moved = tokens.into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(place));
+        token
+    });
+    moved.collect()
+}
+
 pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }

@@ -1,4 +1,4 @@
-//! Names that the stand-ins behind `skills(..)` and bare words must not hide.
+//! The ways in which a name in `skills(..)` or in a value may resolve.
 #![allow(non_camel_case_types, non_upper_case_globals, clippy::module_inception)]
 
 use a2a_card::{Skill, manifest, skill};

@@ -18,7 +18,7 @@ fn foreign_function() {}
 /// A desk.
 #[manifest(
     name = "Desk", interface(url = "https://a.example"),
-    skills(biling::refund), //~ E0432
+    skills(biling::refund), //~ E0433
 )]
 struct UnknownModule;
 

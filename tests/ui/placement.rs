@@ -17,7 +17,7 @@ trait Track {
 
 /// A desk.
 #[manifest(name = "Desk", interface(url = "https://a.example"))]
-impl Track for std::sync::Arc<NotAHandler> { //~ wrong-type
+impl Track for &NotAHandler { //~ wrong-type
     /// Tracks.
     #[skill(tags = ["a"])]
     fn track(&self) {}

@@ -37,7 +37,7 @@ impl Manifest {
     pub const fn check_all_dispatched(mut skills: &[Skill]) {
         let mut message = Message::new();
         while let [skill, others @ ..] = skills {
-            if skill.handler.is_none() && !skill.is_missing() && message.next_mistake() {
+            if skill.handler.is_none() && message.next_mistake() {
                 message.push("this card has `dispatch`, but its skill ").quoted(skill.id);
                 message.push(" at ").push(skill.place()).push(" does not");
             }
@@ -74,7 +74,7 @@ impl Manifest {
             }
             match table[slot] {
                 None => table[slot] = Some(skill),
-                Some(first) if !skill.is_missing() && message.next_mistake() => {
+                Some(first) if message.next_mistake() => {
                     message.push("duplicate skill id ").quoted(skill.id);
                     message.push(": declared at ").push(first.place());
                     if equal(first.member, skill.member) {

@@ -43,11 +43,6 @@ pub struct Skill {
 type Handler = &'static (dyn Any + Sync + RefUnwindSafe);
 
 impl Skill {
-    /// It stands in for a listed handler that is no skill.
-    pub(super) const fn is_missing(&self) -> bool {
-        self.member.is_empty()
-    }
-
     /// `file:line`
     pub(super) const fn place(&self) -> &'static str {
         let (_card, fields) = split_once(self.member, FIELD);

@@ -8,19 +8,20 @@ mod bytes;
 mod checks;
 pub(crate) mod compiled;
 mod fragment;
-mod listed;
 mod manifest;
 mod message;
 mod sentence;
 mod tally;
 mod values;
 
-pub use crate::constant::Value;
+pub use crate::constant::Typed;
 pub use crate::rules::essential::Check;
 pub use bytes::text;
 pub use fragment::Piece;
-pub use listed::{Lookup, NO_SKILL, check_listed};
 pub use manifest::{Draft, Manifest, Section};
 pub use sentence::{default_name, sentence, sentence_len};
 pub use tally::Tally;
 pub use values::{check_list, check_text};
+
+/// An alias, as rustc would print the path of a re-export.
+pub type Wanted = crate::constant::Wanted;

@@ -151,7 +151,8 @@ rules! {
     "A path in `skills(..)` leads to no `#[skill]`."
     "The handler lacks the attribute, is private, is a method named without its type, or is named \
      through a `use`, which brings a function without its skill. Write the path where the handler \
-     is defined. A manifest collects the skills inside its own block, so those need no listing.";
+     is defined. A manifest collects the skills inside its own block, so those need no listing. \
+     rustc reports this itself, as a `_SKILL` const that is missing or private.";
 
     HANDLER_SIGNATURE Error "handler-signature" spec!("311-send-message"),
     "The server cannot call a handler that has `dispatch`."

@@ -22,14 +22,13 @@ pub struct Expression {
     pub optional: bool,
     /// False for placeholders and for values derived from another.
     pub checked: bool,
-    /// Its check is no item of its own. A nested item cannot name `Self`, and rustc would repeat
-    /// the error of a bare word for each.
-    pub is_inline: bool,
+    /// Its check is then no item of its own, as a nested item cannot name `Self`.
+    pub uses_self: bool,
 }
 
 impl Expression {
     pub fn unchecked(tokens: TokenStream, of_type: Type) -> Self {
         let extent = Span::call_site().into();
-        Self { tokens, extent, of_type, optional: false, checked: false, is_inline: false }
+        Self { tokens, extent, of_type, optional: false, checked: false, uses_self: false }
     }
 }

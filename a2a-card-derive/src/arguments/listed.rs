@@ -1,26 +1,19 @@
 //! The paths in `skills(..)`.
 
 use a2a_card_core::rules::catalog::WRONG_TYPE;
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::quote;
 
 use super::entries::Arguments;
 use super::grammar::SKILLS;
 use super::reader::Reader;
+use crate::names::const_name;
 use crate::self_type::SelfType;
 use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
 
-/// A handler that a manifest lists.
-pub struct Listed {
-    /// Its `#[cfg]`s.
-    pub attributes: TokenStream,
-    /// The path up to the handler's name, with its last `::`.
-    pub prefix: TokenStream,
-    pub handler: Ident,
-    pub extent: Extent,
-}
-
 impl Reader<'_> {
-    pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<Listed> {
+    /// The const of each handler, behind its `#[cfg]`s.
+    pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<TokenStream> {
         let Some(entry) = arguments.get(&SKILLS) else { return Vec::new() };
         let Some(paths) = entry.enclosed() else {
             self.wrong_form(entry, "its paths in parentheses");
@@ -50,8 +43,12 @@ impl Reader<'_> {
             if uses_self && matches!(self.self_type, SelfType::Generic) {
                 self.generic_self(extent);
             } else {
-                let extent = Extent::of(path, entry.span);
-                skills.push(Listed { attributes, prefix, handler: handler.clone(), extent });
+                let mut name = const_name(handler);
+                if !prefix.is_empty() {
+                    // As the macro's own work, the path raises no lint such as `unused_qualifications`.
+                    name.set_span(Span::call_site().located_at(handler.span()));
+                }
+                skills.push(quote!(#attributes #prefix #name));
             }
         }
         skills

@@ -13,7 +13,6 @@ mod listed;
 mod objects;
 mod params;
 mod reader;
-mod run_time;
 mod security;
 mod settings;
 mod strays;
@@ -22,6 +21,5 @@ mod tests;
 mod texts;
 
 pub use expression::{Expression, Type};
-pub use listed::Listed;
 pub use reader::{Reader, Reading};
 pub use settings::Shared;

@@ -1,7 +1,5 @@
 //! What reading keeps beside the tree: each value's tokens, and the mistakes.
 
-use std::cell::OnceCell;
-
 use a2a_card_core::json::{Node, Place, Value};
 use a2a_card_core::rules::catalog::Rule;
 use proc_macro2::{Span, TokenStream};
@@ -10,14 +8,12 @@ use quote::quote;
 use super::expression::{Expression, Type};
 use crate::errors::Mistake;
 use crate::self_type::SelfType;
-use crate::site::Site;
 use crate::source::Extent;
 
 pub struct Reader<'a> {
     pub(super) self_type: SelfType<'a>,
     /// The path of the `a2a_card` crate.
     pub(super) root: TokenStream,
-    site: OnceCell<Option<Site>>,
     /// Indexed by [`Place::start`].
     extents: Vec<Extent>,
     /// Indexed by [`Value::Deferred`].
@@ -30,16 +26,10 @@ impl<'a> Reader<'a> {
         Self {
             self_type,
             root: TokenStream::new(),
-            site: OnceCell::new(),
             extents: Vec::new(),
             expressions: Vec::new(),
             mistakes: Vec::new(),
         }
-    }
-
-    /// Read on first use, as few values need it.
-    pub(super) fn site(&self) -> Option<&Site> {
-        self.site.get_or_init(Site::of_attribute).as_ref()
     }
 
     pub fn error(&mut self, extent: impl Into<Extent>, rule: &Rule, message: &str, help: &str) {

@@ -22,7 +22,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn text(&mut self, tokens: &[TokenTree], wanted: Wanted) -> Option<Node> {
-        self.literal(tokens).or_else(|| self.computed(tokens, wanted, None))
+        self.literal(tokens).or_else(|| self.computed(tokens, wanted))
     }
 
     pub(super) fn list(&mut self, entry: &Entry) -> Node {
@@ -30,7 +30,7 @@ impl Reader<'_> {
         if let Some((span, elements)) = bracketed(value) {
             return self.elements(entry, span, &elements);
         }
-        self.computed(value, Wanted::List, None).unwrap_or_else(|| {
+        self.computed(value, Wanted::List).unwrap_or_else(|| {
             let written = match (entry.enclosed(), value) {
                 (Some(enclosed), _) => enclosed,
                 (None, [TokenTree::Group(group)]) => group.stream(),
@@ -50,13 +50,10 @@ impl Reader<'_> {
 
     /// A slip that each entry repeats is one mistake, so only the first entry's is reported.
     fn elements(&mut self, entry: &Entry, span: Span, elements: &[Vec<TokenTree>]) -> Node {
-        let mut words = elements.iter().filter_map(|element| bare_word(element));
-        let words = words.nth(1).map(|_| span);
         let earlier = self.mistakes.len();
         let mut items = Vec::new();
         for element in elements {
-            let item =
-                self.literal(element).or_else(|| self.computed(element, Wanted::Text, words));
+            let item = self.text(element, Wanted::Text);
             items.push(item.unwrap_or_else(|| {
                 let message =
                     format!("an entry of `{}` must be a string or a const `&str`", entry.key.name);

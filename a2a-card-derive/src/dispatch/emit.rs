@@ -8,7 +8,7 @@ use super::parameter::{Input, Parameter};
 use super::signature::Signature;
 use crate::errors::Mistake;
 use crate::item::{Item, Owner};
-use crate::source::{Extent, is_word, refilled};
+use crate::source::{Extent, is_word, located, refilled};
 
 /// Where a handler is, seen from its skill's const.
 #[derive(Clone, Copy)]
@@ -85,14 +85,6 @@ fn reply(returned: &TokenStream, Extent(first, last): Extent) -> TokenStream {
     let value = Ident::new("returned", Span::mixed_site().located_at(first));
     let reply = quote_spanned!(Span::mixed_site().located_at(last)=> .reply());
     quote!({ let #value = #returned; #value #reply })
-}
-
-fn located(tokens: TokenStream, place: Span) -> TokenStream {
-    let moved = tokens.into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(place));
-        token
-    });
-    moved.collect()
 }
 
 /// A trait impl's skills have no const on the type, so `Self` means nothing beside them.

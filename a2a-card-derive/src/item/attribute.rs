@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 
-use crate::source::{as_group, is_punct, is_word, refilled, split_at_commas, stream, visible};
+use crate::source::{as_group, is_punct, refilled, split_at_commas, stream, visible};
 
 pub struct Attribute {
     /// `#` or `#!`
@@ -77,14 +77,6 @@ impl Meta {
     /// What follows the path.
     pub fn rest(&self) -> &[TokenTree] {
         &self.tokens[self.after_path..]
-    }
-
-    /// Whether its path starts with `segment`, or that of an attribute in this `cfg_attr` does.
-    pub fn has_segment(&self, segment: &str) -> bool {
-        self.tokens.first().is_some_and(|first| is_word(first, segment))
-            || self
-                .conditional()
-                .is_some_and(|(_, metas)| metas.iter().any(|meta| meta.has_segment(segment)))
     }
 
     fn parentheses(&self) -> Option<&Group> {

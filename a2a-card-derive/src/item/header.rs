@@ -1,6 +1,6 @@
 //! The type that an impl block, a struct or an enum is about.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 use super::outline::{Item, Kind};
@@ -15,8 +15,6 @@ pub struct Owner {
     #[cfg(feature = "dispatch")]
     pub qualified: TokenStream,
     pub is_generic: bool,
-    /// The segments of the implemented trait's path, if there is one.
-    pub trait_path: Vec<Ident>,
     pub is_trait_impl: bool,
     /// It is plain to see that this crate cannot give the type associated consts.
     pub is_foreign: bool,
@@ -48,7 +46,6 @@ impl Owner {
         let type_tokens = visible(self_type.clone());
         let name = type_tokens.split(|token| is_punct(token, '<')).next()?.last()?;
         let is_foreign = is_punct(&type_tokens[0], '&')
-            || ["Arc", "Rc", "Box", "Pin"].iter().any(|pointer| is_word(name, pointer))
             || parameters.iter().any(|parameter| {
                 let parameter = parameter.to_string();
                 is_word(name, &parameter) || !mentions(self_type.clone(), &parameter)
@@ -62,7 +59,6 @@ impl Owner {
             },
             self_type,
             is_generic: !generics.params.is_empty(),
-            trait_path: segments(&target[..after_for.map_or(0, |after| after - 1)]),
             is_trait_impl: after_for.is_some(),
             is_foreign,
         })
@@ -80,19 +76,10 @@ impl Owner {
             qualified: quote!(<#name #applied>),
             inherent_impl: quote!(impl #declared #name #applied #(#bounds)*),
             is_generic: !generics.params.is_empty(),
-            trait_path: Vec::new(),
             is_trait_impl: false,
             is_foreign: false,
         })
     }
-}
-
-fn segments(path: &[TokenTree]) -> Vec<Ident> {
-    let segment = |index| match &path[index] {
-        TokenTree::Ident(segment) => Some(Ident::clone(segment)),
-        _ => None,
-    };
-    outermost(path).filter_map(segment).collect()
 }
 
 fn find_word(tokens: &[TokenTree], word: &str) -> Option<usize> {

@@ -73,19 +73,8 @@ impl Item {
         }
     }
 
-    pub fn has_keyword(&self, keyword: &str) -> bool {
-        self.qualifiers().last().is_some_and(|last| is_word(last, keyword))
-    }
-
-    pub fn is_const(&self) -> bool {
-        self.head[..self.after_keyword].iter().any(|qualifier| is_word(qualifier, "const"))
-    }
-
-    pub fn const_name(&self) -> Option<&TokenTree> {
-        self.head.get(1).filter(|_| self.kind == Kind::Statement && self.is_const())
-    }
-
     /// Such as `async fn`.
+    #[cfg(feature = "dispatch")]
     pub fn qualifiers(&self) -> &[TokenTree] {
         &self.head[..self.after_keyword]
     }

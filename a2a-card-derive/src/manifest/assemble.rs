@@ -8,12 +8,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::check::{CardCheck, CheckedManifest};
-use super::listed::{Listing, listing};
 use super::read::Manifest;
 use super::reference::Reference;
 use crate::enforce::enforce;
 use crate::errors::check_at;
-use crate::item::Item;
 use crate::source::location;
 use crate::template::{Rendered, Template};
 
@@ -22,10 +20,9 @@ pub fn assemble(
     manifest: &Manifest,
     checked: &CheckedManifest,
     collected: &[Reference],
-    item: &Item,
 ) -> TokenStream {
     let (root, limit) = (&manifest.shared.root, checked.limit);
-    let Listing { items: lookups, skills: listed } = listing(&manifest.listed, item, root);
+    let listed = &manifest.listed;
     let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared, limit);
     let private = quote!(#root::__private);
     let (sections, facts) = (sections(manifest), facts(manifest));
@@ -33,7 +30,6 @@ pub fn assemble(
     // These names are in scope for the user's own expressions, hence the prefix.
     quote!({
         #mistakes
-        #lookups
         const __A2A_SKILLS: &[#root::Skill] = &[#(#collected,)* #(#listed,)*];
         const __A2A_TALLY: #private::Tally = #private::Tally::of(__A2A_SKILLS);
         const __A2A_DRAFT: #private::Draft =

@@ -39,7 +39,7 @@ fn on_type(
         let mut collector = Collector::new(&manifest.shared, manifest.schemes(), &name);
         collected = collector.impl_block(&mut item, home, &[], &mut additions);
     }
-    let card = assemble(manifest, checked, &collected, &item);
+    let card = assemble(manifest, checked, &collected);
     let visibility =
         if is_associated || item.kind == Kind::Impl { &quote!(pub) } else { &item.visibility };
     let definition = define(visibility, &name, &manifest.shared.root, &card);
@@ -66,7 +66,7 @@ fn on_module(
 
     let mut collector = Collector::new(&manifest.shared, manifest.schemes(), &name);
     let collected = collector.module(&mut item, &[], &inside);
-    let card = assemble(manifest, checked, &collected, &item);
+    let card = assemble(manifest, checked, &collected);
     // A free const first, as rustc's errors name the const that they are in.
     quote! {
         #item

@@ -6,7 +6,6 @@ mod collect;
 mod editor;
 mod emit;
 mod home;
-mod listed;
 mod nested;
 mod read;
 mod reference;

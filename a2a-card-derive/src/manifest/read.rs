@@ -6,7 +6,7 @@ use a2a_card_core::rules::{DEFAULT_MAX_BYTES, v1_0};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use crate::arguments::{Expression, Listed, Reader, Reading, Shared, Type, grammar};
+use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
 use crate::docs::summary;
 use crate::item::{Block, Item};
 use crate::self_type::SelfType;
@@ -19,7 +19,7 @@ pub struct Manifest {
     pub names_card: bool,
     pub card_name: Option<Ident>,
     pub max_bytes: Option<(u32, Span)>,
-    pub listed: Vec<Listed>,
+    pub listed: Vec<TokenStream>,
     pub skills_key: Option<Span>,
     /// Where `extended_agent_card = false` is written.
     pub denies_extended: Option<Span>,

@@ -1,13 +1,13 @@
-//! What stands around the attribute in its source file.
+//! What stands around the attribute in its source file, as a macro is given its item alone.
 //!
-//! A macro is given its item alone, but some errors are only safe to raise in some places. The
-//! file serves to word an error or to find a handler, never to make a card: where it cannot be read, or leaves a
-//! doubt, the macros emit plain code and the verdict is rustc's.
+//! Nothing on a card comes from here.
 
 mod file;
-mod imports;
-mod outline;
+#[cfg(feature = "dispatch")]
+mod method;
+mod tokens;
+mod trait_impl;
 
 #[cfg(feature = "dispatch")]
-pub use file::SourceFile;
-pub use outline::{Site, TraitImpl};
+pub use method::is_method;
+pub use trait_impl::refusing_impl;

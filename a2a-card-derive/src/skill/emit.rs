@@ -12,7 +12,7 @@ use super::check::CheckedSkill;
 use super::read::Skill;
 use crate::arguments::{Expression, Shared, Type};
 use crate::enforce::enforce;
-use crate::item::{Item, Owner};
+use crate::item::Item;
 use crate::names::const_name;
 use crate::source::{location, refilled};
 use crate::template::{Rendered, Template};
@@ -66,14 +66,12 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     value.extend(skill.is_extended.then(|| quote!(.__extended())));
     let schemes = &checked.required_schemes;
     value.extend((!schemes.is_empty()).then(|| quote!(.__requires(&[#(#schemes),*]))));
-    Emitted {
-        root,
-        const_name: const_name(skill.handler_name),
-        checks,
-        note: left_note,
-        value,
-        beside: TokenStream::new(),
-    }
+    let const_name = const_name(skill.handler_name);
+    let emitted =
+        Emitted { root, const_name, checks, note: left_note, value, beside: TokenStream::new() };
+    #[cfg(feature = "dispatch")]
+    let emitted = emitted.with_handler(skill);
+    emitted
 }
 
 impl Emitted<'_> {
@@ -87,16 +85,41 @@ impl Emitted<'_> {
 
     /// A handler that can have no const beside it. Its body defines the const on `owner`
     /// instead, so that what names the skill raises no second error.
-    pub fn stranded(&self, handler: TokenStream, owner: Option<&Owner>) -> TokenStream {
+    pub fn stranded(&self, handler: TokenStream, owner: &str) -> TokenStream {
         let mut handler = Item::scan(handler);
-        if let (Some(Owner { inherent_impl, .. }), Some(body)) = (owner, &mut handler.body) {
-            let definition = self.define(&quote!(pub), &self.checks);
+        if let (Ok(owner), Some(body)) = (syn::parse_str::<Ident>(owner), &mut handler.body) {
+            let (definition, statements) = (self.define(&quote!(pub), &self.checks), body.stream());
             let block =
-                quote!(#[allow(dead_code, non_local_definitions)] #inherent_impl { #definition });
-            let statements = body.stream();
+                quote!(#[allow(dead_code, non_local_definitions)] impl #owner { #definition });
             *body = refilled(body, quote!(#block { #statements }));
         }
         handler.into_token_stream()
+    }
+
+    #[cfg(feature = "dispatch")]
+    fn with_handler(mut self, skill: &Skill) -> Self {
+        use super::read::Setting;
+        use crate::dispatch::{Callee, glue};
+        use crate::site::is_method;
+
+        let Skill { handler, handler_name, .. } = skill;
+        let callee = match skill.setting {
+            _ if skill.shared.dispatch.is_none() => return self,
+            Setting::Collected { owner, .. } => owner.map_or(Callee::Function, Callee::Of),
+            Setting::Alone if handler.takes_self() || is_method(handler_name) => Callee::Method,
+            Setting::Alone => {
+                // An impl block refuses this, so a method never calls a function of the same name.
+                self.beside = quote! { const _: () = (); };
+                Callee::Function
+            }
+        };
+        // After a mistake the skill still has something, so that its manifest adds no second error.
+        let handler = glue(handler, handler_name, callee, self.root).unwrap_or_else(|mistakes| {
+            self.checks.extend(quote!(#(#mistakes)*));
+            quote!(&())
+        });
+        self.value.extend(quote!(.__calls(#handler)));
+        self
     }
 }
 

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = ["parcels"], description = Some("Tracks."))] //~ wrong-type
+#[skill(tags = ["parcels"], description = Some("Tracks."))] //~ E0308
 fn track() {}
 
 fn main() {}

@@ -5,7 +5,7 @@ use a2a_card::skill;
 const TEXT: &str = "Tracks. ";
 
 /// Tracks.
-#[skill(tags = ["parcels"], description = TEXT.trim())] //~ not-const
+#[skill(tags = ["parcels"], description = TEXT.trim())] //~ E0015
 fn track() {}
 
 fn main() {}

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(id = track_parcel, tags = ["parcels"])] //~ wrong-type
+#[skill(id = track_parcel, tags = ["parcels"])] //~ E0425 E0425
 fn track() {}
 
 fn main() {}

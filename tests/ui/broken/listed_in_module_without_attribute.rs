@@ -10,7 +10,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(billing::refund), //~ not-a-skill
+    skills(billing::refund), //~ E0425
 )]
 struct Desk;
 

@@ -7,7 +7,7 @@ struct Desk;
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(track), //~ not-a-skill
+    skills(track), //~ E0425
 )]
 impl Desk {
     /// Tracks.

@@ -11,7 +11,7 @@ impl Till {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(Till::refund), //~ not-a-skill
+    skills(Till::refund), //~ E0599
 )]
 struct Desk;
 

@@ -13,7 +13,7 @@ impl Till {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(refund), //~ not-a-skill
+    skills(refund), //~ E0425
 )]
 struct Desk;
 

@@ -11,7 +11,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(billing::refnud), //~ not-a-skill
+    skills(billing::refnud), //~ E0425
 )]
 struct Desk;
 

@@ -11,7 +11,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(billing), //~ not-a-skill
+    skills(billing), //~ E0425
 )]
 struct Desk;
 

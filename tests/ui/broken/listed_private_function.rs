@@ -11,7 +11,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(billing::refund), //~ not-a-skill
+    skills(billing::refund), //~ E0603
 )]
 struct Desk;
 

@@ -15,7 +15,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(billing::Till::refund), //~ not-a-skill
+    skills(billing::Till::refund), //~ E0624
 )]
 struct Desk;
 

@@ -7,7 +7,7 @@ struct Desk;
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(Self::quote), //~ not-a-skill
+    skills(Self::quote), //~ E0599
 )]
 impl Desk {
     /// Tracks.

@@ -15,7 +15,7 @@ pub mod api {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(api::refund), //~ not-a-skill
+    skills(api::refund), //~ E0425
 )]
 struct Desk;
 

@@ -14,7 +14,7 @@ mod billing {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(refund), //~ not-a-skill
+    skills(refund), //~ E0425
 )]
 struct Desk;
 

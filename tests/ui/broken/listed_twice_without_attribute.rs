@@ -8,7 +8,7 @@ fn quote() {}
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(track, quote), //~ not-a-skill not-a-skill
+    skills(track, quote), //~ E0425 E0425
 )]
 struct Desk;
 

@@ -13,7 +13,7 @@ impl Till {
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(Till), //~ not-a-skill
+    skills(Till), //~ E0425
 )]
 struct Desk;
 

@@ -7,7 +7,7 @@ fn track() {}
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(track), //~ not-a-skill
+    skills(track), //~ E0425
 )]
 struct Desk;
 

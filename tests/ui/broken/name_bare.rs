@@ -6,7 +6,7 @@ struct Desk;
 /// A desk.
 #[manifest(
     interface(url = "https://a.example"),
-    name = Desk, //~ wrong-type
+    name = Desk, //~ not-const
 )]
 impl Desk {
     /// Tracks.

@@ -8,7 +8,7 @@ mod config {
 }
 
 /// Tracks.
-#[skill(tags = ["parcels"], name = config::name())] //~ not-const
+#[skill(tags = ["parcels"], name = config::name())] //~ E0308
 fn track() {}
 
 fn main() {}

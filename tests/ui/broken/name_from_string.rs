@@ -6,7 +6,7 @@ struct Desk;
 /// A desk.
 #[manifest(
     interface(url = "https://a.example"),
-    name = String::from("Desk"), //~ not-const
+    name = String::from("Desk"), //~ E0308
 )]
 impl Desk {
     /// Tracks.

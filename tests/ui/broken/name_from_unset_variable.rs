@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = ["parcels"], name = env!("TRACK_NAME"))] //~ not-const
+#[skill(tags = ["parcels"], name = env!("TRACK_NAME"))] //~ uncoded
 fn track() {}
 
 fn main() {}

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = [parcels, post])] //~ wrong-type
+#[skill(tags = [parcels, post])] //~ E0425 E0425
 fn track() {}
 
 fn main() {}

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = parcels)] //~ wrong-type
+#[skill(tags = parcels)] //~ E0425
 fn track() {}
 
 fn main() {}

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = [track, parcels])] //~ wrong-type
+#[skill(tags = [track, parcels])] //~ E0425 not-const
 fn track() {}
 
 fn main() {}

@@ -10,7 +10,7 @@ struct Desk;
 )]
 impl Desk {
     /// Tracks.
-    #[skill(tags = [parcels])] //~ wrong-type
+    #[skill(tags = [parcels])] //~ E0425
     fn track(&self) {}
 }
 

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = concat!("par", "cels"))] //~ wrong-type
+#[skill(tags = concat!("par", "cels"))] //~ E0308
 fn track() {}
 
 fn main() {}

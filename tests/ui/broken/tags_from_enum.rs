@@ -6,7 +6,7 @@ enum Topic {
 }
 
 /// Tracks.
-#[skill(tags = [Topic::Parcels])] //~ not-const
+#[skill(tags = [Topic::Parcels])] //~ E0308
 fn track() {}
 
 fn main() {}

@@ -6,7 +6,7 @@ fn tags() -> Vec<String> {
 }
 
 /// Tracks.
-#[skill(tags = tags())] //~ not-const
+#[skill(tags = tags())] //~ E0308
 fn track() {}
 
 fn main() {}

@@ -2,7 +2,7 @@
 use a2a_card::skill;
 
 /// Tracks.
-#[skill(tags = vec!["parcels", "post"])] //~ not-const
+#[skill(tags = vec!["parcels", "post"])] //~ E0308
 fn track() {}
 
 fn main() {}

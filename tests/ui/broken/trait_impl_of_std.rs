@@ -10,7 +10,7 @@ where
     type Err = ();
 
     /// Parses.
-    #[a2a_card::skill(tags = ["codes"])] //~ needs-manifest
+    #[a2a_card::skill(tags = ["codes"])] //~ E0438
     fn from_str(_: &str) -> Result<Self, ()> {
         Ok(Self(T::default()))
     }

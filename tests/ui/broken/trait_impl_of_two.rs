@@ -14,7 +14,7 @@ impl Track for Till {
     fn track(&self) {}
 
     /// Finds.
-    #[skill(tags = ["parcels"])]
+    #[skill(tags = ["parcels"])] //~ needs-manifest
     fn find(&self) {}
 }
 

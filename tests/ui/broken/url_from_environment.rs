@@ -6,7 +6,7 @@ struct Desk;
 /// A desk.
 #[manifest(
     name = "Desk",
-    interface(url = std::env::var("URL").unwrap()), //~ not-const
+    interface(url = std::env::var("URL").unwrap()), //~ E0308
 )]
 impl Desk {
     /// Tracks.

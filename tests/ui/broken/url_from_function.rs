@@ -10,7 +10,7 @@ struct Desk;
 /// A desk.
 #[manifest(
     name = "Desk",
-    interface(url = url()), //~ not-const
+    interface(url = url()), //~ E0308
 )]
 impl Desk {
     /// Tracks.

@@ -10,6 +10,7 @@ use serde_json::Value;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Checked {
+    pub is_success: bool,
     /// Cargo's, each with one diagnostic.
     pub messages: Vec<Value>,
 }
@@ -47,7 +48,7 @@ pub fn check(name: &str, edition: u16, programs: &[PathBuf]) -> Checked {
     let messages = messages
         .filter(|message| message["message"]["spans"].get(0).is_some())
         .filter(|message| shown.insert(rendered(message).to_owned()));
-    Checked { messages: messages.collect() }
+    Checked { is_success: output.status.success(), messages: messages.collect() }
 }
 
 pub fn rendered(message: &Value) -> &str {

@@ -70,16 +70,9 @@ const IN_SOURCE: &[[&str; 4]] = &[
 /// The same for the rules that only an attribute can break.
 const IN_ATTRIBUTE: &[[&str; 4]] = &[
     [
-        "not-a-skill",
-        "/// Helps.",
-        "pub fn a() {}\n#[a2a_card::manifest(name = \"A\", description = \"A\", \
-         interface(url = \"https://a.example\"), skills(a))] pub struct A;\n/// Helps.",
-        "pub fn a() {}\n/// Helps.",
-    ],
-    [
         "not-const",
         "pub mod desk {",
-        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = vec![\"a\"])] pub fn a() {}",
+        "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\".to_owned()])] pub fn a() {}",
         "pub mod desk { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] pub fn a() {}",
     ],
     [
@@ -91,14 +84,14 @@ const IN_ATTRIBUTE: &[[&str; 4]] = &[
     [
         "needs-manifest",
         "/// Helps.",
-        "pub struct A;\nimpl Drop for A { #[a2a_card::skill(description = \"A\", tags = [\"a\"])] \
-         fn drop(&mut self) {} }\n/// Helps.",
-        "pub struct A;\nimpl Drop for A { fn drop(&mut self) {} }\n/// Helps.",
+        "pub struct A;\ntrait Run { fn run(); }\nimpl Run for A { \
+         #[a2a_card::skill(description = \"A\", tags = [\"a\"])] fn run() {} }\n/// Helps.",
+        "pub struct A;\npub trait Run { fn run(); }\nimpl Run for A { fn run() {} }\n/// Helps.",
     ],
 ];
 
-/// The rules that need the feature `server`. Their fixtures are in `tests/ui/dispatch/`.
-const OF_DISPATCH: [&str; 2] = ["handler-signature", "missing-dispatch"];
+/// The rules whose fixtures are in `tests/ui/`: two need the feature `server`, and rustc words one.
+const IN_UI: [&str; 3] = ["handler-signature", "missing-dispatch", "not-a-skill"];
 
 fn padded(text: &str) -> String {
     let mut text = text.to_owned();
@@ -173,7 +166,7 @@ fn each_rule_has_fixtures_and_an_explanation() {
     for Rule { id, summary, explanation, source, .. } in RULES {
         assert!(
             IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id)
-                || OF_DISPATCH.contains(id)
+                || IN_UI.contains(id)
                 || LIES.iter().any(|(rule, ..)| rule == id)
                 || *id == IN_BASE_URL,
             "no fixture for {id}"
