@@ -187,6 +187,45 @@ fn weaker_looks_at_schemes_and_the_extended_card_too() {
 }
 
 #[test]
+fn schemes_named_as_before_0_2_count_as_security() {
+    let open = with(&with(FERRIES, "/security", Value::Null), "/securitySchemes", Value::Null);
+    let field = |value: Value| with(&open, "/authentication", value);
+    let named = |names: &[&str]| field(json!({"schemes": names}));
+    let oauth = named(&["OAuth2"]);
+    diff("--weaker", &oauth, &open)
+        .exits(1)
+        .says("weaker  `authentication` now accepts anonymous access")
+        .never_says("Ignored");
+
+    let beside = |card: &str| with(card, "/authentication", json!({"schemes": ["OAuth2"]}));
+    let unrequired = with(FERRIES, "/security", Value::Null);
+    let optional = with(FERRIES, "/security", json!([{}]));
+    for (old, new, [is_weaker, is_breaking]) in [
+        (&oauth, &open, [true, false]),
+        (&open, &oauth, [false, true]),
+        (&oauth, &optional, [true, false]),
+        (&oauth, &named(&["OAuth2", "none"]), [true, false]),
+        (&oauth, &named(&["OAuth2", "ApiKey"]), [true, false]),
+        (&oauth, &named(&["Basic"]), [true, true]),
+        (&oauth, &named(&["oauth2"]), [false, false]),
+        (&named(&["Bearer"]), &named(&["Bearer", "ApiKey"]), [true, false]),
+        (&named(&["Bearer", "ApiKey"]), &named(&["Bearer"]), [false, true]),
+        (&field(json!({"type": "apiKey"})), &open, [true, false]),
+        (&field(json!({"type": "apiKey", "required": false})), &open, [false, false]),
+        (&field(json!("None")), &open, [false, false]),
+        (&named(&[]), &open, [false, false]),
+        (&beside(&unrequired), &unrequired, [true, false]),
+        // Requirements of the card's own are what counts.
+        (&beside(FERRIES), &FERRIES.into(), [false, false]),
+        (&FERRIES.into(), &beside(FERRIES), [false, false]),
+    ] {
+        diff("--weaker", old, new).exits(is_weaker.into());
+        diff("--breaking", old, new).exits(is_breaking.into());
+    }
+    diff("--weaker", &oauth, FERRIES).exits(0);
+}
+
+#[test]
 fn semver_lets_a_break_pass_only_in_a_new_major_version() {
     let broken = with(TIDES, "/skills/1", Value::Null);
     for (version, status) in [("3.0.0", 0), ("v10", 0), ("2.1.0", 1), ("1.0.0", 1), ("next", 1)] {

@@ -12,6 +12,7 @@ use a2a_card_core::rules::v1_0::{
 };
 use a2a_card_core::rules::{RuleSet, recognize};
 
+use super::authentication::{self, Authentication};
 use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
 use super::normal::normalized;
@@ -25,14 +26,19 @@ pub fn cards(old: &Node, new: &Node) -> Changes {
 
 /// As [`cards`], in half the memory.
 pub fn owned_cards(old: Node, new: Node) -> Changes {
-    // The repairs would hide both.
+    // The repairs would hide these.
     let legacy = [&old, &new].map(legacy_keys);
     let unread = [&old, &new].map(unread_security);
+    let named = [&old, &new].map(Authentication::of);
     let normal = [old, new].map(normalized);
     let cards = normal.each_ref().map(Some);
     let mut changes = Changes::default();
     let handled = [INTERFACES, CAPABILITIES, SCHEMES, REQUIREMENTS, SKILLS, SIGNATURES];
-    let handled: Vec<_> = handled.iter().chain(modes::on_card()).map(|field| field.key).collect();
+    let mut handled: Vec<_> =
+        handled.iter().chain(modes::on_card()).map(|field| field.key).collect();
+    if authentication::compare(&mut changes, named, &normal) {
+        handled.push(authentication::KEY);
+    }
     changes.fields("", &CARD, cards, &handled);
     changes.sets("0.3 field", &legacy, Effect::Ignored);
     interfaces::compare(&mut changes, at(cards, INTERFACES.key));

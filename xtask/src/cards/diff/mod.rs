@@ -1,6 +1,7 @@
 //! Compares cards and snapshots by meaning.
 
 mod access;
+mod authentication;
 mod card;
 mod changes;
 mod interfaces;
