@@ -9,6 +9,7 @@ use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode
 
 use super::failure::{Failure, Outcome};
 use super::headers::Headers;
+use super::no_reply::NoReply;
 use super::{body, proxy, tls};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -46,14 +47,6 @@ pub struct Reply {
     pub body: Vec<u8>,
 }
 
-pub enum NoReply {
-    /// A redirect leads to this URL, which the caller did not allow.
-    Elsewhere(String),
-    /// The time limit passed.
-    Late(Duration),
-    Failed(String),
-}
-
 impl<'a> Call<'a> {
     pub fn get(url: &'a str) -> Self {
         Self { url, headers: &[], body: None, time_limit: TIME_LIMIT }
@@ -80,7 +73,7 @@ impl Client<'_> {
         let mut url = call.url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
             let parsed = Url::parse(&url)
-                .map_err(|problem| NoReply::Failed(format!("the URL {problem}")))?;
+                .map_err(|problem| NoReply::failed(format!("the URL {problem}")))?;
             if !parsed.is_http() || !(self.may_visit)(&parsed) {
                 return Err(NoReply::Elsewhere(url));
             }
@@ -96,9 +89,9 @@ impl Client<'_> {
             }
             url = reply
                 .location()
-                .ok_or_else(|| NoReply::Failed("it redirects to a malformed URL".into()))?;
+                .ok_or_else(|| NoReply::failed("it redirects to a malformed URL".into()))?;
         }
-        Err(NoReply::Failed(format!("it redirects over {MAX_REDIRECTS} times")))
+        Err(NoReply::failed(format!("it redirects over {MAX_REDIRECTS} times")))
     }
 
     fn exchange(
@@ -108,7 +101,7 @@ impl Client<'_> {
         parsed: &Url,
         time_left: Duration,
     ) -> Result<Reply, NoReply> {
-        let (variable, proxy) = proxy::for_url(parsed).map_err(NoReply::Failed)?.unzip();
+        let (variable, proxy) = proxy::for_url(parsed).map_err(NoReply::bad_proxy)?.unzip();
         let mut config = ureq::Agent::config_builder()
             .timeout_global(Some(time_left))
             .user_agent(concat!("a2a-card/", env!("CARGO_PKG_VERSION")))
@@ -117,7 +110,7 @@ impl Client<'_> {
         if parsed.scheme.eq_ignore_ascii_case("https")
             || proxy.as_ref().is_some_and(|proxy| proxy.protocol() == ProxyProtocol::Https)
         {
-            config = config.tls_config(tls::config().map_err(NoReply::Failed)?);
+            config = config.tls_config(tls::config().map_err(NoReply::bad_roots)?);
         }
         let agent = config.proxy(proxy).build().new_agent();
 
@@ -135,13 +128,7 @@ impl Client<'_> {
             let body = body::read(&head.headers, packed.into_reader())?;
             Ok(Reply { url: url.to_owned(), status: head.status, headers: head.headers, body })
         };
-        let route =
-            variable.map(|name| format!(", through the proxy in {name}")).unwrap_or_default();
-        run().map_err(|error| match error {
-            ureq::Error::Timeout(_) => NoReply::Late(call.time_limit),
-            ureq::Error::Io(error) => NoReply::Failed(format!("{error}{route}")),
-            error => NoReply::Failed(format!("{error}{route}")),
-        })
+        run().map_err(|error| NoReply::of(&error, variable.as_deref(), call.time_limit))
     }
 
     fn header_map(&self, call: &Call, url: &Url) -> Result<HeaderMap, ureq::http::Error> {
@@ -172,29 +159,6 @@ impl Reply {
         let base = Uri::parse(self.url.as_str()).ok()?;
         let target = UriRef::parse(self.header(header::LOCATION)?).ok()?;
         Some(target.resolve_against(&base.strip_fragment()).ok()?.into_string())
-    }
-}
-
-impl NoReply {
-    pub fn cause(&self) -> String {
-        match self {
-            Self::Elsewhere(target) => format!("it leads to {target}"),
-            Self::Late(limit) => format!("no answer in {} seconds", limit.as_secs_f32()),
-            Self::Failed(cause) => cause.clone(),
-        }
-    }
-
-    pub fn help(&self) -> &'static str {
-        match self {
-            Self::Failed(cause) if cause.contains("UnknownIssuer") => {
-                "if a private authority signed its certificate, name that authority's PEM file in SSL_CERT_FILE"
-            }
-            Self::Failed(cause) if cause.to_lowercase().contains("_proxy") => {
-                "check the proxy, or list the host in NO_PROXY"
-            }
-            Self::Failed(cause) if cause.contains("SSL_CERT_FILE") => "correct or unset it",
-            _ => "check the URL, and that the agent is running",
-        }
     }
 }
 

@@ -4,6 +4,8 @@
 
 pub mod failure;
 pub mod invocation;
+#[cfg(feature = "full")]
+pub mod no_reply;
 pub mod paths;
 #[cfg(feature = "full")]
 mod proxy;

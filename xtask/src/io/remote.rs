@@ -7,7 +7,8 @@ use a2a_card_core::url::Url;
 
 use super::document::Document;
 use super::failure::{Failure, Outcome};
-use super::http::{Call, Client, NoReply, Reply, parse_typed};
+use super::http::{Call, Client, Reply, parse_typed};
+use super::no_reply::NoReply;
 
 /// How many paths above an endpoint are searched for its card, besides the root.
 const MOST_PARENTS: usize = 3;
@@ -32,7 +33,7 @@ pub fn card(typed: &str, client: Client) -> Outcome<Fetched> {
             // A site may answer every path with its front page.
             Ok(reply)
         }
-        unreachable @ Err(NoReply::Late(_) | NoReply::Failed(_)) => {
+        unreachable @ Err(NoReply::Late(_) | NoReply::Failed { .. }) => {
             return required(&below, unreachable, client);
         }
         other => other,

@@ -12,7 +12,7 @@ use super::claims::Security;
 use super::interface::{Interface, leads_to};
 use super::operation::{ABSENT_TASK, Operation};
 use super::verdict::Verdict;
-use crate::io::http::NoReply;
+use crate::io::no_reply::NoReply;
 
 const ROUTES_HELP: &str = "check its URL against the server's routes";
 
@@ -84,7 +84,7 @@ fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
         Answer::None(NoReply::Elsewhere(target)) => {
             (Reach::NotCalled, Verdict::Skipped(format!("{interface}, which {}", leads_to(target))))
         }
-        Answer::None(NoReply::Failed(cause)) if lacks_certificate && is_hang_up(cause) => {
+        Answer::None(NoReply::Failed { cause, is_hang_up: true, .. }) if lacks_certificate => {
             locked(&format!("may want a client certificate ({cause})"))
         }
         Answer::None(no_reply) => dead(&format!("is dead: {}", no_reply.cause()), no_reply.help()),
@@ -132,14 +132,6 @@ fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
             _ => unclear(),
         },
     }
-}
-
-/// The ways in which a TLS server turns away a client without a certificate.
-fn is_hang_up(cause: &str) -> bool {
-    let cause = cause.to_lowercase();
-    ["alert", "reset", "closed", "disconnected", "broken pipe", "end of file"]
-        .iter()
-        .any(|sign| cause.contains(sign))
 }
 
 /// A single sign-on gateway sends strangers to another host or to its own form, but not for good.

@@ -6,7 +6,8 @@ use ureq::http::StatusCode;
 
 use super::operation::ABSENT_TASK;
 use crate::io::bytes::MAX_BYTES;
-use crate::io::http::{NoReply, Reply};
+use crate::io::http::Reply;
+use crate::io::no_reply::NoReply;
 
 /// How much of an error is searched for its name.
 const SEARCHED_BYTES: usize = 8192;

@@ -13,7 +13,7 @@ use super::interface::Interface;
 use super::message::{self, Message};
 use super::operation::Operation;
 use super::verdict::Verdict;
-use crate::io::http::NoReply;
+use crate::io::no_reply::NoReply;
 
 /// Each may take the whole time limit, and cost its owner money.
 const MOST_EXAMPLES: usize = 100;

@@ -7,7 +7,7 @@ use super::capabilities::{missing, undeclared};
 use super::interface::Interface;
 use super::operation::Operation;
 use super::verdict::Verdict;
-use crate::io::http::NoReply;
+use crate::io::no_reply::NoReply;
 
 const KEY: &str = "extendedAgentCard";
 const QUESTION: &str = "for the extended card";

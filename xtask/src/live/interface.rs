@@ -12,7 +12,8 @@ use super::answer::{Answer, Reason};
 use super::claims::{Claims, Listed};
 use super::operation::{Operation, segment};
 use super::verdict::Verdict;
-use crate::io::http::{Call, Client, NoReply, TIME_LIMIT};
+use crate::io::http::{Call, Client, TIME_LIMIT};
+use crate::io::no_reply::NoReply;
 
 #[derive(Clone, Copy)]
 pub struct Interface<'a> {
