@@ -129,9 +129,28 @@ fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
             Reason::Foreign => {
                 dead(&format!("answered HTTP {} with nothing of A2A", refusal.status), ROUTES_HELP)
             }
+            _ if is_crash(answer) && crashes_on_the_rest(interface) => {
+                dead(&format!("fails every call, the first with {evidence}"), "see the agent's log")
+            }
             _ => unclear(),
         },
     }
+}
+
+/// HTTP 500 or the like, or the internal error that JSON-RPC sends in its place.
+fn is_crash(answer: &Answer) -> bool {
+    let Answer::Refused(refusal) = answer else { return false };
+    match refusal.reason {
+        Reason::Internal => true,
+        Reason::Other | Reason::Foreign => refusal.status >= 500,
+        _ => false,
+    }
+}
+
+/// A working agent may stumble only over a task that does not exist.
+fn crashes_on_the_rest(interface: Interface) -> bool {
+    let rest = [Operation::Subscribe, Operation::ListPushSettings, Operation::GetExtendedCard];
+    rest.into_iter().all(|operation| is_crash(&interface.call(operation)))
 }
 
 /// A single sign-on gateway sends strangers to another host or to its own form, but not for good.

@@ -12,6 +12,11 @@ use crate::support::{FERRIES, Response, Run, Scratch, Server, TIDES, with};
 
 const EXTENDED: &[&str] = &["extendedAgentCard"];
 
+fn crash(status: u16) -> Response {
+    let error = json!({"code": -32603, "message": "Internal error"});
+    Response::new(status, json!({"jsonrpc": "2.0", "error": error}))
+}
+
 /// A rule, the probe's flags, the evidence that it must give, and the agent.
 type Lie = (&'static str, &'static str, &'static str, fn() -> Server);
 
@@ -21,6 +26,10 @@ pub const LIES: &[Lie] = &[
         answering(&open(&[]), Task, |request| Response::new(404, json!({"message": format!("Route {} not found", request.line)})))
     }),
     ("dead-interface", "", "answered HTTP 200 with nothing of A2A", || answering(&open(&[]), Task, |_| Response::new(200, json!({"up": true})))),
+    ("dead-interface", "", "fails every call, the first with HTTP 500", || agent(&open(&[]), |request| (asked(request) != Card).then(|| crash(500)))),
+    ("dead-interface", "", "fails every call", || {
+        agent(&open(&[]), |request| (asked(request) != Card).then(|| crash(if request.line == "POST /rpc" { 200 } else { 503 })))
+    }),
     ("wrong-version", "", "does not speak A2A 1.0", || answering(&open(&[]), Task, |request| error(request, -32009))),
     ("redirected-interface", "", "301 Moved Permanently to", || {
         agent(&open(&[]), |request| request.line.starts_with("POST").then(|| Response::new(301, "").header("location", "/new")))
@@ -63,6 +72,7 @@ pub const LIES: &[Lie] = &[
     ("undeclared-capability", "", "not claim `pushNotifications`", || answering(&open(&[]), Push, |request| result(request, json!({})))),
     ("undeclared-capability", "", "not claim `extendedAgentCard`", || answering(&open(&[]), Extended, |request| result(request, extended_card()))),
     ("unclear-answer", "", "rather than \"task not found\"", || answering(&open(&[]), Task, |request| error(request, -32602))),
+    ("unclear-answer", "", "HTTP 500", || answering(&open(&[]), Task, |_| crash(500))),
     ("unclear-answer", "", "when asked to subscribe", || answering(&open(&["streaming"]), Stream, |request| error(request, -32602))),
     ("failed-example", "--examples", "`Dover` of the skill `high-water`", || answering(&open(&[]), Send, |request| error(request, -32602))),
     ("unfinished-example", "--examples --example-timeout 0.2", "did not end", || {
