@@ -13,6 +13,7 @@ use super::interface::Interface;
 use super::message::{self, Message};
 use super::operation::Operation;
 use super::verdict::Verdict;
+use crate::io::http::TIME_LIMIT;
 use crate::io::no_reply::NoReply;
 
 /// Each may take the whole time limit, and cost its owner money.
@@ -75,7 +76,8 @@ impl Example<'_> {
         while let Some(time_left) = self.time_limit.checked_sub(started.elapsed()) {
             thread::sleep(pause.min(time_left));
             pause = LONGEST_PAUSE.min(pause * 2);
-            match self.interface.call(Operation::GetTask(id)) {
+            let poll_time = call_time(self.time_limit, started.elapsed());
+            match self.interface.call_within(poll_time, Operation::GetTask(id)) {
                 Answer::Served(task) => {
                     if let Progress::Ended(verdict) = self.progress(&task) {
                         return verdict;
@@ -93,7 +95,8 @@ impl Example<'_> {
             }
         }
         // Nobody will read its result. An agent may well refuse.
-        self.interface.call(Operation::CancelTask(id));
+        let cancel_time = call_time(self.time_limit, started.elapsed());
+        self.interface.call_within(cancel_time, Operation::CancelTask(id));
         self.unfinished()
     }
 
@@ -187,6 +190,13 @@ impl Example<'_> {
     }
 }
 
+/// The limit for a poll or a cancel. The last of each comes when the example's time is up, so it
+/// gets a little more.
+fn call_time(time_limit: Duration, elapsed: Duration) -> Duration {
+    let grace = (time_limit / 4).max(Duration::from_secs(1));
+    time_limit.saturating_sub(elapsed).max(grace).min(TIME_LIMIT)
+}
+
 /// A fault that is worth asking again after. If it lasts, the example does not end.
 fn may_pass(answer: &Answer) -> bool {
     match answer {
@@ -195,5 +205,18 @@ fn may_pass(answer: &Answer) -> bool {
         }
         Answer::None(no_reply) => !matches!(no_reply, NoReply::Elsewhere(_)),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_gets_what_is_left_of_the_examples_time() {
+        for [limit, elapsed, given] in [[2, 0, 2], [2, 2, 1], [8, 3, 5], [8, 9, 2], [60, 0, 10]] {
+            let [limit, elapsed, given] = [limit, elapsed, given].map(Duration::from_secs);
+            assert_eq!(call_time(limit, elapsed), given);
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! `--examples`.
 
+use std::io::{self, Read};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -96,6 +98,25 @@ fn a_task_is_followed_to_its_end() {
         });
         probe(&server, "--examples").exits(code).says(said);
     }
+}
+
+#[test]
+fn a_poll_that_hangs_is_given_up_on() {
+    struct Trickle;
+    impl Read for Trickle {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            std::thread::sleep(Duration::from_millis(10));
+            b" ".as_slice().read(buffer)
+        }
+    }
+    let (sender, cancels) = mpsc::channel();
+    let server = agent(&open(&[]), move |request| match asked(request) {
+        Asked::Send => Some(result(request, task("TASK_STATE_WORKING"))),
+        Asked::Cancel => sender.send(parsed(&request.body)).ok().and(None),
+        _ => request.body.contains("t/1").then(|| Response::streamed(200, Trickle)),
+    });
+    probe(&server, "--examples --example-timeout 0.5").exits(1).says("[unfinished-example]");
+    assert_eq!(cancels.recv_timeout(Duration::from_secs(60)).unwrap()["params"]["id"], "t/1");
 }
 
 #[test]
