@@ -45,6 +45,8 @@ struct Example<'a> {
 /// Where a reply leaves an example.
 enum Progress {
     Ended(Verdict),
+    /// The task with this id is still open, but the probe has no more to ask of it.
+    Left(Verdict, String),
     /// With the task's id.
     Running(String),
 }
@@ -60,44 +62,48 @@ impl Example<'_> {
         };
         let started = Instant::now();
         // The send waits, as most clients' do: an agent that keeps no tasks cannot be asked again.
-        let progress =
+        let mut progress =
             match interface.call_within(self.time_limit, Operation::Send(&message.params)) {
                 Answer::Served(result) => self.progress(&result),
                 answer => return self.refused(&answer, &message),
             };
-        match progress {
-            Progress::Ended(verdict) => verdict,
-            Progress::Running(id) => self.follow(&id, started),
+        let mut pause = FIRST_PAUSE;
+        loop {
+            progress = match (progress, self.time_limit.checked_sub(started.elapsed())) {
+                (Progress::Ended(verdict), _) => return verdict,
+                (Progress::Left(verdict, id), _) => {
+                    // Nobody will answer it or read its result. An agent may well refuse.
+                    let time = call_time(self.time_limit, started.elapsed());
+                    interface.call_within(time, Operation::CancelTask(&id));
+                    return verdict;
+                }
+                (Progress::Running(id), None) => Progress::Left(self.unfinished(), id),
+                (Progress::Running(id), Some(time_left)) => {
+                    thread::sleep(pause.min(time_left));
+                    pause = LONGEST_PAUSE.min(pause * 2);
+                    self.poll(id, call_time(self.time_limit, started.elapsed()))
+                }
+            };
         }
     }
 
-    fn follow(&self, id: &str, started: Instant) -> Verdict {
-        let mut pause = FIRST_PAUSE;
-        while let Some(time_left) = self.time_limit.checked_sub(started.elapsed()) {
-            thread::sleep(pause.min(time_left));
-            pause = LONGEST_PAUSE.min(pause * 2);
-            let poll_time = call_time(self.time_limit, started.elapsed());
-            match self.interface.call_within(poll_time, Operation::GetTask(id)) {
-                Answer::Served(task) => {
-                    if let Progress::Ended(verdict) = self.progress(&task) {
-                        return verdict;
-                    }
-                }
-                answer if may_pass(&answer) => {}
-                answer if answer.reason() == Some(Reason::TaskNotFound) => {
-                    return self.failed("got a task that the agent then did not find");
-                }
-                answer => {
-                    return self.interface.obstacle(&answer, &self.name).unwrap_or_else(|| {
-                        self.interface.unclear(&answer, &format!("for the task of {}", self.name))
-                    });
-                }
+    fn poll(&self, id: String, time: Duration) -> Progress {
+        let Self { interface, name, .. } = self;
+        match interface.call_within(time, Operation::GetTask(&id)) {
+            Answer::Served(task) => match self.progress(&task) {
+                Progress::Running(_) => Progress::Running(id),
+                Progress::Left(verdict, _) => Progress::Left(verdict, id),
+                ended => ended,
+            },
+            answer if may_pass(&answer) => Progress::Running(id),
+            answer if answer.reason() == Some(Reason::TaskNotFound) => {
+                Progress::Ended(self.failed("got a task that the agent then did not find"))
+            }
+            answer => {
+                let unclear = || interface.unclear(&answer, &format!("for the task of {name}"));
+                Progress::Left(interface.obstacle(&answer, name).unwrap_or_else(unclear), id)
             }
         }
-        // Nobody will read its result. An agent may well refuse.
-        let cancel_time = call_time(self.time_limit, started.elapsed());
-        self.interface.call_within(cancel_time, Operation::CancelTask(id));
-        self.unfinished()
     }
 
     fn progress(&self, result: &Node) -> Progress {
@@ -116,18 +122,24 @@ impl Example<'_> {
         let parts = status.get("message").map_or(&[][..], |message| message.items_at("parts"));
         let said = parts.iter().find_map(|part| part.text_at("text"));
         let said = said.map(|said| format!(" with {}", quoted(said))).unwrap_or_default();
-        Progress::Ended(match (state.as_str(), result.text_at("id")) {
-            ("completed", _) => self.completed(),
-            ("input-required", _) => {
-                Verdict::Fine(format!("{name} gets a question back on {interface}"))
+        let id = result.text_at("id").map(String::from);
+        let waiting = match state.as_str() {
+            "completed" => return Progress::Ended(self.completed()),
+            "failed" | "rejected" | "canceled" | "cancelled" => {
+                return Progress::Ended(self.failed(&format!("ended as {state}{said}")));
             }
-            ("auth-required", _) => self.unchecked("its task wants credentials"),
-            ("failed" | "rejected" | "canceled" | "cancelled", _) => {
-                self.failed(&format!("ended as {state}{said}"))
+            "input-required" => {
+                Some(Verdict::Fine(format!("{name} gets a question back on {interface}")))
             }
-            (_, Some(id)) => return Progress::Running(id.into()),
-            (_, None) => self.failed("got a task without an id"),
-        })
+            "auth-required" => Some(self.unchecked("its task wants credentials")),
+            _ => None,
+        };
+        match (waiting, id) {
+            (Some(verdict), Some(id)) => Progress::Left(verdict, id),
+            (Some(verdict), None) => Progress::Ended(verdict),
+            (None, Some(id)) => Progress::Running(id),
+            (None, None) => Progress::Ended(self.failed("got a task without an id")),
+        }
     }
 
     fn completed(&self) -> Verdict {

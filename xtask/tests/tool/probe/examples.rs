@@ -97,6 +97,24 @@ fn a_task_is_followed_to_its_end() {
             Some(result(request, body))
         });
         probe(&server, "--examples").exits(code).says(said);
+        let is_cancelled = server.seen().contains(&"POST /rest/tasks/t%2F1:cancel".into());
+        assert_eq!(is_cancelled, state.to_lowercase().ends_with("required"), "{state}");
+    }
+}
+
+#[test]
+fn a_task_that_asks_back_at_once_or_cannot_be_polled_is_cancelled() {
+    for (state, said) in [("input-required", "a question back"), ("working", "[unclear-answer]")] {
+        let (sender, cancels) = mpsc::channel();
+        let server = agent(&open(&[]), move |request| match asked(request) {
+            Asked::Send => Some(result(request, task(state))),
+            Asked::Cancel => sender.send(parsed(&request.body)).ok().and(None),
+            _ => request.body.contains("t/1").then(|| error(request, -32602)),
+        });
+        // The agent refuses the cancel, which changes nothing.
+        probe(&server, "--examples").exits(0).says(said);
+        let ids = cancels.try_iter().map(|mut cancel| cancel["params"]["id"].take());
+        assert_eq!(Vec::from_iter(ids), ["t/1"]);
     }
 }
 
