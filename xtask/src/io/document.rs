@@ -16,6 +16,8 @@ pub struct Document {
     pub is_local: bool,
     /// A server gave it.
     pub is_fetched: bool,
+    /// That server got the user's headers, so no excerpt is shown.
+    pub may_echo: bool,
 }
 
 impl Document {
@@ -33,14 +35,21 @@ impl Document {
             let root = parse(&text, is_malformed);
             (text, root)
         };
-        Self { name: name.to_owned(), text, root, is_local: false, is_fetched: false }
+        Self {
+            name: name.to_owned(),
+            text,
+            root,
+            is_local: false,
+            is_fetched: false,
+            may_echo: false,
+        }
     }
 
     /// What a command made of this document, such as `converted`.
     pub fn derived(&self, how: &str, text: &str) -> Self {
         let name = format!("{} ({how})", self.name);
         let derived = Self::read(&name, text.as_bytes(), &format!("the {how} card"));
-        Self { is_local: self.is_local, ..derived }
+        Self { is_local: self.is_local, may_echo: self.may_echo, ..derived }
     }
 }
 

@@ -27,6 +27,7 @@ impl Excerpts {
     pub fn new(document: &Document) -> Self {
         let mut hidden = Vec::new();
         match &document.root {
+            _ if document.may_echo => return Self(String::new()),
             Ok(root) => find_secrets(root, &mut hidden),
             // Without a tree, there is no telling which part of a key is private.
             Err(_) if document.text.contains("kty") => return Self(String::new()),

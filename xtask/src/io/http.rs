@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use a2a_card_core::url::Url;
 use fluent_uri::{Uri, UriRef};
 use ureq::ProxyProtocol;
+use ureq::http::response::Parts;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode, header};
 
 use super::failure::{Failure, Outcome};
@@ -45,6 +46,9 @@ pub struct Reply {
     pub headers: HeaderMap,
     /// At most one byte over the input limit.
     pub body: Vec<u8>,
+    /// The request had the user's headers, which the reply may repeat in any encoding. So its free
+    /// text is not shown.
+    pub may_echo: bool,
 }
 
 impl<'a> Call<'a> {
@@ -70,19 +74,21 @@ impl Client<'_> {
     /// A `POST` follows no redirect: its reply is the redirect.
     pub fn send(mut self, call: &Call) -> Result<Reply, NoReply> {
         let started = Instant::now();
+        let may_echo = self.has_headers_for(call.url);
         let mut url = call.url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
             let parsed = Url::parse(&url)
                 .map_err(|problem| NoReply::failed(format!("the URL {problem}")))?;
             if !parsed.is_http() || !(self.may_visit)(&parsed) {
-                return Err(NoReply::Elsewhere(url));
+                return Err(NoReply::Elsewhere(shown_target(&url, may_echo).into()));
             }
             // Another origin may not pick a URL back home for the headers to go to.
             if self.headers_for(&parsed).is_empty() {
                 self = self.anonymous();
             }
             let time_left = call.time_limit.saturating_sub(started.elapsed());
-            let reply = self.exchange(call, &url, &parsed, time_left)?;
+            let (head, body) = self.exchange(call, &url, &parsed, time_left)?;
+            let reply = Reply { url, status: head.status, headers: head.headers, body, may_echo };
             let is_followed = reply.status.is_redirection() && call.body.is_none();
             if !is_followed || reply.header(header::LOCATION).is_none() {
                 return Ok(reply);
@@ -100,7 +106,7 @@ impl Client<'_> {
         url: &str,
         parsed: &Url,
         time_left: Duration,
-    ) -> Result<Reply, NoReply> {
+    ) -> Result<(Parts, Vec<u8>), NoReply> {
         let (variable, proxy) = proxy::for_url(parsed).map_err(NoReply::bad_proxy)?.unzip();
         let mut config = ureq::Agent::config_builder()
             .timeout_global(Some(time_left))
@@ -126,7 +132,7 @@ impl Client<'_> {
             };
             let (head, packed) = response.into_parts();
             let body = body::read(&head.headers, packed.into_reader())?;
-            Ok(Reply { url: url.to_owned(), status: head.status, headers: head.headers, body })
+            Ok((head, body))
         };
         run().map_err(|error| NoReply::of(&error, variable.as_deref(), call.time_limit))
     }
@@ -160,6 +166,11 @@ impl Reply {
         let target = UriRef::parse(self.header(header::LOCATION)?).ok()?;
         Some(target.resolve_against(&base.strip_fragment()).ok()?.into_string())
     }
+}
+
+/// Where a redirect leads, less the query in which a gateway may repeat the user's headers.
+pub fn shown_target(url: &str, may_echo: bool) -> &str {
+    if may_echo { url.split(['?', '#']).next().unwrap_or_default() } else { url }
 }
 
 pub fn parse_typed(typed: &str) -> Outcome<Url<'_>> {

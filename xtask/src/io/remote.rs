@@ -7,7 +7,7 @@ use a2a_card_core::url::Url;
 
 use super::document::Document;
 use super::failure::{Failure, Outcome};
-use super::http::{Call, Client, Reply, parse_typed};
+use super::http::{Call, Client, Reply, parse_typed, shown_target};
 use super::no_reply::NoReply;
 
 /// How many paths above an endpoint are searched for its card, besides the root.
@@ -87,6 +87,7 @@ fn document(url: &str, reply: &Reply) -> Document {
     let is_loopback = |url| Url::parse(url).is_ok_and(|url| url.is_loopback());
     Document {
         is_fetched: true,
+        may_echo: reply.may_echo,
         is_local: is_loopback(url) && is_loopback(&reply.url),
         ..Document::new(url, &reply.body)
     }
@@ -117,5 +118,6 @@ fn required(url: &str, sent: Result<Reply, NoReply>, client: Client) -> Outcome<
             .into(),
         _ => "check the URL and the server's log".into(),
     };
-    Err(Failure::unable(format!("{} answered {}", reply.url, reply.status), help))
+    let answering = if reply.url == url { url } else { shown_target(&reply.url, reply.may_echo) };
+    Err(Failure::unable(format!("{answering} answered {}", reply.status), help))
 }

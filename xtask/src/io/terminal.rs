@@ -64,7 +64,7 @@ pub fn print(text: &str) -> Outcome {
 
 /// A result, such as a card, is no longer true once it is masked, so that is said.
 fn unechoed(text: &str) -> Cow<'_, str> {
-    let masked = secrets::masked(text.into());
+    let masked = secrets::masked_result(text);
     if masked != text {
         warning("the output repeats a header's value, which is masked; a file would get it whole");
     }

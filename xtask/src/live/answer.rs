@@ -6,7 +6,7 @@ use ureq::http::StatusCode;
 
 use super::operation::ABSENT_TASK;
 use crate::io::bytes::MAX_BYTES;
-use crate::io::http::Reply;
+use crate::io::http::{Reply, shown_target};
 use crate::io::no_reply::NoReply;
 
 /// How much of an error is searched for its name.
@@ -27,7 +27,7 @@ pub struct Refusal {
     pub status: u16,
     /// Of JSON-RPC.
     code: Option<i64>,
-    /// The agent's own words, quoted.
+    /// The agent's own words, quoted, unless they may repeat the user's headers.
     said: Option<String>,
 }
 
@@ -70,7 +70,8 @@ const ERRORS: [(i64, &str, Reason); 12] = [
 impl Answer {
     pub fn read(reply: Reply, is_json_rpc: bool) -> Self {
         if reply.status.is_redirection() {
-            return Self::Redirected(reply.status, reply.location());
+            let target = reply.location().map(|url| shown_target(&url, reply.may_echo).into());
+            return Self::Redirected(reply.status, target);
         }
         // Core's parser, because it bounds the size of the tree.
         let mut body = match str::from_utf8(&reply.body) {
@@ -151,7 +152,7 @@ impl Refusal {
             _ if is_in_form => Reason::Other,
             _ => Reason::Foreign,
         };
-        Self { reason, status, code, said: said.map(quoted) }
+        Self { reason, status, code, said: said.filter(|_| !reply.may_echo).map(quoted) }
     }
 }
 

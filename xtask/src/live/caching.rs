@@ -11,11 +11,12 @@ use crate::io::http::{Call, Client, Reply};
 /// `url` is the one asked for, before any redirect.
 pub fn check(url: &str, card: &Reply, client: Client) -> Vec<Verdict> {
     let doubtful = |message, help| Verdict::doubtful(&CARD_HEADERS, message, help);
+    let shown = |value| if card.may_echo { "…" } else { value };
     let mut directives =
         card.headers.get_all(header::CACHE_CONTROL).iter().filter_map(|value| value.to_str().ok());
     let mut verdicts =
         vec![match directives.find(|value| value.to_ascii_lowercase().contains("max-age=")) {
-            Some(value) => Verdict::Fine(format!("Cache-Control: {value}")),
+            Some(value) => Verdict::Fine(format!("Cache-Control: {}", shown(value))),
             None => doubtful("the card has no `Cache-Control: max-age`", "`Endpoint` sends one"),
         }];
     verdicts.push(match card.header(header::ETAG) {
@@ -23,7 +24,7 @@ pub fn check(url: &str, card: &Reply, client: Client) -> Vec<Verdict> {
         Some(etag) => {
             match client.send(&Call { headers: &[("if-none-match", etag)], ..Call::get(url) }) {
                 Ok(reply) if reply.status == StatusCode::NOT_MODIFIED => {
-                    Verdict::Fine(format!("ETag: {etag}, which gives 304 Not Modified"))
+                    Verdict::Fine(format!("ETag: {}, which gives 304 Not Modified", shown(etag)))
                 }
                 _ => doubtful(
                     "the server does not answer its own `ETag` with 304 Not Modified",

@@ -121,6 +121,8 @@ impl Example<'_> {
         let state = state.trim_start_matches("TASK_STATE_").to_lowercase().replace('_', "-");
         let parts = status.get("message").map_or(&[][..], |message| message.items_at("parts"));
         let said = parts.iter().find_map(|part| part.text_at("text"));
+        // It may repeat the user's headers, in any encoding.
+        let said = said.filter(|_| !interface.has_headers());
         let said = said.map(|said| format!(" with {}", quoted(said))).unwrap_or_default();
         let id = result.text_at("id").map(String::from);
         let waiting = match state.as_str() {

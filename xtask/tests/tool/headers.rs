@@ -2,9 +2,10 @@
 
 use std::sync::mpsc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::support::{Request, Response, Run, Scratch, Server, TIDES, repository, with};
+use crate::support::{Request, Response, Run, Scratch, Server, TIDES, parsed, repository, with};
 
 const SECRET: &str = "open-sesame-4711-and-a-long-tail";
 
@@ -141,7 +142,7 @@ fn an_agents_echo_of_them_is_masked() {
     });
     let url = &server.origin;
     for format in ["human", "json", "github"] {
-        with_header(&format!("probe {url} --format {format}")).says("xx:****");
+        with_header(&format!("probe {url} --format {format}")).says("****");
         with_header(&format!("validate {url} --format {format}")).says("****");
     }
     with_header(&format!("validate {url}/moved.json")).exits(2).says("a.test/****");
@@ -161,4 +162,41 @@ fn an_encoded_echo_is_masked_but_the_syntax_of_a_report_is_not() {
     };
     assert_eq!(report("json").json()[0]["level"], "error");
     assert!(report("github").out.starts_with("::error "));
+}
+
+#[test]
+fn a_cards_echo_is_masked_however_much_of_it_is_escaped() {
+    let token = "wren/lark&kite+crow";
+    let login = |login| format!("Basic {}", BASE64_STANDARD.encode(login));
+    for (header, echo) in [
+        (token.into(), r"wren\/lark\u0026kite+crow"),
+        (token.into(), "wren%2Flark&kite%2bcrow"),
+        (token.into(), r"wren\/lark%26kite crow"),
+        (r"wren%41\lark".into(), r"wren%41\\lark"),
+        (login("ann:wren/lark"), "ann:wren%2Flark"),
+        (login("ann:wren-and-lärk-éééééé"), "wren-and-l%C3%A4rk-éééééé"),
+        (login("ann:wren-and-lärk-éééééé"), "wren-and-lärk-éééééè"),
+        (login("wren-lark:"), "wren-lark"),
+    ] {
+        let card = with(TIDES, "/echo", json!(1)).replace(r#""echo""#, &json!(echo).to_string());
+        let server = Server::start(move |request| {
+            Response::new(200, card.replace("https://tides.example.org", &request.origin))
+        });
+        for arguments in ["validate", "probe", "probe --format json", "probe --format github"] {
+            let scratch = Scratch::new();
+            let mut tool =
+                scratch.tool(&format!("{arguments} {} --header-env AUTH", server.origin));
+            let run = Run::of(tool.env("AUTH", format!("Authorization: {header}")), "");
+            ["wren", "lark", "kite", "crow"].into_iter().fold(run.says("****"), Run::never_says);
+        }
+    }
+}
+
+#[test]
+fn a_password_that_is_a_word_spoils_no_card() {
+    let server = Server::start(|_| Response::new(200, TIDES));
+    let header = format!("Authorization: Basic {}", BASE64_STANDARD.encode("ann:tides"));
+    let scratch = Scratch::new();
+    let mut tool = scratch.tool(&format!("convert --to 1.0 {}", server.origin));
+    assert_eq!(Run::of(tool.args(["--header", &header]), "").exits(0).json(), parsed(TIDES));
 }

@@ -6,7 +6,7 @@ mod lies;
 
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, Response, Scratch, TIDES, edited, parsed, with};
+use crate::support::{FERRIES, Request, Response, Scratch, TIDES, edited, parsed, with};
 use fake::{Asked, GET_CARD, KEY, agent, answering, asked, error, has_key, open, probe, result};
 pub use lies::LIES;
 
@@ -157,6 +157,32 @@ fn an_agents_text_stays_text_in_every_format() {
     assert_eq!([&rows[0]["level"], &rows[0]["rule"]], [&json!("ok"), &Value::Null]);
     assert_eq!(rows[3]["level"], "skipped");
     Scratch::new().card("probe --help").exits(0).says("real messages");
+}
+
+#[test]
+fn no_free_text_is_shown_of_a_reply_to_the_users_headers() {
+    // The key backwards, for any encoding that no search knows.
+    const ECHO: &str = "2retnuh";
+    let card = open(&[]);
+    let failed =
+        json!({"id": "1", "status": {"state": "failed", "message": {"parts": [{"text": ECHO}]}}});
+    let refusal = json!({"jsonrpc": "2.0", "error": {"code": 1, "message": ECHO}});
+    let to = |path| move |_: &Request| Response::redirect(&format!("{path}?state={ECHO}"));
+    let served = card.clone();
+    for server in [
+        answering(&card, Asked::Task, move |_| Response::new(200, &refusal)),
+        answering(&card, Asked::Send, move |request| result(request, failed.clone())),
+        answering(&card, Asked::Send, to("/login")),
+        answering(&card, Asked::Card, to("https://login.invalid/")),
+        answering(&card, Asked::Card, |_| Response::new(200, format!(r#"{{"name": "{ECHO}",,}}"#))),
+        answering(&card, Asked::Card, move |request| {
+            let card = served.replace("https://tides.example.org", &request.origin);
+            Response::new(200, card).header("cache-control", &format!("max-age=1, {ECHO}"))
+        }),
+    ] {
+        probe(&server, "--examples").says(ECHO);
+        probe(&server, &format!("--examples {KEY}")).never_says(ECHO);
+    }
 }
 
 #[test]
