@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::lean;
 use crate::support::{Run, Scratch, agent, repository};
 
 const CRATES: [&str; 5] =
@@ -9,7 +10,7 @@ const CRATES: [&str; 5] =
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Installs the tool, and writes a card with it and with the xtask that it sets up.
-fn adopt(name: &str, install_flags: &str, dependencies: &str) {
+fn adopt(name: &str, install_flags: &str, dependencies: &str) -> Scratch {
     let scratch = Scratch::new();
     let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     path.insert(0, scratch.path("installed/bin"));
@@ -35,11 +36,12 @@ fn adopt(name: &str, install_flags: &str, dependencies: &str) {
     assert_eq!(scratch.read("agent-card.json"), card);
     cargo("build").never_says("Compiling");
     cargo("xtask card --check").never_says("Compiling");
+    scratch
 }
 
 #[test]
 #[ignore = "builds the tool again; .ci/run runs it"]
-fn from_a_git_url() {
+fn from_a_git_url_to_the_full_xtask() {
     let remote = Scratch::new();
     let git = |arguments: &str| {
         let mut git = remote.command("git", "-c user.name=test -c user.email=test@example.com");
@@ -50,7 +52,8 @@ fn from_a_git_url() {
     git("commit --no-gpg-sign --message checkout");
     let url = format!("file://{}", remote.path("").display());
     let install = format!("--locked --git {url} a2a-card-xtask");
-    adopt("from-git", &install, &format!("a2a-card.git = '{url}'"));
+    let scratch = adopt("from-git", &install, &format!("a2a-card.git = '{url}'"));
+    lean::builds_the_rest_when_a_command_needs_it(&scratch);
 }
 
 #[test]

@@ -48,12 +48,10 @@ fn a_dependency_with_default_features_has_every_command() {
     assert_eq!(crates(&scratch.path(""), ""), crates(&scratch.path(""), "--features full"));
 }
 
-/// One test, as the steps share two builds and depend on which of them exist.
-#[test]
-#[ignore = "builds the tool again; .ci/run runs it"]
-fn the_xtask_builds_the_rest_when_a_command_needs_it() {
-    let scratch = adopted("lean-desk");
-    // The adoption tests put programs named `xtask` in the same target folder.
+/// A step of `adoption`, whose builds it reuses. `scratch` has an agent and its xtask.
+pub fn builds_the_rest_when_a_command_needs_it(scratch: &Scratch) {
+    fs::remove_file(scratch.path("agent-card.json")).unwrap();
+    // Each adoption puts a program named `xtask` in the same target folder.
     scratch.append("xtask/Cargo.toml", "[[bin]]\nname = 'lean'\npath = 'src/main.rs'\n");
     scratch.write("below/tides.json", TIDES);
     let full = Scratch::target().join("a2a-card-full");
@@ -61,11 +59,11 @@ fn the_xtask_builds_the_rest_when_a_command_needs_it() {
         fs::remove_dir_all(&full).unwrap();
     }
 
-    writes_and_checks_by_itself(&scratch);
+    writes_and_checks_by_itself(scratch);
     assert!(!full.exists());
-    hands_over(&scratch);
+    hands_over(scratch);
     scratch.cargo("xtask card --check").exits(0).never_says("Compiling");
-    says_why_it_cannot_hand_over(&scratch);
+    says_why_it_cannot_hand_over(scratch);
 }
 
 /// `cargo xtask card`, from a folder that is not the workspace's root.
