@@ -6,6 +6,7 @@ use crate::json::{Member, Node, Value, child_pointer};
 use crate::notes::Notes;
 use crate::rules::v0_3;
 use crate::rules::v1_0::SCHEME_WRAPPERS;
+use crate::rules::values::major_minor;
 
 /// Why 0.3 cannot say a card safely.
 pub struct Refusal {
@@ -37,7 +38,7 @@ fn interfaces(card: &mut Node, notes: &mut Notes) -> Result<(), Refusal> {
     for (index, interface) in all.iter().flat_map(|all| all.node.items()).enumerate() {
         let pointer = format!("/supportedInterfaces/{index}");
         match (
-            interface.text_at("protocolVersion"),
+            interface.text_at("protocolVersion").and_then(major_minor),
             interface.get("url"),
             interface.get("protocolBinding"),
         ) {
