@@ -14,17 +14,29 @@ pub fn check_counts(json: &[u8]) -> Result<(), String> {
     if json.len() <= MOST_OBJECTS {
         return Ok(());
     }
-    let (mut objects, mut values) = (0, 0);
-    for (_, byte) in outside_strings(json) {
-        objects += usize::from(byte == b'{');
-        values += usize::from(matches!(byte, b'{' | b'[' | b','));
-    }
+    let (objects, values) = count(json);
     if objects > MOST_OBJECTS || values > MOST_VALUES {
         return Err(format!(
             "the JSON has over {MOST_OBJECTS} objects or {MOST_VALUES} values; send it as a file"
         ));
     }
     Ok(())
+}
+
+/// About how many bytes JSON text takes once it is parsed.
+pub fn weight(json: &[u8]) -> usize {
+    let (objects, values) = count(json);
+    json.len() + 640 * objects + 32 * values
+}
+
+/// The objects and the values in JSON text.
+fn count(json: &[u8]) -> (usize, usize) {
+    let (mut objects, mut values) = (0, 0);
+    for (_, byte) in outside_strings(json) {
+        objects += usize::from(byte == b'{');
+        values += usize::from(matches!(byte, b'{' | b'[' | b','));
+    }
+    (objects, values)
 }
 
 /// Each byte of JSON text that is in no string, with its position.
@@ -39,6 +51,17 @@ pub fn outside_strings(json: &[u8]) -> impl Iterator<Item = (usize, u8)> {
         }
         false
     })
+}
+
+/// A parser quotes the whole of a wrong value, and then says what it expected.
+pub fn clipped(error: &str) -> String {
+    const KEPT_AT_EACH_END: usize = 200;
+    let head = error.char_indices().nth(KEPT_AT_EACH_END);
+    let tail = error.char_indices().nth_back(KEPT_AT_EACH_END);
+    match head.zip(tail).filter(|(head, tail)| head < tail) {
+        Some(((start, _), (end, _))) => format!("{}…{}", &error[..start], &error[end..]),
+        None => error.to_owned(),
+    }
 }
 
 pub fn is_too_deep(value: &Value) -> bool {

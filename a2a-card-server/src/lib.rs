@@ -8,10 +8,16 @@ mod bounds;
 mod build;
 mod error;
 mod http;
-mod rejection;
+mod json;
+mod record;
+mod refusal;
 mod security;
 mod skills;
+mod store;
+mod tasks;
 mod wire;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use build::Server;
 pub use error::BuildError;
@@ -22,3 +28,11 @@ pub use skills::content::{File, Turn};
 #[doc(hidden)]
 pub use skills::dispatch;
 pub use skills::reply::Reply;
+
+/// The target of every `tracing` event: the path that users know this crate by.
+const LOG: &str = "a2a_card::server";
+
+/// No code of a user's runs under a lock, so a poisoned one is still sound.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

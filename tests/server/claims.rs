@@ -1,6 +1,6 @@
 //! Capabilities work if the card declares them, and give the spec's error if not.
 
-use a2a_server::{HttpPushSender, HttpPushSenderConfig, InMemoryPushConfigStore};
+use a2a_server::{HttpPushSender, InMemoryPushConfigStore};
 use serde_json::{Value, json};
 
 use crate::building::card;
@@ -45,32 +45,4 @@ async fn a_required_extension_must_be_asked_for() {
     assert_eq!(code(client.with("A2A-Extensions", "urn:y").get(&json!({"id": "a"})).await), -32008);
     let asking = client.with("A2A-Extensions", "urn:y, https://a.example/x");
     assert_eq!(state(&asking.ask("fine", "").await), "completed");
-}
-
-#[tokio::test]
-async fn updates_are_pushed_unless_the_guard_refuses_the_url() {
-    let (sender, mut received) = tokio::sync::mpsc::unbounded_channel();
-    let hook = axum::routing::post(move |body: String| async move { sender.send(body).unwrap() });
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}/", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, axum::Router::new().route("/", hook)).into_future());
-
-    for validate_urls in [true, false] {
-        let sender =
-            HttpPushSender::new(Some(HttpPushSenderConfig { validate_urls, ..Default::default() }));
-        let server = card!(capabilities(push_notifications));
-        let service =
-            server.push_notifications(InMemoryPushConfigStore::new(), sender).build().unwrap();
-        let outcome =
-            Client::new(&service, Binding::Rpc).send(pushing(text("double", "4"), &url)).await;
-        let pushed = Vec::from_iter(std::iter::from_fn(|| received.try_recv().ok()));
-        if validate_urls {
-            assert_eq!((code(outcome), pushed.len()), (INVALID_PARAMS, 0));
-        } else {
-            assert_eq!((said(&outcome.unwrap()), pushed.len()), ("8".into(), 3));
-            assert!(
-                pushed[2].contains("TASK_STATE_COMPLETED") && !pushed.concat().contains("owner")
-            );
-        }
-    }
 }

@@ -202,7 +202,15 @@ async fn the_log_names_the_skill_and_nothing_that_a_caller_sent() {
     let refusal = client.open("SendMessage", text("a\r\nFORGED", "")).await;
     assert!(!format!("{:?}{:?}", answer.headers, refusal.headers).contains("FORGED"));
 
+    desk().1.at("https://desk.example/rpc").build().unwrap();
+
     let log = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
     assert!(log.contains(r#"skill{skill="panic"}"#), "{log}");
+    assert!(log.contains(r#"a turn ended"#) && log.contains("state=Failed duration="), "{log}");
+    assert!(
+        log.contains(r#"a2a_card::server: refused a request reason="INVALID_PARAMS""#),
+        "{log}"
+    );
+    assert!(log.contains("[repeated-path]"), "{log}");
     assert!(!["secret-", "FORGED", "hunter2"].iter().any(|text| log.contains(text)), "{log}");
 }

@@ -1,8 +1,11 @@
 //! What a webhook is told, and when.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use a2a_card::server::{Call, Reply, Server};
 use a2a_server::{HttpPushSender, HttpPushSenderConfig, InMemoryPushConfigStore};
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -33,18 +36,27 @@ pub mod herald {
 
 pub struct Webhook {
     pub url: String,
+    pub fails_once: Arc<AtomicBool>,
     received: UnboundedReceiver<(HeaderMap, Value)>,
 }
 
 impl Webhook {
     pub async fn start() -> Self {
         let (sender, received) = unbounded_channel();
-        let take = async move |headers, axum::Json(event)| drop(sender.send((headers, event)));
+        let fails_once = Arc::new(AtomicBool::new(false));
+        let fails = fails_once.clone();
+        let take = async move |headers, axum::Json(event)| {
+            if fails.swap(false, Ordering::Relaxed) {
+                return StatusCode::BAD_GATEWAY;
+            }
+            drop(sender.send((headers, event)));
+            StatusCode::OK
+        };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}/", listener.local_addr().unwrap());
         let hook = axum::Router::new().route("/", axum::routing::post(take));
         tokio::spawn(axum::serve(listener, hook).into_future());
-        Self { url, received }
+        Self { url, fails_once, received }
     }
 
     /// Each event in brief, up to `last`.
@@ -52,6 +64,7 @@ impl Webhook {
         let mut events = Vec::new();
         while events.last().is_none_or(|event| event != last) {
             let (_, event) = self.received.recv().await.unwrap();
+            assert!(!event.to_string().contains("owner"));
             events.push(brief(event.as_object().unwrap().values().next().unwrap()));
         }
         events
@@ -59,7 +72,12 @@ impl Webhook {
 }
 
 fn client(binding: Binding) -> Client {
-    let settings = HttpPushSenderConfig { validate_urls: false, ..Default::default() };
+    guarded_client(binding, false)
+}
+
+fn guarded_client(binding: Binding, validate_urls: bool) -> Client {
+    let settings =
+        HttpPushSenderConfig { validate_urls, fail_on_error: true, ..Default::default() };
     let sender = HttpPushSender::new(Some(settings));
     let server =
         Server::new(herald::CARD).push_notifications(InMemoryPushConfigStore::new(), sender);
@@ -112,4 +130,49 @@ async fn settings_in_a_message_are_its_tasks_for_every_turn() {
 async fn settings_that_cannot_be_kept_refuse_their_message() {
     let sent = pushing(text("", "1"), json!({"url": ""}));
     assert_eq!(code(client(Binding::Rpc).send(sent).await), INVALID_PARAMS);
+}
+
+#[tokio::test]
+async fn a_refused_url_fails_neither_the_task_nor_its_cancel() {
+    let (client, mut hook) = (guarded_client(Binding::Rpc, true), Webhook::start().await);
+    let send = |words| client.send(pushing(text("", words), json!({"url": hook.url})));
+    assert_eq!(said(&send("2").await.unwrap()), "01end");
+    let waiting = send("").await.unwrap();
+    assert_eq!(state(&client.call("CancelTask", id_of(&waiting)).await.unwrap()), "canceled");
+    client.service.shutdown(std::time::Duration::ZERO).await;
+    assert!(hook.received.try_recv().is_err());
+}
+
+#[tokio::test]
+async fn an_update_that_fails_is_tried_again_before_the_next() {
+    let mut hook = Webhook::start().await;
+    hook.fails_once.store(true, Ordering::Relaxed);
+    client(Binding::Rpc).send(pushing(text("", "1"), json!({"url": hook.url}))).await.unwrap();
+    assert_eq!(hook.until("completed").await, ["working", "at 0", "0", "end", "completed"]);
+}
+
+#[tokio::test]
+async fn a_webhook_that_never_answers_holds_up_neither_the_task_nor_another_webhook() {
+    let silent = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/", silent.local_addr().unwrap());
+    let (client, mut hook) = (client(Binding::Rpc), Webhook::start().await);
+    let task = client.send(pushing(text("", ""), json!({"url": url}))).await.unwrap();
+    let (first_try, _) = silent.accept().await.unwrap();
+    let answer = pushing(continuing(&task, "2"), json!({"url": hook.url}));
+    assert_eq!(said(&client.send(answer).await.unwrap()), "01end");
+    assert_eq!(hook.until("completed").await.len(), 7);
+    // The sender has not given up on it, so nothing above can have waited for that.
+    while first_try.try_read(&mut [0; 4096]).is_ok_and(|read| read > 0) {}
+    assert_eq!(first_try.try_read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+#[tokio::test]
+async fn a_webhook_that_is_far_behind_still_gets_the_end() {
+    let mut hook = Webhook::start().await;
+    hook.fails_once.store(true, Ordering::Relaxed);
+    client(Binding::Rpc).send(pushing(text("", "1500"), json!({"url": hook.url}))).await.unwrap();
+    let events = hook.until("completed").await;
+    assert!(
+        events.len() < 3000 && events.ends_with(&["1499", "end", "completed"].map(String::from))
+    );
 }

@@ -103,7 +103,7 @@ fn operations(task: &Value) -> Vec<(&'static str, Value, bool)> {
         ("GetExtendedAgentCard", json!({}), false),
         ("GetTask", id_of(task), true),
         ("SubscribeToTask", id_of(task), true),
-        ("SendMessage", referring, true),
+        ("SendMessage", referring, false),
         ("CreateTaskPushNotificationConfig", new_config, true),
         ("GetTaskPushNotificationConfig", config.clone(), true),
         ("ListTaskPushNotificationConfigs", json!({"taskId": task["id"]}), true),
@@ -141,7 +141,8 @@ async fn hold_to_the_table(card: Card, needed: &[&str], unneeded: &str, binding:
         for (method, params, _) in &operations {
             let mut answer = client.open(method, params.clone()).await;
             assert_eq!(answer.status, status, "{needed:?} {binding:?} {method}");
-            assert_eq!(answer.headers.contains_key("WWW-Authenticate"), status == 401);
+            let is_bearer = ["bearer", "oauth", "oidc"].contains(&needed[0]);
+            assert_eq!(answer.headers.contains_key("WWW-Authenticate"), status == 401 || is_bearer);
             assert!(!answer.next().await.unwrap().unwrap_err().1.contains(".ann"));
         }
     }
@@ -164,7 +165,10 @@ async fn hold_to_the_table(card: Card, needed: &[&str], unneeded: &str, binding:
             assert_eq!(outcome, Err((TASK_NOT_FOUND, message.replace(ids[1], ids[0]))), "{method}");
             assert_eq!(code, TASK_NOT_FOUND);
         } else {
-            assert!(!outcome.unwrap().to_string().contains(ids[0]), "{method}");
+            // A reference is only repeated, as one to an unknown task is.
+            let mut result = outcome.unwrap();
+            result.pointer_mut("/history/0/referenceTaskIds").map(Value::take);
+            assert!(!result.to_string().contains(ids[0]), "{method}");
         }
     }
     for (method, params, _) in operations {
@@ -198,6 +202,21 @@ async fn the_challenge_names_the_schemes_that_would_do() {
     assert_eq!(message, "this needs credentials for `oauth` and `header`");
     let challenges = Vec::from_iter(answer.headers.get_all("WWW-Authenticate"));
     assert_eq!(challenges, [r#"ApiKey realm="header""#, r#"Bearer realm="oauth""#]);
+}
+
+#[tokio::test]
+async fn a_bearer_challenge_says_what_is_wrong_with_the_token() {
+    let (_, ann) = start(Binding::Rpc);
+    let challenges = async |client: Client| {
+        let headers = client.open("SendMessage", text("open", "")).await.headers;
+        Vec::from_iter(headers.get_all("WWW-Authenticate").into_iter().cloned())
+    };
+    let (key, staff) = (r#"ApiKey realm="key""#, r#"Bearer realm="staff""#);
+    let invalid = format!(r#"{staff}, error="invalid_token""#);
+    assert_eq!(challenges(ann.with("Authorization", "Bearer guess")).await, [key, &invalid]);
+    assert_eq!(challenges(ann.with("X-Key", "guess")).await, [key, staff]);
+    let lacking = format!(r#"{staff}, error="insufficient_scope", scope="open""#);
+    assert_eq!(challenges(ann.with("Authorization", "Bearer secret-sam")).await, [&lacking]);
 }
 
 #[tokio::test]

@@ -16,7 +16,7 @@ use crate::building::card;
 use crate::client::*;
 
 #[derive(Clone, Default)]
-struct Database(Arc<Tables>);
+pub struct Database(Arc<Tables>);
 
 #[derive(Default)]
 struct Tables {
@@ -25,6 +25,8 @@ struct Tables {
     /// The operation with this number, counted from now, fails. 0 for none.
     fails_in: AtomicUsize,
     panics: bool,
+    /// So many of the next updates fail.
+    failing_updates: AtomicUsize,
 }
 
 impl Database {
@@ -37,7 +39,7 @@ impl Database {
         Ok(&self.0.tasks)
     }
 
-    fn replica(&self) -> Client {
+    pub fn replica(&self) -> Client {
         ann(&desk().1.task_store(self.clone()).build().unwrap(), Binding::Rpc)
     }
 }
@@ -49,6 +51,11 @@ impl TaskStore for Database {
     }
 
     async fn update(&self, task: Task) -> Result<u64, A2AError> {
+        let count_down = |count: usize| count.checked_sub(1);
+        let failing = &self.0.failing_updates;
+        if failing.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down).is_ok() {
+            return Err(A2AError::internal("the disk is full"));
+        }
         self.tasks()?.update(serde_json::from_value(json!(task)).unwrap()).await
     }
 
@@ -178,12 +185,13 @@ async fn a_store_that_fails_at_any_step_leaks_nothing_and_strands_no_task() {
         for step in 1..=5 {
             database.0.fails_in.store(step, Ordering::Relaxed);
             match client.send(text("echo", "hi")).await {
-                Ok(task) => assert_eq!(state(&task), "failed", "{step}"),
+                Ok(task) => assert_eq!(said(&task), "hi", "{step}"),
                 Err((_, message)) => assert_eq!(message, "Internal error"),
             }
         }
+        database.0.fails_in.store(0, Ordering::Relaxed);
         let tasks = client.list().await;
-        assert!(tasks.iter().all(|task| ["failed", "canceled"].contains(&&*state(task))));
+        assert!(tasks.iter().all(|task| state(task) == "completed"));
         assert!(!json!(tasks).to_string().contains("hunter2"));
         for method in ["GetTask", "ListTasks", "CancelTask", "SubscribeToTask"] {
             database.0.fails_in.store(1, Ordering::Relaxed);
@@ -191,6 +199,35 @@ async fn a_store_that_fails_at_any_step_leaks_nothing_and_strands_no_task() {
             assert_eq!(client.call(method, params).await, Err((INTERNAL, "Internal error".into())));
         }
         assert_eq!(said(&client.ask("echo", "again").await), "again");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_end_of_a_turn_is_written_again_until_the_store_takes_it() {
+    let database = Database::default();
+    let client = database.replica();
+    database.0.failing_updates.store(2, Ordering::Relaxed);
+    assert_eq!(said(&client.ask("echo", "kept").await), "kept");
+
+    database.0.failing_updates.store(usize::MAX, Ordering::Relaxed);
+    assert_eq!(code(client.send(text("echo", "lost")).await), INTERNAL);
+    tokio::time::sleep(Duration::from_secs(600)).await;
+    database.0.failing_updates.store(0, Ordering::Relaxed);
+    tokio::time::sleep(Duration::from_secs(10)).await;
+    assert_eq!(Vec::from_iter(client.list().await.iter().map(state)), ["failed", "completed"]);
+}
+
+#[tokio::test]
+async fn a_page_of_large_tasks_ends_early_and_the_next_goes_on() {
+    for client in [start(Binding::Rpc).1, Database::default().replica()] {
+        for _ in 0..5 {
+            client.ask("chat", &"x".repeat(1 << 20)).await;
+        }
+        let first = client.call("ListTasks", json!({"historyLength": 0})).await.unwrap();
+        let next = json!({"historyLength": 0, "pageToken": first["nextPageToken"]});
+        let next = client.call("ListTasks", next).await.unwrap();
+        assert_eq!([&first, &next].map(|page| page["tasks"].as_array().unwrap().len()), [3, 2]);
+        assert_eq!((&next["totalSize"], &next["nextPageToken"]), (&json!(5), &json!("")));
     }
 }
 

@@ -13,7 +13,8 @@ use crate::client::*;
 
 fn counted(up_to: usize) -> Vec<String> {
     let numbers = (0..up_to).map(|number| format!("{number} "));
-    ["working".into()].into_iter().chain(numbers).chain(["completed".into()]).collect()
+    // The empty piece says that it is the last.
+    ["working".into()].into_iter().chain(numbers).chain(["".into(), "completed".into()]).collect()
 }
 
 #[tokio::test]
@@ -60,6 +61,50 @@ async fn a_reader_that_stalls_is_cut_off_and_the_others_go_on() {
     assert_eq!(stalled.rest().await, [INTERNAL.to_string()]);
 }
 
+/// A full socket takes nothing for a long time, however steadily its far end is read.
+#[tokio::test(start_paused = true)]
+async fn a_reader_behind_a_buffer_is_left_behind_and_misses_no_text() {
+    for (up_to, is_each_told) in [(2000, true), (60_000, false)] {
+        let (desk, client) = start(Binding::Rpc);
+        desk.go.add_permits(1);
+        let mut stream =
+            client.open("SendStreamingMessage", text("count", &up_to.to_string())).await;
+        let mut events = Vec::new();
+        while let Some(event) = stream.next().await {
+            events.push(event.unwrap());
+            if events.len() == 100 {
+                tokio::time::sleep(Duration::from_secs(300)).await;
+                assert_eq!(desk.runs(), up_to);
+            }
+        }
+        assert_eq!(Vec::from_iter(events.iter().map(brief)) == counted(up_to), is_each_told);
+        let pieces = events.iter().filter_map(|it| it["artifact"]["parts"][0]["text"].as_str());
+        assert_eq!(String::from_iter(pieces), said(&client.get(&events[0]).await.unwrap()));
+        assert_eq!(state(events.last().unwrap()), "completed");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_is_one_part_whose_last_piece_says_so_however_the_turn_ends() {
+    let (desk, client) = start(Binding::Rpc);
+    desk.go.add_permits(2);
+    let whole = client.ask("count", "20000").await;
+    assert_eq!(whole["artifacts"][0]["parts"].as_array().unwrap().len(), 1);
+
+    let mut stream = client.open("SendStreamingMessage", text("count", "1000")).await;
+    let task = stream.next().await.unwrap().unwrap();
+    assert_eq!(brief(&stream.next().await.unwrap().unwrap()), "0 ");
+    client.call("CancelTask", id_of(&task)).await.unwrap();
+    let mut events = Vec::new();
+    while let Some(event) = stream.next().await {
+        events.push(event.unwrap());
+    }
+    let [earlier @ .., last_piece, end] = &events[..] else { panic!("{events:?}") };
+    assert!(earlier.iter().all(|event| event["lastChunk"] != true));
+    assert_eq!((&last_piece["lastChunk"], brief(last_piece)), (&json!(true), String::new()));
+    assert_eq!(state(end), "canceled");
+}
+
 #[tokio::test]
 async fn a_task_outlives_its_stream() {
     for binding in BINDINGS {
@@ -76,9 +121,10 @@ async fn a_task_outlives_its_stream() {
 
 #[tokio::test]
 async fn a_task_that_nobody_watched_at_first_can_be_followed_to_its_end() {
-    for (skill, expected) in
-        [("block", ["working", "went", "completed"]), ("count", ["working", "0 ", "completed"])]
-    {
+    for (skill, expected) in [
+        ("block", ["working", "went", "completed"].map(String::from).into()),
+        ("count", counted(1)),
+    ] {
         let (desk, client) = start(Binding::Rpc);
         let task = client.send(at_once(text(skill, "1"))).await.unwrap();
         assert_eq!(client.get(&task).await.unwrap()["history"], task["history"]);

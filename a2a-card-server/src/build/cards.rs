@@ -1,10 +1,17 @@
-//! The cards of one deployment.
+//! The cards of one deployment, and where they and their interfaces are served.
+
+use std::fmt::Display;
 
 use a2a_card_core::Card;
 use a2a_card_core::model::AgentCard;
+use a2a_card_core::rules::catalog::REPEATED_PATH;
+use a2a_card_core::rules::values::major_minor;
 use a2a_card_core::sign::SigningKey;
 
+use crate::LOG;
 use crate::error::BuildError;
+use crate::http::paths::Paths;
+use crate::http::v0_3;
 
 #[derive(Default)]
 pub struct Deployment {
@@ -17,12 +24,29 @@ pub struct Cards {
     pub public: AgentCard,
     /// The public card again, if no skill is extended.
     pub extended: AgentCard,
+    pub paths: Paths,
+    pub older: Option<v0_3::Cards>,
 }
 
 impl Deployment {
     pub fn cards(&self, card: Card) -> Result<Cards, BuildError> {
         let extended = card.extended_model().unwrap_or_else(|| card.model());
-        Ok(Cards { public: self.deploy(card.model())?, extended: self.deploy(extended)? })
+        let public = self.deploy(card.model())?;
+        public.check().iter().filter(|finding| finding.rule == REPEATED_PATH.id).for_each(warn);
+        let extended = self.deploy(extended)?;
+        let lay_out = |is_0_3| {
+            let paths = Paths::new(&public, self.base_url.as_deref(), is_0_3)?;
+            let older = paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended));
+            Ok::<_, BuildError>((paths, older.transpose()?))
+        };
+        // An interface that says `0.3.0` has never kept a server from being built.
+        let (paths, older) =
+            lay_out(|version| major_minor(version) == Some("0.3")).or_else(|why| {
+                let without = lay_out(|version| version == "0.3").map_err(|_| why.clone())?;
+                warn(format_args!("the 0.3 interface is not served: {why}"));
+                Ok::<_, BuildError>(without)
+            })?;
+        Ok(Cards { public, extended, paths, older })
     }
 
     fn deploy(&self, card: AgentCard) -> Result<AgentCard, BuildError> {
@@ -36,5 +60,14 @@ impl Deployment {
             card.sign(key).map_err(|error| BuildError::new(error, "sign with fewer keys"))?;
         }
         Ok(card)
+    }
+}
+
+/// A program that keeps no log is told all the same, as its agent would never be called.
+fn warn(problem: impl Display) {
+    if tracing::enabled!(target: LOG, tracing::Level::WARN) {
+        tracing::warn!(target: LOG, "{problem}");
+    } else {
+        eprintln!("warning: {problem}");
     }
 }

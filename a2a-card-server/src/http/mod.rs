@@ -3,5 +3,6 @@
 pub mod gate;
 pub mod paths;
 pub mod response;
+mod serve;
 pub mod service;
 pub mod v0_3;

@@ -2,16 +2,19 @@
 
 use std::error::Error;
 
+use a2a_card_core::media_type::MediaType;
 use bytes::Bytes;
-use http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use http::{HeaderValue, Response};
+use http::header::{ACCEPT, ALLOW, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use http::{HeaderMap, HeaderValue, Response};
 use http_body_util::combinators::UnsyncBoxBody;
 use http_body_util::{BodyExt as _, Full};
 use serde_json::{Value, json};
 
-use crate::rejection::{Kind, Rejection};
+use crate::refusal::{Kind, Refusal};
 
 pub type Body = UnsyncBoxBody<Bytes, Box<dyn Error + Send + Sync>>;
+
+pub const EVENT_STREAM: &str = "text/event-stream";
 
 /// How a binding wraps a result or an error.
 pub enum Envelope {
@@ -33,7 +36,8 @@ impl Envelope {
         response
     }
 
-    pub fn rejection(&self, Rejection { kind, message, challenges }: Rejection) -> Response<Body> {
+    pub fn refusal(&self, Refusal { kind, message, challenges }: Refusal) -> Response<Body> {
+        kind.log();
         let (status, name, code) = kind.codes();
         let body = match self {
             Self::JsonRpc(id) => {
@@ -49,7 +53,7 @@ impl Envelope {
         headers.extend(challenges.into_iter().map(|challenge| (WWW_AUTHENTICATE, challenge)));
         headers.extend(match kind {
             Kind::NotPost => Some((ALLOW, HeaderValue::from_static("POST"))),
-            Kind::Full => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
+            Kind::Unavailable | Kind::TooMany => Some((RETRY_AFTER, HeaderValue::from_static("1"))),
             _ => None,
         });
         response
@@ -60,7 +64,23 @@ pub fn whole(body: Full<Bytes>) -> Body {
     body.map_err(|never| match never {}).boxed_unsync()
 }
 
-pub fn json_response(json: String) -> Response<Body> {
+/// Most clients of a streaming method read nothing but events, not even an error.
+pub fn rpc_error(reply: &Value, is_streaming: bool, request: &HeaderMap) -> Response<Body> {
+    let lists = request.get_all(ACCEPT).into_iter().flat_map(HeaderValue::to_str);
+    let accepted: Vec<_> = lists.flat_map(|list| list.split(',')).collect();
+    if is_streaming
+        && (accepted.is_empty() || MediaType::read(EVENT_STREAM).is_covered_by(&accepted))
+    {
+        return typed(event(reply), EVENT_STREAM);
+    }
+    json_response(reply.to_string())
+}
+
+pub fn event(reply: &Value) -> String {
+    format!("data: {reply}\n\n")
+}
+
+fn json_response(json: String) -> Response<Body> {
     typed(json, "application/json")
 }
 

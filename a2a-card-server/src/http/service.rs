@@ -13,14 +13,17 @@ use futures_util::future::BoxFuture;
 use http::header::CONNECTION;
 use http::request::Parts;
 use http::{HeaderValue, Method, Request, Response, Version};
+use http_body_util::BodyExt as _;
 use serde_json::Value;
 
-use super::gate::Gate;
+use super::gate::{Admitted, Gate};
 use super::paths::{Paths, Place};
-use super::response::{Body, Envelope, whole};
+use super::response::{Body, Envelope, rpc_error, whole};
 use super::v0_3::{self, Exchange};
-use crate::rejection::{Kind, Rejection};
-use crate::wire::Instead;
+use crate::LOG;
+use crate::refusal::{Kind, Refusal};
+use crate::tasks::Engine;
+use crate::wire::{Binding, Bindings, Instead};
 
 /// A tower service that serves a card and its interfaces. It needs a Tokio runtime, and each
 /// request's whole path: mount it as a router's fallback, not under a prefix.
@@ -33,6 +36,8 @@ pub struct Site {
     pub extended_card: String,
     pub cards_0_3: Option<v0_3::Cards>,
     pub gate: Gate,
+    pub bindings: Bindings,
+    pub engine: Arc<Engine>,
 }
 
 impl Site {
@@ -49,13 +54,13 @@ impl Site {
             (Some(place), _) => place,
             (None, _) => {
                 let message = "nothing is here; the agent's card names its interfaces";
-                return Envelope::Rest.rejection(Rejection::new(Kind::NoSuchPath, message));
+                return Envelope::Rest.refusal(Refusal::new(Kind::NoSuchPath, message));
             }
         };
         let answer = AssertUnwindSafe(self.operate(place, &head, body)).catch_unwind().await;
         answer.unwrap_or_else(|_| {
-            tracing::error!("`authenticate`, `route` or a `Deserialize` panicked");
-            unread(place, &head, Rejection::internal())
+            tracing::error!(target: LOG, "a hook or a `Deserialize` panicked");
+            unread(place, &head, Refusal::internal())
         })
     }
 
@@ -63,23 +68,35 @@ impl Site {
     where
         B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
     {
-        let mut admitted = match self.gate.admit(place, head, body).await {
+        let admitted = match self.gate.admit(place, head, body).await {
             Ok(admitted) => admitted,
-            Err(rejection) => return unread(place, head, rejection),
+            Err(refusal) => return unread(place, head, refusal),
         };
+        let Admitted { identity, mut request } = admitted;
         let cards_0_3 = self.cards_0_3.as_ref().filter(|_| place == Place::JsonRpc03);
         let mut exchange = cards_0_3.map(|_| Exchange::default());
-        if let Some(exchange) = &mut exchange
-            && let Err(refusal) = exchange.translate(&head.headers, &mut admitted.request)
-        {
-            return exchange.refuse(refusal);
-        }
-        let body = admitted.request.body().clone();
-        match (self.gate.serve(admitted).await, exchange) {
-            (Ok(response), None) => response,
-            (Ok(response), Some(exchange)) => exchange.answer(response).await,
-            (Err(Instead::Rejection(rejection)), _) => envelope(place, &body).rejection(rejection),
-            (Err(Instead::ExtendedCard), _) => {
+        let translated = exchange.as_mut().map(|it| it.translate(&head.headers, &mut request));
+        let body = request.body().clone();
+        let binding = match place {
+            Place::Rest(_) => Binding::Rest,
+            Place::JsonRpc03 => Binding::JsonRpc03,
+            _ => Binding::JsonRpc,
+        };
+        let served = match translated {
+            Some(Err(instead)) => Err(instead),
+            _ => self.bindings.serve(binding, identity, request).await,
+        };
+        match served.map(|response| response.map(|body| body.map_err(Into::into).boxed_unsync())) {
+            Ok(response) => match exchange {
+                Some(exchange) => exchange.answer(response).await,
+                None => response,
+            },
+            Err(Instead::Refusal(refusal)) => envelope(place, &body).refusal(refusal),
+            Err(Instead::RpcError { mut reply, is_streaming }) => {
+                exchange.iter().for_each(|exchange| exchange.downward(&mut reply));
+                rpc_error(&reply, is_streaming, &head.headers)
+            }
+            Err(Instead::ExtendedCard) => {
                 let card = cards_0_3.map_or(&self.extended_card, |cards| &cards.extended);
                 envelope(place, &body).extended_card(card)
             }
@@ -88,8 +105,8 @@ impl Site {
 }
 
 /// A connection cannot be used again with part of a body left on it, so the client is told.
-fn unread(place: Place, head: &Parts, rejection: Rejection) -> Response<Body> {
-    let mut response = envelope(place, b"").rejection(rejection);
+fn unread(place: Place, head: &Parts, refusal: Refusal) -> Response<Body> {
+    let mut response = envelope(place, b"").refusal(refusal);
     if head.version == Version::HTTP_11 && head.method == Method::POST {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }

@@ -14,7 +14,7 @@ use super::owner::Owner;
 use super::requirements::{Proof, Requirements, Verdict};
 use super::schemes::{Place, Presented, Scheme};
 use crate::error::BuildError;
-use crate::rejection::{Kind, Rejection};
+use crate::refusal::{Kind, Refusal};
 
 pub type Authenticate = Box<dyn Fn(Credential) -> BoxFuture<'static, Option<Caller>> + Send + Sync>;
 
@@ -86,7 +86,7 @@ impl Guard {
         }
     }
 
-    pub async fn admit(&self, request: &Arc<Parts>) -> Result<Identity, Rejection> {
+    pub async fn admit(&self, request: &Arc<Parts>) -> Result<Identity, Refusal> {
         let proofs = self.prove(request).await?;
         let caller = self.enforce(&self.requirements, &proofs)?;
         let caller = caller.or(proofs.first().map(|(_, caller)| caller)).cloned();
@@ -99,11 +99,11 @@ impl Guard {
         &self,
         identity: &Identity,
         requirements: &Requirements,
-    ) -> Result<Option<Caller>, Rejection> {
+    ) -> Result<Option<Caller>, Refusal> {
         Ok(self.enforce(requirements, &identity.proofs)?.or(identity.caller()).cloned())
     }
 
-    pub fn require_anyone(&self, identity: &Identity) -> Result<(), Rejection> {
+    pub fn require_anyone(&self, identity: &Identity) -> Result<(), Refusal> {
         match identity.is_authenticated() {
             true => Ok(()),
             false => {
@@ -112,7 +112,7 @@ impl Guard {
         }
     }
 
-    async fn prove(&self, request: &Arc<Parts>) -> Result<Vec<Proof>, Rejection> {
+    async fn prove(&self, request: &Arc<Parts>) -> Result<Vec<Proof>, Refusal> {
         let Some(authenticate) = &self.authenticate else { return Ok(Vec::new()) };
         let (mut proofs, mut accepted, mut refused) = (Vec::new(), Vec::new(), Vec::new());
         for scheme in &self.schemes {
@@ -135,7 +135,14 @@ impl Guard {
             }
         }
         if refused.iter().any(|place| !accepted.contains(place)) {
-            return Err(self.challenge("a credential was not accepted", |_| true));
+            let challenges = self.schemes.iter().map(|scheme| {
+                let is_refused = refused.contains(&&scheme.place)
+                    && !accepted.contains(&&scheme.place)
+                    && !matches!(scheme.read(request), Presented::Nothing);
+                scheme.challenge(if is_refused { &[("error", "invalid_token")] } else { &[] })
+            });
+            let refusal = Refusal::new(Kind::Unauthenticated, "a credential was not accepted");
+            return Err(Refusal { challenges: challenges.collect(), ..refusal });
         }
         Ok(proofs)
     }
@@ -144,13 +151,20 @@ impl Guard {
         &self,
         requirements: &'a Requirements,
         proofs: &'a [Proof],
-    ) -> Result<Option<&'a Caller>, Rejection> {
+    ) -> Result<Option<&'a Caller>, Refusal> {
         match requirements.judge(proofs) {
             Verdict::Met(caller) => Ok(caller),
-            Verdict::LacksScope(scope) => Err(Rejection::new(
-                Kind::Forbidden,
-                format!("this needs the scope {}", quoted(scope)),
-            )),
+            Verdict::LacksScope(need, scope) => {
+                let scopes = need.scopes.join(" ");
+                let parameters = [("error", "insufficient_scope"), ("scope", &scopes)];
+                let own =
+                    self.schemes.iter().filter(|it| *it.name == need.scheme && it.is_bearer());
+                Err(Refusal {
+                    kind: Kind::Forbidden,
+                    message: format!("this needs the scope {}", quoted(scope)),
+                    challenges: own.map(|scheme| scheme.challenge(&parameters)).collect(),
+                })
+            }
             Verdict::LacksCredential => {
                 let message = format!("this needs credentials for {requirements}");
                 Err(self.challenge(&message, |name| requirements.schemes().any(|it| it == name)))
@@ -158,10 +172,10 @@ impl Guard {
         }
     }
 
-    fn challenge(&self, message: &str, is_offered: impl Fn(&str) -> bool) -> Rejection {
+    fn challenge(&self, message: &str, is_offered: impl Fn(&str) -> bool) -> Refusal {
         let offered = self.schemes.iter().filter(|scheme| is_offered(&scheme.name));
-        let challenges = offered.map(|scheme| scheme.challenge.clone()).collect();
-        Rejection { kind: Kind::Unauthenticated, message: message.to_owned(), challenges }
+        let challenges = offered.map(|scheme| scheme.challenge(&[])).collect();
+        Refusal { kind: Kind::Unauthenticated, message: message.to_owned(), challenges }
     }
 }
 

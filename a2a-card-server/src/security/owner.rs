@@ -4,7 +4,7 @@
 pub type Pair = (String, String);
 
 /// Everything that a request proved, in order. Empty for an anonymous request.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Owner(Vec<Pair>);
 
 impl Owner {
@@ -24,11 +24,6 @@ impl Owner {
     /// Whether a request that proved `self` may reach a task of `owner` by its id.
     pub fn reaches(&self, owner: &Self) -> bool {
         owner.0.iter().all(|pair| self.0.contains(pair))
-    }
-
-    /// Whether it sees such a task in a list.
-    pub fn lists(&self, owner: &Self) -> bool {
-        !owner.is_anonymous() && self.reaches(owner)
     }
 }
 

@@ -15,16 +15,17 @@ pub type Proof = (Arc<str>, Caller);
 /// Alternatives, each of schemes that are needed together, in the order written.
 pub struct Requirements(Vec<Vec<Need>>);
 
-struct Need {
-    scheme: String,
-    scopes: Vec<String>,
+pub struct Need {
+    pub scheme: String,
+    pub scopes: Vec<String>,
 }
 
 pub enum Verdict<'a> {
     /// With the caller of the first requirement that is met and names a scheme.
     Met(Option<&'a Caller>),
     LacksCredential,
-    LacksScope(&'a str),
+    /// The first scope that is missing, and the need that it is of.
+    LacksScope(&'a Need, &'a str),
 }
 
 impl Requirements {
@@ -50,7 +51,7 @@ impl Requirements {
         for needs in self.0.iter().filter(|needs| needs.iter().all(|need| proved(need).is_some())) {
             let scope = needs.iter().find_map(|need| {
                 let caller = proved(need)?;
-                need.scopes.iter().find(|scope| !caller.has_scope(scope))
+                Some((need, need.scopes.iter().find(|scope| !caller.has_scope(scope))?))
             });
             match (scope, needs.first()) {
                 (None, Some(first)) => return Verdict::Met(proved(first)),
@@ -60,7 +61,7 @@ impl Requirements {
         if self.0.is_empty() || self.0.iter().any(Vec::is_empty) {
             return Verdict::Met(None);
         }
-        lacking.map_or(Verdict::LacksCredential, |scope| Verdict::LacksScope(scope))
+        lacking.map_or(Verdict::LacksCredential, |(need, scope)| Verdict::LacksScope(need, scope))
     }
 }
 

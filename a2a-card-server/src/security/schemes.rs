@@ -15,7 +15,6 @@ pub struct Scheme {
     pub place: Place,
     /// The word that starts its `Authorization` header, such as `Bearer`.
     word: Option<String>,
-    pub challenge: HeaderValue,
 }
 
 /// Schemes that share a place share the credential in it.
@@ -52,9 +51,24 @@ impl Scheme {
             SecurityScheme::MutualTls(_) => (Place::Connection, None),
             _ => return Err("it is of a kind that the server does not know"),
         };
-        let kind = if place == Place::Connection { "MutualTLS" } else { "ApiKey" };
-        let challenge = challenge(word.as_deref().unwrap_or(kind), name);
-        Ok(Self { name: name.into(), place, word, challenge })
+        Ok(Self { name: name.into(), place, word })
+    }
+
+    pub fn is_bearer(&self) -> bool {
+        self.word.as_ref().is_some_and(|word| word.eq_ignore_ascii_case("bearer"))
+    }
+
+    /// For `WWW-Authenticate`. Only a bearer scheme has further `parameters`, from RFC 6750.
+    pub fn challenge(&self, parameters: &[(&str, &str)]) -> HeaderValue {
+        let kind = if self.place == Place::Connection { "MutualTLS" } else { "ApiKey" };
+        let is_plain = |letter: char| matches!(letter, ' '..='~') && !matches!(letter, '"' | '\\');
+        let further = parameters.iter().copied().filter(|_| self.is_bearer());
+        let all = [("realm", &*self.name)].into_iter().chain(further).map(|(name, value)| {
+            format!("{name}=\"{}\"", value.replace(|letter| !is_plain(letter), "_"))
+        });
+        format!("{} {}", self.word.as_deref().unwrap_or(kind), Vec::from_iter(all).join(", "))
+            .try_into()
+            .expect("a token and printable ASCII make a valid header")
     }
 
     pub fn read(&self, request: &Parts) -> Presented {
@@ -110,11 +124,4 @@ fn cookie_value<'a>(cookie: &'a [u8], name: &str) -> Option<&'a [u8]> {
 
 fn token(text: &str) -> Option<HeaderName> {
     text.parse().ok()
-}
-
-fn challenge(word: &str, scheme_name: &str) -> HeaderValue {
-    let is_plain = |letter: char| matches!(letter, ' '..='~') && !matches!(letter, '"' | '\\');
-    let realm = scheme_name.replace(|letter| !is_plain(letter), "_");
-    HeaderValue::try_from(format!("{word} realm=\"{realm}\""))
-        .expect("a token and printable ASCII make a valid header")
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use tokio::sync::mpsc::Sender;
 
 use super::content::{Content, File, Turn};
-use super::reply::Outcome;
 use crate::security::caller::Caller;
 
 /// The context of the message that is being answered. A handler takes it as `&Call`.
@@ -15,14 +14,13 @@ pub struct Call {
     pub(crate) content: Arc<Content>,
     pub(crate) caller: Option<Caller>,
     /// `None` until there is a task.
-    pub(crate) events: Option<Sender<Event>>,
+    pub(crate) says: Option<Sender<Said>>,
 }
 
 /// What a handler has to say, in order.
-pub enum Event {
+pub enum Said {
     Progress(String),
     Append(String),
-    End(Outcome),
 }
 
 impl Call {
@@ -48,7 +46,7 @@ impl Call {
     /// The task's earlier messages, oldest first.
     #[must_use]
     pub fn history(&self) -> &[Turn] {
-        &self.content.history
+        self.content.history()
     }
 
     /// The message's files.
@@ -59,23 +57,23 @@ impl Call {
 
     /// Makes `text` the task's status, and streams it.
     ///
-    /// This waits while a reader is behind. One that takes nothing for ten seconds is cut off
-    /// with an error. In `route`, and after the handler has returned, it does nothing.
+    /// This waits while a reader is behind, unless that takes nothing for ten seconds.
+    /// In `route`, and after the handler has returned, it does nothing.
     pub async fn progress(&self, text: impl Into<String>) {
-        self.send(Event::Progress(text.into())).await;
+        self.send(Said::Progress(text.into())).await;
     }
 
     /// Streams the next piece of the answer. What the handler returns is the last piece.
     ///
     /// It waits as [`progress`](Self::progress) does.
     pub async fn append(&self, text: impl Into<String>) {
-        self.send(Event::Append(text.into())).await;
+        self.send(Said::Append(text.into())).await;
     }
 
-    pub(crate) async fn send(&self, event: Event) {
+    async fn send(&self, said: Said) {
         // Once the task has ended, nobody listens. Yielding lets a busy handler be dropped.
-        if let Some(events) = &self.events
-            && events.send(event).await.is_err()
+        if let Some(says) = &self.says
+            && says.send(said).await.is_err()
         {
             tokio::task::yield_now().await;
         }

@@ -9,8 +9,10 @@ use futures_util::future::BoxFuture;
 use super::call::Call;
 use super::content::Content;
 use super::job::Job;
-use super::offer::{Offer, Refusal};
+use super::offer::Offer;
+use crate::LOG;
 use crate::error::BuildError;
+use crate::refusal::Refusal;
 use crate::security::{Guard, Identity};
 
 pub type Route = Box<dyn Fn(Call) -> BoxFuture<'static, Option<Skill>> + Send + Sync>;
@@ -65,7 +67,7 @@ impl Skills {
             Some(offer) => offer.accept(&self.guard, identity, content),
             None => {
                 let ids: Vec<_> = visible().map(|offer| offer.skill.id()).collect();
-                Err(Refusal::InvalidParams(format!(
+                Err(Refusal::invalid(format!(
                     "{problem}; set `skillId` in a new message's metadata to one of: {}",
                     ids.join(", ")
                 )))
@@ -76,9 +78,9 @@ impl Skills {
     async fn routed(&self, identity: &Identity, content: &Arc<Content>) -> Option<Skill> {
         let route = self.route.as_ref()?;
         let caller = identity.caller().cloned();
-        let skill = route(Call { content: content.clone(), caller, events: None }).await?;
+        let skill = route(Call { content: content.clone(), caller, says: None }).await?;
         if self.offer_of(skill).is_none() {
-            tracing::warn!(skill = skill.id(), "`route` picked a skill that is not on the card");
+            tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
         }
         Some(skill)
     }

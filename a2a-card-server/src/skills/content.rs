@@ -1,11 +1,16 @@
-//! What a message holds, in no SDK's types.
+//! What a message holds, as a handler reads it.
 
 use std::fmt;
 use std::sync::OnceLock;
 
+use a2a::{Message, Part, PartContent, Role, SendMessageRequest};
 use serde_json::Value;
 
+use super::modes::{BYTES, JSON, TEXT};
 use crate::bounds::check_counts;
+use crate::json::Json;
+
+const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
 
 #[derive(Default)]
 pub struct Content {
@@ -16,21 +21,50 @@ pub struct Content {
     pub files: Vec<File>,
     /// The media type of each part.
     pub media_types: Vec<String>,
-    pub history: Vec<Turn>,
+    pub earlier: Vec<Json<Message>>,
     pub context_id: String,
     /// What the metadata gives as the skill's id.
     pub hint: Option<Value>,
     pub readings: Readings,
 }
 
-/// Other readings of the text, made when a parameter first needs them.
+/// Made when they are first needed.
 #[derive(Default)]
 pub struct Readings {
     trimmed: OnceLock<Value>,
     parsed: OnceLock<Option<Value>>,
+    history: OnceLock<Vec<Turn>>,
 }
 
 impl Content {
+    pub fn new(
+        request: &SendMessageRequest,
+        context_id: &str,
+        earlier: Vec<Json<Message>>,
+    ) -> Self {
+        let parts = &request.message.parts;
+        Self {
+            text: text(parts).into(),
+            data: data(parts).cloned(),
+            files: parts.iter().filter_map(file).collect(),
+            media_types: parts.iter().map(media_type).collect(),
+            earlier,
+            context_id: context_id.to_owned(),
+            hint: hint(request).cloned(),
+            readings: Readings::default(),
+        }
+    }
+
+    pub fn history(&self) -> &[Turn] {
+        let turn = |Message { parts, role, .. }| Turn {
+            text: text(&parts).or_else(|| data(&parts).map(Value::to_string)).unwrap_or_default(),
+            is_from_caller: role == Role::User,
+        };
+        self.readings
+            .history
+            .get_or_init(|| self.earlier.iter().map(Json::read).map(turn).collect())
+    }
+
     pub fn text(&self) -> &str {
         self.text.as_str().unwrap_or_default()
     }
@@ -52,6 +86,44 @@ impl Content {
     fn trimmed(&self) -> &str {
         self.text().trim_start_matches('\u{feff}').trim()
     }
+}
+
+/// What the metadata gives as the skill's id: the message's, then the request's.
+pub fn hint(request: &SendMessageRequest) -> Option<&Value> {
+    let metadata = [&request.message.metadata, &request.metadata].into_iter().flatten();
+    metadata
+        .flat_map(|all| HINT_KEYS.iter().filter_map(|key| all.get(*key)))
+        .find(|id| !id.is_null())
+}
+
+fn text(parts: &[Part]) -> Option<String> {
+    let texts: Vec<_> = parts.iter().filter_map(Part::as_text).collect();
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
+fn data(parts: &[Part]) -> Option<&Value> {
+    parts.iter().find_map(|part| match &part.content {
+        PartContent::Data(value) => Some(value),
+        _ => None,
+    })
+}
+
+fn file(part: &Part) -> Option<File> {
+    let (bytes, url) = match &part.content {
+        PartContent::Raw(bytes) => (Some(bytes.clone()), None),
+        PartContent::Url(url) => (None, Some(url.clone())),
+        PartContent::Text(_) | PartContent::Data(_) => return None,
+    };
+    Some(File { name: part.filename.clone(), media_type: part.media_type.clone(), bytes, url })
+}
+
+fn media_type(part: &Part) -> String {
+    let untyped = match part.content {
+        PartContent::Text(_) => TEXT,
+        PartContent::Data(_) => JSON,
+        PartContent::Raw(_) | PartContent::Url(_) => BYTES,
+    };
+    part.media_type.as_deref().filter(|given| !given.is_empty()).unwrap_or(untyped).to_owned()
 }
 
 /// An earlier message of a task.

@@ -6,10 +6,14 @@ pub mod content;
 #[doc(hidden)]
 pub mod dispatch;
 mod job;
-pub mod modes;
+mod modes;
 mod offer;
 pub mod reply;
+mod threads;
 
+pub use call::Said;
 pub use choose::{Route, Skills};
+pub use content::{Content, hint};
 pub use job::Job;
-pub use offer::{Offer, Refusal};
+pub use offer::{Offer, Shared};
+pub use reply::Ending;

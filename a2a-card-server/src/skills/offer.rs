@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use a2a::error_code::CONTENT_TYPE_NOT_SUPPORTED;
 use a2a_card_core::Skill;
 use a2a_card_core::json::Node;
-use a2a_card_core::model::AgentCard;
-use a2a_card_core::model::AgentSkill;
+use a2a_card_core::model::{AgentCard, AgentSkill};
 use a2a_card_core::rules::finding::quoted;
 
 use super::call::Call;
@@ -14,8 +14,9 @@ use super::content::Content;
 use super::dispatch::{Handler, Invocation, States, Unfit};
 use super::job::Job;
 use super::modes::Modes;
+use super::threads::Threads;
 use crate::error::BuildError;
-use crate::rejection::Rejection;
+use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity, Requirements};
 
 pub struct Offer {
@@ -24,14 +25,20 @@ pub struct Offer {
     inputs: Modes,
     outputs: Arc<Modes>,
     handler: Handler,
-    states: Arc<States>,
+    shared: Shared,
 }
 
-/// Why no handler runs.
-pub enum Refusal {
-    Rejected(Rejection),
-    InvalidParams(String),
-    ContentType(String),
+/// What all of a server's handlers share.
+#[derive(Clone, Default)]
+pub struct Shared {
+    states: Arc<States>,
+    threads: Arc<Threads>,
+}
+
+impl Shared {
+    pub fn new(states: States) -> Self {
+        Self { states: Arc::new(states), ..Self::default() }
+    }
 }
 
 impl Offer {
@@ -40,7 +47,7 @@ impl Offer {
         (skill, model, json): (Skill, &AgentSkill, &Node),
         card: &AgentCard,
         guard: &Guard,
-        states: Arc<States>,
+        shared: Shared,
     ) -> Result<Self, BuildError> {
         let name = format!("the skill {}", quoted(skill.id()));
         let handler = skill.__handler().and_then(<dyn Any>::downcast_ref).ok_or_else(|| {
@@ -53,7 +60,7 @@ impl Offer {
             inputs: Modes::of(&model.input_modes, &card.default_input_modes),
             outputs: Arc::new(Modes::of(&model.output_modes, &card.default_output_modes)),
             handler: *handler,
-            states,
+            shared,
         };
         guard.can_check(&name, &offer.requirements)?;
         if skill.__is_extended() {
@@ -91,12 +98,12 @@ impl Offer {
         identity: &Identity,
         content: Arc<Content>,
     ) -> Result<Job, Refusal> {
-        let caller = guard.permit(identity, &self.requirements).map_err(Refusal::Rejected)?;
+        let caller = guard.permit(identity, &self.requirements)?;
         let skill_id = self.skill.id();
         if let Some(other) = content.media_types.iter().find(|sent| !self.inputs.include(sent)) {
             let (id, modes) = (quoted(skill_id), self.inputs.0.join(", "));
             let message = format!("the skill {id} takes {modes}, not {}", quoted(other));
-            return Err(Refusal::ContentType(message));
+            return Err(Refusal::new(Kind::Protocol(CONTENT_TYPE_NOT_SUPPORTED), message));
         }
         if let Err(Unfit::Input(mismatch)) = self.try_on(content.clone()) {
             let example = self.skill.examples().first();
@@ -104,18 +111,21 @@ impl Offer {
                 example.map(|text| format!("; an example is: {text}")).unwrap_or_default();
             let id = quoted(skill_id);
             let message = format!("the skill {id} cannot read this: {}{example}", mismatch.0);
-            return Err(Refusal::InvalidParams(message));
+            return Err(Refusal::invalid(message));
         }
-        let (outputs, states) = (self.outputs.clone(), self.states.clone());
-        let call = Call { content, caller, events: None };
-        Ok(Job { skill_id, handler: self.handler, outputs, states, call })
+        let (outputs, Shared { states, threads }) = (self.outputs.clone(), self.shared.clone());
+        if let Handler::Blocking(_) = self.handler {
+            threads.check()?;
+        }
+        let call = Call { content, caller, says: None };
+        Ok(Job { skill_id, handler: self.handler, outputs, states, threads, call })
     }
 
     /// Takes the handler's arguments, and does not run it. They borrow from the content, so the
     /// task that runs it takes them again.
     fn try_on(&self, content: Arc<Content>) -> Result<(), Unfit> {
-        let call = Call { content, caller: None, events: None };
-        let trial = Invocation { call, states: self.states.clone(), is_trial: true };
+        let call = Call { content, caller: None, says: None };
+        let trial = Invocation { call, states: self.shared.states.clone(), is_trial: true };
         match self.handler {
             Handler::Blocking(run) => run(&trial).map(drop),
             Handler::Async(start) => start(&trial).map(drop),

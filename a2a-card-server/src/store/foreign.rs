@@ -1,57 +1,164 @@
-//! A store of the user's, whose failures callers must not read.
+//! A user's `TaskStore`. It writes whole tasks, compares no version, and lists by no owner.
 
-use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex};
 
-use a2a::{A2AError, TaskPushNotificationConfig as Config, error_code};
-use a2a_server::PushConfigStore;
+use a2a::error_code::{TASK_NOT_CANCELABLE, TASK_NOT_FOUND};
+use a2a::{A2AError, ListTasksRequest, TaskState};
+use a2a_server::TaskStore;
+use a2a_server::pagination::MAX_PAGE_SIZE;
 use async_trait::async_trait;
-use futures_util::FutureExt as _;
+use chrono::{DateTime, Utc};
 
-use crate::wire::visit::internal;
+use super::contract::{Fault, Store, shielded};
+use super::page::{Page, Query, Whose};
+use super::stamp;
+use crate::locked;
+use crate::record::{End, Event, MessageKey, Record};
+use crate::security::Owner;
 
-/// A store's error may name its database, so it goes to the log, unless its code is `expected`.
-/// A panic is such an error too, or it would strand the task.
-pub async fn shielded<T>(
-    expected: &[i32],
-    operation: impl Future<Output = Result<T, A2AError>>,
-) -> Result<T, A2AError> {
-    match AssertUnwindSafe(operation).catch_unwind().await {
-        Ok(Err(error)) if !expected.contains(&error.code) => {
-            tracing::error!(error = ?error.message, "a store failed");
-            Err(internal())
+/// It cannot be searched for a message, so this process remembers its latest.
+const MOST_REMEMBERED: usize = 100_000;
+
+pub struct Foreign {
+    store: Box<dyn TaskStore>,
+    /// The task of each message, and the messages in order.
+    taken: Mutex<(HashMap<MessageKey, String>, VecDeque<MessageKey>)>,
+}
+
+impl Foreign {
+    pub fn new(store: impl TaskStore) -> Self {
+        Self { store: Box::new(store), taken: Mutex::default() }
+    }
+
+    async fn create(&self, next: &Record) -> Result<(), Fault> {
+        let created = shielded(&[], self.store.create(stamp::write(next))).await;
+        if created.is_err() {
+            // It may be there all the same, and nobody would ever end it.
+            let _ = self.cancel(&next.origin.id).await;
         }
-        Ok(result) => result,
-        Err(_) => {
-            tracing::error!("a store panicked");
-            Err(internal())
+        created.map(drop).map_err(fault)
+    }
+
+    async fn cancel(&self, id: &str) -> Result<(), Fault> {
+        let expected = [TASK_NOT_FOUND, TASK_NOT_CANCELABLE];
+        shielded(&expected, self.store.begin_cancel(id)).await.map(drop).map_err(fault)
+    }
+
+    async fn update(&self, known: &Record, next: &Record) -> Result<(), Fault> {
+        if shielded(&[], self.store.update(stamp::write(next))).await.is_ok() {
+            return Ok(());
+        }
+        // Its error does not say whether the task had ended, or was written after all.
+        match self.get(&known.origin.id).await?.ok_or(Fault::Gone)? {
+            stored if stored.stage() <= known.stage() => Err(Fault::Failed),
+            stored if stored.status == next.status && stored.history == next.history => Ok(()),
+            _ => Err(Fault::Stale),
+        }
+    }
+
+    fn remember(&self, key: MessageKey, id: &str) {
+        let (tasks, order) = &mut *locked(&self.taken);
+        if tasks.insert(key, id.to_owned()).is_none() {
+            order.push_back(key);
+        }
+        if order.len() > MOST_REMEMBERED {
+            order.pop_front().and_then(|oldest| tasks.remove(&oldest));
+        }
+    }
+
+    /// Reads every page, and gives when each task that matches last changed. They are kept by id,
+    /// as pages may shift while they are read.
+    async fn scan(&self, query: &Query<'_>) -> Result<HashMap<String, DateTime<Utc>>, Fault> {
+        let mut request = ListTasksRequest {
+            context_id: query.context_id.map(String::from),
+            status: query.state.clone(),
+            status_timestamp_after: query.changed_since,
+            page_size: MAX_PAGE_SIZE.try_into().ok(),
+            page_token: None,
+            history_length: Some(0),
+            include_artifacts: Some(false),
+            tenant: None,
+        };
+        let is_own = |owner: Owner| match query.whose {
+            Whose::Within(proved) => !owner.is_anonymous() && proved.reaches(&owner),
+            Whose::Exactly(own) => *own == owner,
+        };
+        let mut found = HashMap::new();
+        loop {
+            let page = shielded(&[], self.store.list(&request)).await.map_err(fault)?;
+            for task in page.tasks {
+                let at = task.status.timestamp.unwrap_or_default();
+                if stamp::owner(&task).is_some_and(is_own)
+                    && query.matches(&task.context_id, &task.status.state, at)
+                {
+                    found.insert(task.id, at);
+                }
+            }
+            let token = Some(page.next_page_token).filter(|token| !token.is_empty());
+            if token.is_none() || token == request.page_token {
+                return Ok(found);
+            }
+            request.page_token = token;
         }
     }
 }
 
-/// The user's store of push settings.
-#[derive(Clone)]
-pub struct Foreign(pub Arc<dyn PushConfigStore>);
+fn fault(error: A2AError) -> Fault {
+    match error.code {
+        TASK_NOT_FOUND => Fault::Gone,
+        TASK_NOT_CANCELABLE => Fault::Stale,
+        _ => Fault::Failed,
+    }
+}
 
 #[async_trait]
-impl PushConfigStore for Foreign {
-    async fn save(&self, config: Config) -> Result<Config, A2AError> {
-        shielded(&[error_code::INVALID_PARAMS], self.0.save(config)).await
+impl Store for Foreign {
+    async fn get(&self, id: &str) -> Result<Option<Arc<Record>>, Fault> {
+        match shielded(&[TASK_NOT_FOUND], self.store.get(id)).await.map_err(fault) {
+            Err(Fault::Gone) => Ok(None),
+            task => Ok(task?.and_then(stamp::read).map(Arc::new)),
+        }
     }
 
-    async fn get(&self, task_id: &str, config_id: &str) -> Result<Config, A2AError> {
-        shielded(&[error_code::TASK_NOT_FOUND], self.0.get(task_id, config_id)).await
+    async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
+        let mut next = record.clone();
+        events.iter().all(|event| next.apply(event));
+        match events {
+            _ if record.version == 0 => self.create(&next).await?,
+            [Event::End(End { state: TaskState::Canceled, .. })] => {
+                self.cancel(&next.origin.id).await?
+            }
+            _ => self.update(record, &next).await?,
+        }
+        if let [Event::Start { key: Some(key), .. }, ..] = events {
+            self.remember(*key, &record.origin.id);
+        }
+        Ok(())
     }
 
-    async fn list(&self, task_id: &str) -> Result<Vec<Config>, A2AError> {
-        shielded(&[], self.0.list(task_id)).await
+    async fn find(&self, key: &MessageKey) -> Result<Option<String>, Fault> {
+        Ok(locked(&self.taken).0.get(key).cloned())
     }
 
-    async fn delete(&self, task_id: &str, config_id: &str) -> Result<(), A2AError> {
-        shielded(&[error_code::TASK_NOT_FOUND], self.0.delete(task_id, config_id)).await
+    async fn list(&self, query: &Query<'_>) -> Result<Page, Fault> {
+        let mut found = Vec::from_iter(self.scan(query).await?);
+        let mut page = Page::of(found.len());
+        query.narrow(&mut found, |(id, at)| (*at, id));
+        for (id, _) in found {
+            if self.get(&id).await?.is_some_and(|record| !page.take(record, query)) {
+                break;
+            }
+        }
+        Ok(page)
     }
 
-    async fn delete_all(&self, task_id: &str) -> Result<(), A2AError> {
-        shielded(&[], self.0.delete_all(task_id)).await
+    async fn count_open(&self, owner: &Owner) -> Result<usize, Fault> {
+        let mut open = HashMap::new();
+        for state in [TaskState::Working, TaskState::InputRequired, TaskState::AuthRequired] {
+            let query = Query { state: Some(state), ..Query::all(Whose::Exactly(owner), 0) };
+            open.extend(self.scan(&query).await?);
+        }
+        Ok(open.len())
     }
 }

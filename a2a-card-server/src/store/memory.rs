@@ -2,142 +2,224 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::Bound;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use a2a::{A2AError, Message, Part, Role, Task, TaskState, TaskStatus};
+use a2a::TaskState;
+use async_trait::async_trait;
 use tokio::time::Instant;
 
-use super::stamp::Stamp;
+use super::contract::{Fault, Store};
+use super::page::{Page, Query, Whose};
+use super::webhooks::Webhooks;
+use crate::locked;
+use crate::record::{End, Event, MessageKey, Record};
 use crate::security::{Owner, Pair};
 
 /// How long a task may wait for input.
 const WAITING_LIMIT: Duration = Duration::from_secs(60 * 60);
 
-type Id = Arc<str>;
+/// An end this small is taken even by a full store, or the task could never leave.
+const SMALL_END: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub tasks: usize,
+    pub bytes: usize,
+}
 
 pub struct Memory {
-    max_tasks: usize,
+    tables: Mutex<Tables>,
+    capacity: Capacity,
+    /// Push settings leave with their task.
+    webhooks: Option<Webhooks>,
+}
+
+type Id = Arc<str>;
+
+#[derive(Default)]
+struct Tables {
     entries: HashMap<Id, Entry>,
-    /// Without the anonymous tasks, which are never listed.
-    by_owner: BTreeMap<Owner, HashSet<Id>>,
+    by_owner: BTreeMap<Owner, Owned>,
+    by_message: HashMap<MessageKey, Id>,
     /// In the order in which they finished.
     finished: VecDeque<Id>,
     waiting: BTreeSet<(Instant, Id)>,
+    bytes: usize,
+    finished_bytes: usize,
 }
 
 struct Entry {
     id: Id,
-    task: Arc<Task>,
-    /// Beside the task rather than in it, where it would be a third of each copy.
-    stamp: Arc<Stamp>,
+    record: Arc<Record>,
+    keys: Vec<MessageKey>,
     expires: Option<Instant>,
 }
 
-/// No task has finished, so none can make room.
-pub struct Full;
+#[derive(Default)]
+struct Owned {
+    ids: HashSet<Id>,
+    open: usize,
+}
 
 impl Memory {
-    pub fn new(max_tasks: usize) -> Self {
-        let (entries, by_owner, finished, waiting) = Default::default();
-        Self { max_tasks, entries, by_owner, finished, waiting }
+    pub fn new(capacity: Capacity, webhooks: Option<Webhooks>) -> Self {
+        Self { tables: Mutex::default(), capacity, webhooks }
     }
 
-    /// Gives the task that left to make room, if one did.
-    pub fn create(&mut self, task: Task, stamp: Stamp) -> Result<Option<Arc<Task>>, Full> {
-        let is_full = self.entries.len() >= self.max_tasks;
-        let evicted = if is_full { Some(self.evict().ok_or(Full)?) } else { None };
-        let id = Id::from(task.id.as_str());
-        let owner = &stamp.owner;
-        if let Some(ids) = self.by_owner.get_mut(owner) {
-            ids.insert(id.clone());
-        } else if !owner.is_anonymous() {
-            self.by_owner.insert(owner.clone(), HashSet::from([id.clone()]));
+    /// First cancels the tasks that have waited too long, so that no timer is needed.
+    fn tables(&self) -> MutexGuard<'_, Tables> {
+        let mut tables = locked(&self.tables);
+        while let Some((_, id)) =
+            tables.waiting.first().filter(|it| it.0 <= Instant::now()).cloned()
+        {
+            let why = tables.entries[&id].record.origin.says("No input came within an hour.");
+            tables.change(&id, &[Event::End(End::new(TaskState::Canceled, Some(why)))]);
         }
-        let (task, stamp) = (Arc::new(task), Arc::new(stamp));
-        self.entries.insert(id.clone(), Entry { id, task, stamp, expires: None });
+        tables
+    }
+}
+
+#[async_trait]
+impl Store for Memory {
+    async fn get(&self, id: &str) -> Result<Option<Arc<Record>>, Fault> {
+        Ok(self.tables().entries.get(id).map(|entry| entry.record.clone()))
+    }
+
+    async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
+        let evicted = self.tables().commit(record, events, self.capacity)?;
+        if let Some(webhooks) = &self.webhooks {
+            for id in evicted {
+                webhooks.forget(&id).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn find(&self, key: &MessageKey) -> Result<Option<String>, Fault> {
+        Ok(self.tables().by_message.get(key).map(|id| id.to_string()))
+    }
+
+    async fn list(&self, query: &Query<'_>) -> Result<Page, Fault> {
+        let tables = self.tables();
+        let mut owners = Vec::new();
+        match query.whose {
+            Whose::Within(proved) => tables.within(&mut Vec::new(), proved.pairs(), &mut owners),
+            Whose::Exactly(owner) => owners.extend(tables.by_owner.get(owner)),
+        }
+        let own = owners.iter().flat_map(|it| &it.ids).map(|id| &tables.entries[id].record);
+        let mut records: Vec<_> = own
+            .filter(|it| query.matches(&it.origin.context_id, &it.status.state, it.status.at))
+            .collect();
+        let mut page = Page::of(records.len());
+        query.narrow(&mut records, |record| (record.status.at, &record.origin.id));
+        records.into_iter().all(|record| page.take(record.clone(), query));
+        Ok(page)
+    }
+
+    async fn count_open(&self, owner: &Owner) -> Result<usize, Fault> {
+        Ok(self.tables().by_owner.get(owner).map_or(0, |owned| owned.open))
+    }
+}
+
+impl Tables {
+    /// Gives the tasks that left to make room.
+    fn commit(
+        &mut self,
+        record: &Record,
+        events: &[Event],
+        most: Capacity,
+    ) -> Result<Vec<Id>, Fault> {
+        let (id, is_new) = (record.origin.id.as_str(), record.version == 0);
+        if !is_new && self.entries.get(id).ok_or(Fault::Gone)?.record.version != record.version {
+            return Err(Fault::Stale);
+        }
+        let added = events.iter().map(Event::bytes).sum::<usize>();
+        let is_small_end = matches!(events, [Event::End(end)] if end.state.is_terminal())
+            && added <= SMALL_END + record.origin.context_id.len();
+        let (tasks, bytes) = if is_new { (1, added + record.bytes()) } else { (0, added) };
+        let is_over =
+            |held, held_bytes| held + tasks > most.tasks || held_bytes + bytes > most.bytes;
+        let open = self.entries.len() - self.finished.len();
+        if is_over(open, self.bytes - self.finished_bytes) && !is_small_end {
+            return Err(Fault::Full);
+        }
+        let mut evicted = Vec::new();
+        while is_over(self.entries.len(), self.bytes)
+            && let Some(id) = self.finished.pop_front()
+        {
+            self.remove(&id);
+            evicted.push(id);
+        }
+        if is_new {
+            self.insert(record);
+        }
+        self.change(id, events);
         Ok(evicted)
     }
 
-    pub fn get(&self, id: &str) -> Option<Arc<Task>> {
-        self.entries.get(id).map(|entry| entry.task.clone())
+    fn insert(&mut self, record: &Record) {
+        let id = Id::from(record.origin.id.as_str());
+        let owned = self.by_owner.entry(record.origin.owner.clone()).or_default();
+        owned.ids.insert(id.clone());
+        owned.open += 1;
+        self.bytes += record.bytes();
+        let record = Arc::new(record.clone());
+        self.entries.insert(id.clone(), Entry { id, record, keys: Vec::new(), expires: None });
     }
 
-    pub fn get_stamped(&self, id: &str) -> Option<(Arc<Task>, Arc<Stamp>)> {
-        self.entries.get(id).map(|entry| (entry.task.clone(), entry.stamp.clone()))
-    }
-
-    /// A task that has finished is never changed.
-    pub fn change(
-        &mut self,
-        id: &str,
-        change: impl FnOnce(&mut Arc<Task>),
-    ) -> Result<Arc<Task>, A2AError> {
-        let entry = self.entries.get_mut(id).ok_or_else(|| A2AError::task_not_found(id))?;
-        if entry.task.status.state.is_terminal() {
-            return Err(A2AError::task_not_cancelable(id));
+    /// For a task that has not finished.
+    fn change(&mut self, id: &str, events: &[Event]) {
+        let Some(Entry { id, record, keys, expires }) = self.entries.get_mut(id) else { return };
+        let record = Arc::make_mut(record);
+        self.bytes -= record.bytes();
+        for event in events {
+            record.apply(event);
+            if let Event::Start { key: Some(key), .. } = event {
+                keys.push(*key);
+                self.by_message.insert(*key, id.clone());
+            }
         }
-        change(&mut entry.task);
-        let task = entry.task.clone();
-        if let Some(expires) = entry.expires.take() {
-            self.waiting.remove(&(expires, entry.id.clone()));
+        let bytes = record.bytes();
+        self.bytes += bytes;
+        if let Some(expires) = expires.take() {
+            self.waiting.remove(&(expires, id.clone()));
         }
-        if task.status.state.is_terminal() {
-            self.finished.push_back(entry.id.clone());
-        } else if task.status.state == TaskState::InputRequired {
-            let expires = *entry.expires.insert(Instant::now() + WAITING_LIMIT);
-            self.waiting.insert((expires, entry.id.clone()));
+        if record.is_waiting() {
+            self.waiting.insert((*expires.insert(Instant::now() + WAITING_LIMIT), id.clone()));
+        } else if record.status.state.is_terminal() {
+            self.finished.push_back(id.clone());
+            self.finished_bytes += bytes;
+            self.by_owner.get_mut(&record.origin.owner).into_iter().for_each(|it| it.open -= 1);
         }
-        Ok(task)
     }
 
-    pub fn cancel(&mut self, id: &str, why: Option<&str>) -> Result<Arc<Task>, A2AError> {
-        let message = why.map(|why| Message::new(Role::Agent, vec![Part::text(why)]));
-        let timestamp = Some(std::time::SystemTime::now().into());
-        let status = TaskStatus { state: TaskState::Canceled, message, timestamp };
-        self.change(id, |task| Arc::make_mut(task).status = status)
-    }
-
-    /// Cancels the tasks that have waited too long. No timer is needed, as every use calls this.
-    pub fn expire(&mut self) {
-        while self.waiting.first().is_some_and(|(expires, _)| *expires <= Instant::now()) {
-            if let Some((_, id)) = self.waiting.pop_first() {
-                let _ = self.cancel(&id, Some("No input came within an hour."));
+    fn remove(&mut self, id: &str) {
+        let Some(Entry { record, keys, .. }) = self.entries.remove(id) else { return };
+        self.bytes -= record.bytes();
+        self.finished_bytes -= record.bytes();
+        for key in keys {
+            self.by_message.remove(&key);
+        }
+        if let Some(owned) = self.by_owner.get_mut(&record.origin.owner) {
+            owned.ids.remove(id);
+            if owned.ids.is_empty() {
+                self.by_owner.remove(&record.origin.owner);
             }
         }
     }
 
-    /// The tasks of every owner whose pairs `proved` all has.
-    pub fn listed_for(&self, proved: &Owner) -> Vec<Arc<Task>> {
-        let mut tasks = Vec::new();
-        self.collect(&mut Vec::new(), proved.pairs(), &mut tasks);
-        tasks
-    }
-
     /// Tries each subset of `rest` after `start`, but none that no owner begins with.
-    fn collect(&self, start: &mut Vec<Pair>, rest: &[Pair], tasks: &mut Vec<Arc<Task>>) {
+    fn within<'a>(&'a self, start: &mut Vec<Pair>, rest: &[Pair], found: &mut Vec<&'a Owned>) {
         for (index, pair) in rest.iter().enumerate() {
             start.push(pair.clone());
             let from = (Bound::Included(start.as_slice()), Bound::Unbounded);
             let next = self.by_owner.range::<[Pair], _>(from).next();
-            if let Some((owner, ids)) = next.filter(|(owner, _)| owner.pairs().starts_with(start)) {
-                if owner.pairs() == start {
-                    tasks.extend(ids.iter().filter_map(|id| self.get(id)));
-                }
-                self.collect(start, &rest[index + 1..], tasks);
+            if let Some((owner, owned)) = next.filter(|it| it.0.pairs().starts_with(start)) {
+                found.extend((owner.pairs() == start).then_some(owned));
+                self.within(start, &rest[index + 1..], found);
             }
             start.pop();
         }
-    }
-
-    fn evict(&mut self) -> Option<Arc<Task>> {
-        let Entry { id, task, stamp, .. } = self.entries.remove(&self.finished.pop_front()?)?;
-        if let Some(ids) = self.by_owner.get_mut(&stamp.owner) {
-            ids.remove(&id);
-            if ids.is_empty() {
-                self.by_owner.remove(&stamp.owner);
-            }
-        }
-        Some(task)
     }
 }

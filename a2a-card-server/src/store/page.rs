@@ -1,47 +1,79 @@
 //! One page of a caller's tasks, newest first.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use a2a::{A2AError, ListTasksRequest, Task};
-use a2a_server::pagination::resolve_page_size;
+use a2a::TaskState;
+use chrono::{DateTime, Utc};
 
-pub struct Page {
-    pub tasks: Vec<Arc<Task>>,
-    /// The place of the last task, so that new tasks do not shift the next page.
-    pub next_token: String,
+use crate::record::Record;
+use crate::security::Owner;
+
+/// A page ends before the task that would take it past this.
+const MOST_WEIGHT: usize = 4 * 1024 * 1024;
+
+pub struct Query<'a> {
+    pub whose: Whose<'a>,
+    pub context_id: Option<&'a str>,
+    pub state: Option<TaskState>,
+    pub changed_since: Option<DateTime<Utc>>,
+    /// The last task of the page before, so that new tasks do not shift this one.
+    pub before: Option<Place<'a>>,
     pub size: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Whose<'a> {
+    /// Those of every owner whose pairs this one all has, but for the anonymous.
+    Within(&'a Owner),
+    Exactly(&'a Owner),
+}
+
+/// When a task last changed, and its id.
+pub type Place<'a> = (DateTime<Utc>, &'a str);
+
+#[derive(Default)]
+pub struct Page {
+    pub records: Vec<Arc<Record>>,
+    /// On all pages.
     pub total: usize,
+    pub has_more: bool,
+    weight: usize,
 }
 
-pub fn page(mut tasks: Vec<Arc<Task>>, request: &ListTasksRequest) -> Result<Page, A2AError> {
-    tasks.retain(|task| matches(task, request));
-    let (total, size) = (tasks.len(), resolve_page_size(request.page_size));
-    if let Some(token) = request.page_token.as_deref().filter(|token| !token.is_empty()) {
-        let last = token.split_once('.').and_then(|(time, id)| Some((time.parse().ok()?, id)));
-        let last = last.ok_or_else(|| {
-            A2AError::invalid_params("`pageToken` is not a `nextPageToken` of this agent")
-        })?;
-        tasks.retain(|task| place(task) < last);
+impl<'a> Query<'a> {
+    pub fn all(whose: Whose<'a>, size: usize) -> Self {
+        Self { whose, context_id: None, state: None, changed_since: None, before: None, size }
     }
-    let newest_first = |a: &Arc<Task>, b: &Arc<Task>| Reverse(place(a)).cmp(&Reverse(place(b)));
-    let mut next_token = String::new();
-    if tasks.len() > size {
-        let (time, id) = place(tasks.select_nth_unstable_by(size - 1, newest_first).1);
-        next_token = format!("{time}.{id}");
-        tasks.truncate(size);
+
+    pub(super) fn matches(&self, context_id: &str, state: &TaskState, at: DateTime<Utc>) -> bool {
+        self.context_id.is_none_or(|own| own == context_id)
+            && self.state.as_ref().is_none_or(|own| own == state)
+            && Some(at) >= self.changed_since
     }
-    tasks.sort_unstable_by(newest_first);
-    Ok(Page { tasks, next_token, size, total })
+
+    /// Leaves, in order, those that can be on the page and one more.
+    pub(super) fn narrow<T>(&self, tasks: &mut Vec<T>, place: fn(&T) -> Place<'_>) {
+        tasks.retain(|task| self.before.is_none_or(|before| place(task) < before));
+        let newest_first = |a: &T, b: &T| place(b).cmp(&place(a));
+        if tasks.len() > self.size {
+            tasks.select_nth_unstable_by(self.size, newest_first);
+            tasks.truncate(self.size + 1);
+        }
+        tasks.sort_unstable_by(newest_first);
+    }
 }
 
-fn place(task: &Task) -> (i64, &str) {
-    let time = task.status.timestamp.and_then(|time| time.timestamp_nanos_opt());
-    (time.unwrap_or_default(), &task.id)
-}
+impl Page {
+    pub(super) fn of(total: usize) -> Self {
+        Self { total, ..Self::default() }
+    }
 
-fn matches(task: &Task, request: &ListTasksRequest) -> bool {
-    request.context_id.as_ref().is_none_or(|id| id.is_empty() || *id == task.context_id)
-        && request.status.as_ref().is_none_or(|state| *state == task.status.state)
-        && task.status.timestamp >= request.status_timestamp_after
+    /// Gives `false` once the page is full.
+    pub(super) fn take(&mut self, record: Arc<Record>, query: &Query) -> bool {
+        self.weight += record.weight();
+        let is_heavy = self.weight > MOST_WEIGHT && !self.records.is_empty();
+        self.has_more = is_heavy || self.records.len() == query.size;
+        self.records.extend((!self.has_more).then_some(record));
+        !self.has_more
+    }
 }

@@ -1,39 +1,77 @@
-//! A task's owner and skill, and how a user's store holds them. ARCHITECTURE.md gives the format.
+//! A record as the SDK's `Task`, which is all that a user's store holds. ARCHITECTURE.md gives
+//! the format.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use a2a::Task;
-use serde::Deserialize as _;
-use serde_json::json;
+use a2a::{Artifact, Task};
+use serde::{Deserialize, Serialize};
 
-use crate::security::Owner;
+use crate::json::Json;
+use crate::record::{Answer, Origin, Piece, Record, Status};
+use crate::security::{Owner, Pair};
 
 const KEY: &str = "a2a-card";
 const VERSION: &str = "1";
 
-pub struct Stamp {
-    pub owner: Owner,
-    pub skill_id: String,
+/// What a `Task` has no field for.
+#[derive(Serialize, Deserialize)]
+struct Stamp {
+    version: String,
+    skill: String,
+    owner: Vec<Pair>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    plain: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script: Option<String>,
 }
 
-impl Stamp {
-    /// `None` for a task that no `Server` made, which is then nobody's.
-    pub fn of(task: &Task) -> Option<Self> {
-        let stamp = task.metadata.as_ref()?.get(KEY).filter(|stamp| stamp["version"] == VERSION)?;
-        let owner = Owner::new(Vec::deserialize(&stamp["owner"]).ok()?);
-        Some(Self { owner, skill_id: stamp["skill"].as_str()?.to_owned() })
-    }
+/// `None` for a task that no `Server` made, which is then nobody's.
+fn stamp(task: &Task) -> Option<Stamp> {
+    let stamp = Stamp::deserialize(task.metadata.as_ref()?.get(KEY)?).ok()?;
+    (stamp.version == VERSION).then_some(stamp)
+}
 
-    pub(super) fn put(&self, task: &mut Task) {
-        let stamp =
-            json!({"version": VERSION, "skill": self.skill_id, "owner": self.owner.pairs()});
-        task.metadata.get_or_insert_with(HashMap::new).insert(KEY.into(), stamp);
-    }
+pub fn owner(task: &Task) -> Option<Owner> {
+    Some(Owner::new(stamp(task)?.owner))
+}
 
-    pub(super) fn remove(task: &mut Task) {
-        task.metadata.take_if(|metadata| {
-            metadata.remove(KEY);
-            metadata.is_empty()
-        });
-    }
+pub fn write(record: &Record) -> Task {
+    let stamp = Stamp {
+        version: VERSION.into(),
+        skill: record.origin.skill_id.clone(),
+        owner: record.origin.owner.pairs().to_vec(),
+        plain: record.origin.is_plain,
+        script: record.script.clone(),
+    };
+    let mut task = record.task(usize::MAX, true);
+    task.metadata.get_or_insert_default().insert(KEY.into(), serde_json::json!(stamp));
+    task
+}
+
+pub fn read(task: Task) -> Option<Record> {
+    let Stamp { skill: skill_id, owner, plain: is_plain, script, .. } = stamp(&task)?;
+    let Task { id, context_id, status, artifacts, history, mut metadata } = task;
+    metadata.take_if(|metadata| metadata.remove(KEY).is_some() && metadata.is_empty());
+    let answer = |artifact: Artifact| {
+        let (text, parts) = Piece::split(&artifact.parts);
+        Answer { id: artifact.artifact_id, text, parts }
+    };
+    let owner = Owner::new(owner);
+    let mut record = Record {
+        origin: Arc::new(Origin { id, context_id, owner, skill_id, is_plain, metadata }),
+        // The SDK's trait keeps none, so the stage stands in for it.
+        version: 1,
+        status: Status {
+            state: status.state,
+            message: status.message.as_ref().map(Json::new),
+            at: status.timestamp.unwrap_or_default(),
+        },
+        history: history.iter().flatten().map(Json::new).collect(),
+        answers: artifacts.into_iter().flatten().map(answer).collect(),
+        is_answering: false,
+        script,
+    };
+    record.is_answering =
+        record.is_working() && record.answers.last().is_some_and(|it| it.id == record.answer_id());
+    Some(record)
 }

@@ -1,23 +1,11 @@
-//! Everything that names a type of the official SDK, `a2a-server-lf`.
-//!
-//! A request goes from `transport` through the SDK's binding to `operations`, which checks it and
-//! only then calls the SDK's task machinery. `engine` runs a turn, over the stores in `store/`.
+//! Each A2A operation in, and its answer out, through the official SDK's two HTTP bindings.
 
-mod engine;
-mod events;
-mod messages;
+mod bindings;
 mod numbers;
 mod operations;
-mod plugs;
-mod readers;
-mod send;
-mod store;
-mod transport;
-mod turns;
-mod updates;
+mod params;
 mod visit;
-mod watch;
 
-pub use engine::Settings;
-pub use transport::Transport;
+pub use bindings::{Binding, Bindings};
+pub use operations::Operations;
 pub use visit::Instead;

@@ -1,4 +1,4 @@
-//! Each A2A operation: the card's claims, then the task's owner, and only then the SDK.
+//! Each A2A operation: the card's claims and the request's form, and then the engine.
 
 use std::sync::Arc;
 
@@ -10,193 +10,217 @@ use a2a::{
     SubscribeToTaskRequest, Task, TaskPushNotificationConfig,
 };
 use a2a_card_core::model::AgentCapabilities;
+use a2a_server::pagination::{MAX_PAGE_SIZE, resolve_page_size};
 use a2a_server::{RequestHandler, ServiceParams};
 use async_trait::async_trait;
-use futures_util::StreamExt as _;
+use chrono::DateTime;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt as _, TryStreamExt as _};
 
-use super::engine::Engine;
-use super::events::Stream;
-use super::send::Sending;
-use super::store::outward;
-use super::visit::{Instead, Visit, internal};
-use super::watch::watch;
+use super::visit::Visit;
+use crate::record::{Pieces, Record};
+use crate::refusal::Refusal;
 use crate::security::Guard;
-use crate::skills::Skills;
+use crate::store::{Place, Query, Webhooks, Whose};
+use crate::tasks::{Engine, Order, Wants, Watcher};
 
 pub struct Operations {
     pub capabilities: AgentCapabilities,
     pub guard: Arc<Guard>,
-    pub skills: Skills,
     pub engine: Arc<Engine>,
 }
 
+/// Its error always comes from a [`Refusal`], which the visit must know of.
 type Answer<T> = Result<T, A2AError>;
+type Events = BoxStream<'static, Answer<StreamResponse>>;
 
 impl Operations {
-    /// The admitted request, if it has every extension that the card requires.
-    fn visit(&self, params: &ServiceParams) -> Answer<Arc<Visit>> {
-        let asked = || params.get("a2a-extensions").into_iter().flatten();
-        let is_asked =
-            |uri: &str| asked().flat_map(|list| list.split(',')).any(|it| it.trim() == uri);
-        match self.capabilities.extensions.iter().find(|it| it.required && !is_asked(&it.uri)) {
-            Some(missing) => Err(A2AError::extension_support_required(&missing.uri)),
-            None => Visit::current(),
-        }
-    }
-
-    fn sending<'a>(
-        &'a self,
-        visit: &'a Visit,
+    /// Also gives how much history the answer may have.
+    async fn send(
+        &self,
+        visit: &Visit,
         request: &SendMessageRequest,
-    ) -> Answer<Sending<'a>> {
+        wants: Wants,
+    ) -> Result<(Watcher, Option<usize>), Refusal> {
         let configuration = request.configuration.as_ref();
+        let length = history_length(configuration.and_then(|it| it.history_length))?;
         if configuration.is_some_and(|it| it.task_push_notification_config.is_some()) {
             self.require_push()?;
         }
-        Ok(Sending { engine: &self.engine, skills: &self.skills, visit })
+        Ok((self.engine.send(Order { identity: &visit.identity, request, wants }).await?, length))
     }
 
-    async fn reach(&self, visit: &Visit, task_id: &str) -> Answer<Arc<Task>> {
-        Ok(self.engine.shared.tasks.reach(&visit.identity, task_id).await?.0)
-    }
-
-    async fn reach_for_push(&self, params: &ServiceParams, task_id: &str) -> Answer<()> {
-        let visit = self.visit(params)?;
+    async fn webhooks(&self, task_id: &str) -> Result<&Webhooks, Refusal> {
+        let visit = Visit::current()?;
         self.require_push()?;
-        self.reach(&visit, task_id).await.map(drop)
+        self.engine.webhooks(&visit.identity, task_id).await
     }
 
-    fn require_push(&self) -> Answer<()> {
-        require(self.capabilities.push_notifications, A2AError::push_notification_not_supported)
-    }
-
-    fn require_streaming(&self) -> Answer<()> {
-        require(self.capabilities.streaming, || undeclared("streaming"))
+    fn require_push(&self) -> Result<(), Refusal> {
+        match self.capabilities.push_notifications {
+            Some(true) => Ok(()),
+            _ => Err(A2AError::push_notification_not_supported().into()),
+        }
     }
 }
 
-fn require(capability: Option<bool>, error: impl FnOnce() -> A2AError) -> Answer<()> {
-    if capability == Some(true) { Ok(()) } else { Err(error()) }
+fn require(capability: Option<bool>, name: &str) -> Result<(), Refusal> {
+    match capability {
+        Some(true) => Ok(()),
+        _ => Err(Refusal::unsupported(format!("the card does not declare {name}"))),
+    }
 }
 
-fn undeclared(capability: &str) -> A2AError {
-    A2AError::unsupported_operation(format!("the card does not declare {capability}"))
+fn history_length(asked: Option<i32>) -> Result<Option<usize>, Refusal> {
+    let length = asked.map(usize::try_from).transpose();
+    length.map_err(|_| Refusal::invalid("`historyLength` must be 0 or more"))
+}
+
+/// The task, and then its updates to the end of the turn.
+fn events(watcher: Watcher, history_length: Option<usize>) -> Events {
+    let first = StreamResponse::Task(watcher.record.shown(history_length, true));
+    stream::iter([Ok(first)]).chain(watcher.updates(Pieces::Each).err_into()).boxed()
+}
+
+fn token(last: &Record) -> String {
+    format!("{}.{}", last.status.at.timestamp_nanos_opt().unwrap_or_default(), last.origin.id)
+}
+
+fn place(token: &str) -> Option<Place<'_>> {
+    let (time, id) = token.split_once('.')?;
+    Some((DateTime::from_timestamp_nanos(time.parse().ok()?), id))
+}
+
+fn page_start<'a, T>(
+    token: Option<&'a str>,
+    read: impl Fn(&'a str) -> Option<T>,
+) -> Result<Option<T>, Refusal> {
+    let foreign = || Refusal::invalid("`pageToken` is not a `nextPageToken` of this agent");
+    token.filter(|token| !token.is_empty()).map(|token| read(token).ok_or_else(foreign)).transpose()
 }
 
 #[async_trait]
 impl RequestHandler for Operations {
     async fn send_message(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: SendMessageRequest,
     ) -> Answer<SendMessageResponse> {
-        let visit = self.visit(params)?;
-        self.sending(&visit, &request)?.send(request).await.map(SendMessageResponse::Task)
+        let at_once = request.configuration.as_ref().and_then(|it| it.return_immediately);
+        let wants = if at_once == Some(true) { Wants::Nothing } else { Wants::End };
+        let (watcher, length) = self.send(&*Visit::current()?, &request, wants).await?;
+        drop(request);
+        Ok(SendMessageResponse::Task(watcher.last().await?.shown(length, true)))
     }
 
     async fn send_streaming_message(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: SendMessageRequest,
-    ) -> Answer<Stream> {
-        let visit = self.visit(params)?;
-        self.require_streaming()?;
-        self.sending(&visit, &request)?.stream(request).await
+    ) -> Answer<Events> {
+        let visit = Visit::current()?;
+        require(self.capabilities.streaming, "streaming")?;
+        let (watcher, length) = self.send(&visit, &request, Wants::Turn).await?;
+        Ok(events(watcher, length))
     }
 
-    async fn get_task(&self, params: &ServiceParams, request: GetTaskRequest) -> Answer<Task> {
-        let task = self.reach(&*self.visit(params)?, &request.id).await?;
-        Ok(outward(Arc::unwrap_or_clone(task), request.history_length))
+    async fn get_task(&self, _: &ServiceParams, request: GetTaskRequest) -> Answer<Task> {
+        let (visit, length) = (Visit::current()?, history_length(request.history_length)?);
+        Ok(self.engine.get(&visit.identity, &request.id).await?.shown(length, true))
     }
 
     async fn list_tasks(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: ListTasksRequest,
     ) -> Answer<ListTasksResponse> {
-        self.engine.shared.tasks.list(&self.visit(params)?.identity, &request).await
+        let count = |count: usize| count.try_into().unwrap_or(i32::MAX);
+        let (visit, length) = (Visit::current()?, history_length(request.history_length)?);
+        if request.page_size > Some(count(MAX_PAGE_SIZE)) {
+            Err(Refusal::invalid(format!("`pageSize` must be from 1 to {MAX_PAGE_SIZE}")))?;
+        }
+        let query = Query {
+            whose: Whose::Within(visit.identity.owner()),
+            context_id: request.context_id.as_deref().filter(|id| !id.is_empty()),
+            state: request.status,
+            changed_since: request.status_timestamp_after,
+            before: page_start(request.page_token.as_deref(), place)?,
+            size: resolve_page_size(request.page_size),
+        };
+        let page = self.engine.list(&query).await?;
+        let has_answers = request.include_artifacts == Some(true);
+        let last = page.records.last().filter(|_| page.has_more);
+        Ok(ListTasksResponse {
+            tasks: page.records.iter().map(|record| record.shown(length, has_answers)).collect(),
+            next_page_token: last.map(|last| token(last)).unwrap_or_default(),
+            page_size: count(query.size),
+            total_size: count(page.total),
+        })
     }
 
-    async fn cancel_task(
-        &self,
-        params: &ServiceParams,
-        request: CancelTaskRequest,
-    ) -> Answer<Task> {
-        self.reach(&*self.visit(params)?, &request.id).await?;
-        let engine = self.engine.clone();
-        // A caller who leaves halfway must not leave the handler running.
-        let cancel = async move { engine.sdk.cancel_task(&ServiceParams::new(), request).await };
-        Ok(outward(tokio::spawn(cancel).await.map_err(|_| internal())??, None))
+    async fn cancel_task(&self, _: &ServiceParams, request: CancelTaskRequest) -> Answer<Task> {
+        let visit = Visit::current()?;
+        Ok(self.engine.cancel(&visit.identity, &request.id).await?.shown(None, true))
     }
 
     async fn subscribe_to_task(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: SubscribeToTaskRequest,
-    ) -> Answer<Stream> {
-        let visit = self.visit(params)?;
-        self.require_streaming()?;
-        let stored = self.reach(&visit, &request.id).await?;
-        if stored.status.state.is_terminal() {
-            return Err(A2AError::unsupported_operation("the task has ended; get it instead"));
-        }
-        let shared = self.engine.shared.clone();
-        let reader = shared.readers.join(&request.id);
-        let mut updates = self.engine.sdk.subscribe_to_task(params, request).await?;
-        match updates.next().await {
-            Some(Ok(StreamResponse::Task(mut task))) => {
-                // The SDK is shown no history while it is about to add the task's first message.
-                task.history = task.history.or_else(|| stored.history.clone());
-                Ok(watch(shared, outward(task, None), updates, reader))
-            }
-            _ => Err(internal()),
-        }
+    ) -> Answer<Events> {
+        let visit = Visit::current()?;
+        require(self.capabilities.streaming, "streaming")?;
+        Ok(events(self.engine.subscribe(&visit.identity, &request.id).await?, None))
     }
 
     async fn create_push_config(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: TaskPushNotificationConfig,
     ) -> Answer<TaskPushNotificationConfig> {
-        self.reach_for_push(params, &request.task_id).await?;
-        self.engine.sdk.create_push_config(params, request).await
+        Ok(self.webhooks(&request.task_id).await?.save(request).await?)
     }
 
     async fn get_push_config(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: GetTaskPushNotificationConfigRequest,
     ) -> Answer<TaskPushNotificationConfig> {
-        self.reach_for_push(params, &request.task_id).await?;
-        self.engine.sdk.get_push_config(params, request).await
+        Ok(self.webhooks(&request.task_id).await?.get(&request.task_id, &request.id).await?)
     }
 
     async fn list_push_configs(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: ListTaskPushNotificationConfigsRequest,
     ) -> Answer<ListTaskPushNotificationConfigsResponse> {
-        self.reach_for_push(params, &request.task_id).await?;
-        self.engine.sdk.list_push_configs(params, request).await
+        let mut all = self.webhooks(&request.task_id).await?.list(&request.task_id).await?;
+        all.sort_by(|a, b| a.id.cmp(&b.id));
+        let start = page_start(request.page_token.as_deref(), |token| token.parse().ok())?;
+        let (start, size) =
+            (start.unwrap_or(0).min(all.len()), resolve_page_size(request.page_size));
+        Ok(ListTaskPushNotificationConfigsResponse {
+            next_page_token: (start + size < all.len()).then(|| (start + size).to_string()),
+            configs: all.into_iter().skip(start).take(size).collect(),
+        })
     }
 
     async fn delete_push_config(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         request: DeleteTaskPushNotificationConfigRequest,
     ) -> Answer<()> {
-        self.reach_for_push(params, &request.task_id).await?;
-        self.engine.sdk.delete_push_config(params, request).await
+        Ok(self.webhooks(&request.task_id).await?.delete(&request.task_id, &request.id).await?)
     }
 
     async fn get_extended_agent_card(
         &self,
-        params: &ServiceParams,
+        _: &ServiceParams,
         _: GetExtendedAgentCardRequest,
     ) -> Answer<AgentCard> {
-        let visit = self.visit(params)?;
-        require(self.capabilities.extended_agent_card, || undeclared("an extended card"))?;
-        let allowed = self.guard.require_anyone(&visit.identity);
-        Err(visit.answer(allowed.map_or_else(Instead::Rejection, |()| Instead::ExtendedCard)))
+        let visit = Visit::current()?;
+        require(self.capabilities.extended_agent_card, "an extended card")?;
+        self.guard.require_anyone(&visit.identity)?;
+        Err(visit.answer_with_extended_card())
     }
 }

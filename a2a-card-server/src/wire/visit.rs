@@ -1,10 +1,13 @@
-//! Carries a request's identity through the SDK's bindings, which have no place for one.
+//! Carries a request's identity through the SDK's bindings, which have no place for one, and a
+//! refusal back.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use a2a::A2AError;
+use serde_json::Value;
 
-use crate::rejection::Rejection;
+use crate::refusal::{Kind, Refusal};
 use crate::security::Identity;
 
 tokio::task_local! {
@@ -13,40 +16,70 @@ tokio::task_local! {
 
 pub struct Visit {
     pub identity: Identity,
+    /// A version or an extension that rules out every operation.
+    objection: Option<Refusal>,
+    is_parsed: AtomicBool,
     instead: OnceLock<Instead>,
 }
 
 /// An answer that the SDK's bindings cannot give.
 #[derive(Clone)]
 pub enum Instead {
-    Rejection(Rejection),
+    Refusal(Refusal),
+    /// A JSON-RPC error, which a caller of a streaming method takes as an event.
+    RpcError {
+        reply: Value,
+        is_streaming: bool,
+    },
     /// The SDK would drop its empty values, and so void its signature.
     ExtendedCard,
 }
 
 impl Visit {
-    /// Polls a binding's future, and gives its response unless another is to go out instead.
-    pub async fn around<T>(
-        identity: Identity,
-        binding: impl Future<Output = T>,
-    ) -> Result<T, Instead> {
-        let visit = Arc::new(Self { identity, instead: OnceLock::new() });
-        let response = VISIT.scope(visit.clone(), binding).await;
-        visit.instead.get().cloned().map_or(Ok(response), Err)
+    pub fn new(identity: Identity, objection: Option<Refusal>) -> Arc<Self> {
+        Arc::new(Self { identity, objection, is_parsed: false.into(), instead: OnceLock::new() })
+    }
+
+    pub async fn around<T>(self: &Arc<Self>, binding: impl Future<Output = T>) -> T {
+        VISIT.scope(self.clone(), binding).await
     }
 
     /// Fails outside [`Self::around`], so no operation runs unchecked.
-    pub fn current() -> Result<Arc<Self>, A2AError> {
-        VISIT.try_with(Arc::clone).map_err(|_| internal())
+    pub fn current() -> Result<Arc<Self>, Refusal> {
+        let visit = VISIT.try_with(Arc::clone).map_err(|_| Refusal::internal())?;
+        visit.is_parsed.store(true, Ordering::Relaxed);
+        visit.objection.clone().map_or(Ok(visit), Err)
+    }
+
+    /// Whether the binding got as far as an operation.
+    pub fn is_parsed(&self) -> bool {
+        self.is_parsed.load(Ordering::Relaxed)
+    }
+
+    pub fn instead(&self) -> Option<&Instead> {
+        self.instead.get()
     }
 
     /// The error only ends the binding's work.
-    pub fn answer(&self, instead: Instead) -> A2AError {
-        self.instead.get_or_init(|| instead);
-        internal()
+    pub fn answer_with_extended_card(&self) -> A2AError {
+        self.instead.get_or_init(|| Instead::ExtendedCard);
+        Refusal::internal().into()
     }
 }
 
-pub fn internal() -> A2AError {
-    A2AError::internal(Rejection::internal().message)
+/// The visit keeps the refusal, as the SDK's error has no room for an HTTP status.
+impl From<Refusal> for A2AError {
+    fn from(refusal: Refusal) -> Self {
+        let (.., code) = refusal.kind.codes();
+        let error = Self::new(code, &refusal.message);
+        let _ = VISIT.try_with(|visit| visit.instead.set(Instead::Refusal(refusal)).is_ok());
+        error
+    }
+}
+
+impl Instead {
+    /// Whether the binding has already written it.
+    pub(super) fn is_protocol_error(&self) -> bool {
+        matches!(self, Self::Refusal(Refusal { kind: Kind::Protocol(_), .. }))
+    }
 }

@@ -4,6 +4,7 @@ use a2a_card_core::rules::finding::quoted;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::bounds::clipped;
 use crate::skills::call::Call;
 use crate::skills::content::Content;
 
@@ -118,16 +119,8 @@ fn whole<'a, T>(content: &'a Content, name: &str, read: Read<'a, T>) -> Result<T
 }
 
 impl Mismatch {
-    /// Serde quotes the whole of a wrong value, and then says what it expected.
     fn new(parameter: &str, error: &serde_json::Error) -> Self {
-        const KEPT_AT_EACH_END: usize = 200;
-        let mut text = error.to_string();
-        let head = text.char_indices().nth(KEPT_AT_EACH_END);
-        let tail = text.char_indices().nth_back(KEPT_AT_EACH_END);
-        if let Some(((start, _), (end, _))) = head.zip(tail).filter(|(head, tail)| head < tail) {
-            text.replace_range(start..end, "…");
-        }
-        Self(format!("`{}`: {text}", field_name(parameter)))
+        Self(format!("`{}`: {}", field_name(parameter), clipped(&error.to_string())))
     }
 }
 

@@ -1,0 +1,82 @@
+//! Serving on a socket, and stopping.
+
+use std::io;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpListener;
+
+use super::service::Service;
+
+/// Under the 30 seconds that Kubernetes gives a process before it kills it.
+const GRACE: Duration = Duration::from_secs(25);
+/// For the last answers to reach their callers.
+const LAST_ANSWERS: Duration = Duration::from_secs(2);
+/// How long a connection may take to send a request's head. Longer than most proxies idle.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(75);
+
+impl Service {
+    /// Serves HTTP/1.1 until SIGTERM or Ctrl-C, and then [shuts down](Self::shutdown) with 25
+    /// seconds of grace.
+    ///
+    /// # Errors
+    ///
+    /// If the process cannot listen for those signals.
+    pub async fn serve(self, mut listener: TcpListener) -> io::Result<()> {
+        let signal = stop_signal()?;
+        // New connections are taken to the last, so that running tasks can still be followed.
+        let mut stopped = pin!(async {
+            signal.await;
+            self.shutdown(GRACE).await;
+        });
+        let (mut http, connections) = (http1::Builder::new(), GracefulShutdown::new());
+        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
+        loop {
+            let (socket, _) = tokio::select! {
+                // Axum's, which waits and tries again when the process is out of files.
+                accepted = Listener::accept(&mut listener) => accepted,
+                () = &mut stopped => break,
+            };
+            // Or each event of a stream would wait for the one before to be acknowledged.
+            let _ = socket.set_nodelay(true);
+            let service = TowerToHyperService::new(self.clone());
+            tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(socket), service)));
+        }
+        drop(listener);
+        let _ = tokio::time::timeout(LAST_ANSWERS, connections.shutdown()).await;
+        Ok(())
+    }
+
+    /// Stops the agent, for a program that mounts the service itself.
+    ///
+    /// From now on, a new message gets 503. Running turns have `grace` to end, and the rest fail.
+    /// Tasks that wait for input go on waiting. This returns when all that is stored and every
+    /// stream has been ended, or ten seconds after `grace` if the store does not answer.
+    pub async fn shutdown(&self, grace: Duration) {
+        self.0.engine.shutdown(grace).await;
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}

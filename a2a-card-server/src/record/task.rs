@@ -1,0 +1,182 @@
+//! The record, and the one function that changes it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use a2a::{Message, Part, Role, TaskState};
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::event::{End, Event, Piece};
+use crate::json::Json;
+use crate::security::Owner;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub origin: Arc<Origin>,
+    /// How many events it has had. A store takes more only from one who has seen them all.
+    pub version: u64,
+    pub status: Status,
+    /// A waiting task's question is in its status alone, until it is answered.
+    pub history: Vec<Json<Message>>,
+    /// One for each turn that gave any.
+    pub answers: Vec<Answer>,
+    /// Whether the last answer is that of the running turn.
+    pub is_answering: bool,
+    pub script: Option<String>,
+}
+
+/// What never changes.
+#[derive(Debug, Default)]
+pub struct Origin {
+    pub id: String,
+    pub context_id: String,
+    pub owner: Owner,
+    pub skill_id: String,
+    /// Its caller reads only text.
+    pub is_plain: bool,
+    /// What a user's store has added.
+    pub metadata: Option<HashMap<String, Value>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub state: TaskState,
+    pub message: Option<Json<Message>>,
+    pub at: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub id: String,
+    /// All its pieces, as one.
+    pub text: Option<Piece>,
+    pub parts: Vec<Json<Part>>,
+}
+
+impl Origin {
+    /// A message of the agent's on this task.
+    pub fn says(&self, text: impl Into<String>) -> Json<Message> {
+        Json::new(&Message {
+            task_id: Some(self.id.clone()),
+            context_id: Some(self.context_id.clone()),
+            ..Message::new(Role::Agent, vec![Part::text(text)])
+        })
+    }
+}
+
+impl Record {
+    /// A task before its first message.
+    pub fn new(origin: Origin) -> Self {
+        Self {
+            origin: Arc::new(origin),
+            version: 0,
+            status: Status { state: TaskState::Submitted, message: None, at: DateTime::UNIX_EPOCH },
+            history: Vec::new(),
+            answers: Vec::new(),
+            is_answering: false,
+            script: None,
+        }
+    }
+
+    /// Changes nothing, and gives `false`, if the event cannot happen to a task in this state.
+    pub fn apply(&mut self, event: &Event) -> bool {
+        if !self.admits(event) {
+            return false;
+        }
+        self.version += 1;
+        let working = |message, at| Status { state: TaskState::Working, message, at };
+        match event {
+            Event::Start { message, at, .. } => {
+                self.history
+                    .extend(self.status.message.take().into_iter().chain([message.clone()]));
+                self.status = working(None, *at);
+            }
+            Event::Progress { message, at } => self.status = working(Some(message.clone()), *at),
+            Event::Piece(piece) => self.append(piece),
+            Event::End(end) => self.end(end),
+        }
+        true
+    }
+
+    fn admits(&self, event: &Event) -> bool {
+        match event {
+            Event::Start { .. } => self.version == 0 || self.is_waiting(),
+            Event::End(End { state: TaskState::Canceled, .. }) if self.is_waiting() => true,
+            _ => self.is_working(),
+        }
+    }
+
+    fn end(&mut self, End { state, message, piece, parts, script, at }: &End) {
+        piece.iter().for_each(|piece| self.append(piece));
+        if self.is_answering || !parts.is_empty() {
+            let answer = self.answer();
+            answer.parts.clone_from(parts);
+            answer.text.iter_mut().for_each(|piece| piece.text.shrink_to_fit());
+        }
+        self.is_answering = false;
+        // Some clients read why a task failed from its history alone.
+        if matches!(state, TaskState::Failed | TaskState::Rejected) {
+            self.history.extend(message.clone());
+        }
+        self.script.clone_from(script);
+        self.status = Status { state: state.clone(), message: message.clone(), at: *at };
+    }
+
+    fn append(&mut self, piece: &Piece) {
+        match &mut self.answer().text {
+            Some(whole) => whole.text += &piece.text,
+            none => *none = Some(piece.clone()),
+        }
+    }
+
+    fn answer(&mut self) -> &mut Answer {
+        if !std::mem::replace(&mut self.is_answering, true) {
+            self.answers.reserve_exact(1);
+            self.answers.push(Answer { id: self.answer_id(), text: None, parts: Vec::new() });
+        }
+        self.answers.last_mut().expect("a record that is answering has an answer")
+    }
+
+    /// The id of the running turn's answer.
+    pub fn answer_id(&self) -> String {
+        format!("{}-{}", self.origin.id, self.history.len())
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.status.state == TaskState::Working
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.status.state, TaskState::InputRequired | TaskState::AuthRequired)
+    }
+
+    /// Grows when a turn starts or ends, and stays the same within one.
+    pub fn stage(&self) -> (bool, usize, bool) {
+        (self.status.state.is_terminal(), self.history.len(), !self.is_working())
+    }
+
+    /// About what it takes in memory.
+    pub fn bytes(&self) -> usize {
+        self.measure(Json::bytes, Json::bytes)
+    }
+
+    /// About what it takes as the SDK's `Task`.
+    pub fn weight(&self) -> usize {
+        self.measure(Json::weight, Json::weight)
+    }
+
+    fn measure(
+        &self,
+        message: fn(&Json<Message>) -> usize,
+        part: fn(&Json<Part>) -> usize,
+    ) -> usize {
+        /// The record itself, and its places in a store's indexes.
+        const FIXED: usize = 1024;
+        let messages = self.history.iter().chain(&self.status.message).map(message);
+        let parts = self.answers.iter().flat_map(|answer| &answer.parts).map(part);
+        let answers = self.answers.iter().filter_map(|answer| Some(&answer.text.as_ref()?.text));
+        let texts = answers.chain(&self.script).chain([&self.origin.context_id]);
+        FIXED + messages.chain(parts).chain(texts.map(String::len)).sum::<usize>()
+    }
+}

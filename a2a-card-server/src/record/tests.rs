@@ -1,0 +1,141 @@
+//! The record and its updates, against a plain model, over any order of events.
+
+use a2a::{Part, StreamResponse, Task, TaskState};
+use chrono::Utc;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{End, Event, Origin, Piece, Pieces, Record};
+
+#[derive(Clone, Debug)]
+enum Step {
+    Start(String),
+    Progress(String),
+    Piece(String),
+    /// With a message, and the texts of the answer's parts.
+    End(TaskState, Option<String>, Vec<String>),
+}
+
+/// The texts of a task.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Model {
+    state: TaskState,
+    status: Option<String>,
+    history: Vec<String>,
+    answers: Vec<Vec<String>>,
+}
+
+impl Model {
+    fn of(task: &Task) -> Self {
+        let texts =
+            |parts: &[Part]| Vec::from_iter(parts.iter().map(|it| it.as_text().unwrap().into()));
+        Self {
+            state: task.status.state.clone(),
+            status: task.status.message.as_ref().map(|it| texts(&it.parts).concat()),
+            history: task.history.iter().flatten().map(|it| texts(&it.parts).concat()).collect(),
+            answers: task.artifacts.iter().flatten().map(|it| texts(&it.parts)).collect(),
+        }
+    }
+
+    /// `pieces` are those of the running turn.
+    fn take(&mut self, step: Step, pieces: &mut Option<String>) -> bool {
+        use TaskState::*;
+        match (&self.state, step) {
+            (Submitted | InputRequired | AuthRequired, Step::Start(text)) => {
+                self.history.extend(self.status.take().into_iter().chain([text]));
+                self.state = Working;
+            }
+            (Working, Step::Progress(text)) => self.status = Some(text),
+            (Working, Step::Piece(text)) => *pieces.get_or_insert_default() += &text,
+            (Working, Step::End(state, why, mut parts))
+            | (InputRequired | AuthRequired, Step::End(state @ Canceled, why, mut parts)) => {
+                if let Some(pieces) = pieces.take() {
+                    let last = parts.drain(..parts.len().min(1)).collect::<String>();
+                    parts.insert(0, pieces + &last);
+                }
+                self.answers.extend((!parts.is_empty()).then_some(parts));
+                self.history.extend(why.clone().filter(|_| [Failed, Rejected].contains(&state)));
+                (self.state, self.status) = (state, why);
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    use TaskState::*;
+    let text = || "[aé\"]{0,3}";
+    let waits = [InputRequired, InputRequired, InputRequired, AuthRequired, AuthRequired];
+    let state = select([&waits[..], &[Completed, Failed, Canceled, Rejected]].concat());
+    let end = (state, proptest::option::of(text()), vec(text(), 0..3));
+    prop_oneof![
+        3 => text().prop_map(Step::Start),
+        2 => text().prop_map(Step::Progress),
+        4 => text().prop_map(Step::Piece),
+        2 => end.prop_map(|(state, why, parts)| Step::End(state, why, parts)),
+    ]
+}
+
+fn event(step: Step, origin: &Origin) -> Event {
+    match step {
+        Step::Start(text) => Event::Start { message: origin.says(text), key: None, at: Utc::now() },
+        Step::Progress(text) => Event::Progress { message: origin.says(text), at: Utc::now() },
+        Step::Piece(text) => Event::Piece(Piece { text, media_type: None }),
+        Step::End(state, why, parts) => {
+            let (piece, parts) = Piece::split(&Vec::from_iter(parts.into_iter().map(Part::text)));
+            Event::End(End { piece, parts, ..End::new(state, why.map(|why| origin.says(why))) })
+        }
+    }
+}
+
+/// Each answer's id and text, and whether its last piece has come, as a client builds them.
+fn read(answers: &mut Vec<(String, String, bool)>, updates: Vec<StreamResponse>) {
+    for update in updates {
+        let StreamResponse::ArtifactUpdate(update) = update else { continue };
+        let id = update.artifact.artifact_id;
+        let earlier = answers.pop_if(|(own, ..)| *own == id);
+        assert!(earlier.as_ref().is_none_or(|(.., is_whole)| !is_whole));
+        let mut text = if update.append == Some(true) { earlier.unwrap().1 } else { String::new() };
+        text.extend(update.artifact.parts.iter().filter_map(Part::as_text));
+        answers.push((id, text, update.last_chunk == Some(true)));
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(17), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_record_and_its_readers_agree_with_the_model(
+        steps in vec((step(), any::<bool>()), 0..40),
+        style in select(&[0, 1, 2][..]),
+    ) {
+        let style = [Pieces::Each, Pieces::ThenWhole, Pieces::HeldBack][style];
+        let mut record = Record::new(Origin::default());
+        let (mut model, mut pieces) = (Model::of(&record.task(0, true)), None);
+        let (mut seen, mut answers) = (record.seen(), Vec::new());
+        for (step, is_read) in steps {
+            let stored = serde_json::to_string(&event(step.clone(), &record.origin)).unwrap();
+            let (version, stage) = (record.version, record.stage());
+            let is_taken = record.apply(&serde_json::from_str(&stored).unwrap());
+            prop_assert_eq!(is_taken, model.take(step, &mut pieces));
+            prop_assert_eq!(record.version, version + u64::from(is_taken));
+            prop_assert!(record.stage() >= stage);
+
+            let mut expected = model.clone();
+            expected.answers.extend(pieces.clone().map(|text| vec![text]));
+            prop_assert_eq!(&Model::of(&record.task(usize::MAX, true)), &expected);
+            if is_read {
+                read(&mut answers, record.updates(&seen, style));
+                seen = record.seen();
+                let whole = model.answers.iter().map(|parts| (parts.concat(), true));
+                let open = pieces.clone().filter(|_| style != Pieces::HeldBack);
+                let told = answers.iter().map(|(_, text, is_whole)| (text.clone(), *is_whole));
+                let expected = whole.chain(open.map(|text| (text, false)));
+                prop_assert_eq!(Vec::from_iter(told), Vec::from_iter(expected));
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The operations on tasks. Each gives a caller only its own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a::{A2AError, TaskState};
+use a2a_card_core::rules::finding::quoted;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::inbox::Wants;
+use super::keyed::Locks;
+use super::ledger::{Held, Ledger};
+use super::push::Push;
+use super::turn::Phase;
+use super::watcher::Watcher;
+use crate::LOG;
+use crate::record::{End, Event, MessageKey, Record};
+use crate::refusal::Refusal;
+use crate::security::{Identity, Owner};
+use crate::skills::Skills;
+use crate::store::{Fault, Page, Query, Store, Webhooks, Whose};
+
+/// After its grace, a shutdown waits this long for a store that fails or hangs,
+const LAST_WRITES: Duration = Duration::from_secs(10);
+/// and this long for webhooks.
+const LAST_PUSHES: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    pub turn_timeout: Option<Duration>,
+    pub open_tasks_per_caller: Option<usize>,
+}
+
+pub struct Engine {
+    pub(super) ledger: Arc<Ledger>,
+    pub(super) skills: Skills,
+    pub(super) limits: Limits,
+    pub(super) phase: watch::Sender<Phase>,
+    /// So that of two copies of a message at once, the second finds the task of the first.
+    pub(super) messages: Locks<MessageKey>,
+    /// So that a caller's tasks are counted and made one at a time.
+    pub(super) owners: Locks<Owner>,
+}
+
+impl Engine {
+    pub fn new(skills: Skills, store: Arc<dyn Store>, push: Option<Push>, limits: Limits) -> Self {
+        let ledger = Arc::new(Ledger::new(store, push.map(Arc::new)));
+        let (messages, owners) = Default::default();
+        Self { ledger, skills, limits, phase: watch::Sender::new(Phase::Serving), messages, owners }
+    }
+
+    pub async fn get(&self, identity: &Identity, id: &str) -> Result<Arc<Record>, Refusal> {
+        let record = self.ledger.store.get(id).await?;
+        record.filter(|record| is_own(identity, record)).ok_or_else(|| not_found(id))
+    }
+
+    /// Anonymous tasks are never listed.
+    pub async fn list(&self, query: &Query<'_>) -> Result<Page, Refusal> {
+        let (Whose::Within(owner) | Whose::Exactly(owner)) = query.whose;
+        if owner.is_anonymous() {
+            return Ok(Page::default());
+        }
+        Ok(self.ledger.store.list(query).await?)
+    }
+
+    pub async fn subscribe(&self, identity: &Identity, id: &str) -> Result<Watcher, Refusal> {
+        let held = self.open(identity, id).await?.ok_or_else(|| not_found(id))?;
+        if held.record().status.state.is_terminal() {
+            return Err(Refusal::unsupported("the task has ended; get it instead"));
+        }
+        Ok(Watcher::new(&held, Wants::AnyTurn))
+    }
+
+    pub async fn cancel(&self, identity: &Identity, id: &str) -> Result<Arc<Record>, Refusal> {
+        let held = self.open(identity, id).await?.ok_or_else(|| not_found(id))?;
+        // A caller who leaves halfway must not leave the handler running.
+        tokio::spawn(cancel(held)).await.map_err(|_| Refusal::internal())?
+    }
+
+    /// The push settings of a task of this caller's.
+    pub async fn webhooks(&self, identity: &Identity, id: &str) -> Result<&Webhooks, Refusal> {
+        let push = self.push()?;
+        self.get(identity, id).await.map(|_| &push.webhooks)
+    }
+
+    pub async fn shutdown(&self, grace: Duration) {
+        for (phase, wait) in [(Phase::Draining, grace), (Phase::Stopping, LAST_WRITES)] {
+            self.phase.send_modify(|own| *own = if *own < phase { phase } else { *own });
+            let _ = timeout(wait, self.phase.closed()).await;
+        }
+        if !self.phase.is_closed() {
+            tracing::error!(target: LOG, "the store did not take the end of every turn");
+        }
+        self.ledger.is_closed.send_replace(true);
+        if let Some(push) = &self.ledger.push {
+            let _ = timeout(LAST_PUSHES, push.idle()).await;
+        }
+    }
+
+    pub(super) fn push(&self) -> Result<&Push, Refusal> {
+        Ok(self.ledger.push.as_deref().ok_or_else(A2AError::push_notification_not_supported)?)
+    }
+
+    pub(super) async fn open(
+        &self,
+        identity: &Identity,
+        id: &str,
+    ) -> Result<Option<Held>, Refusal> {
+        match self.ledger.open(id).await {
+            Err(Fault::Gone) => Ok(None),
+            held => Ok(Some(held?).filter(|held| is_own(identity, held.record()))),
+        }
+    }
+}
+
+async fn cancel(mut held: Held) -> Result<Arc<Record>, Refusal> {
+    while !held.record().status.state.is_terminal() {
+        let known = (held.record().version, held.record().stage());
+        match held.commit(&[Event::End(End::new(TaskState::Canceled, None))]).await {
+            Err(Fault::Stale) if known != (held.record().version, held.record().stage()) => {}
+            committed => committed?,
+        }
+    }
+    match held.record() {
+        record if record.status.state == TaskState::Canceled => Ok(record.clone()),
+        record => Err(A2AError::task_not_cancelable(&record.origin.id).into()),
+    }
+}
+
+fn is_own(identity: &Identity, record: &Record) -> bool {
+    identity.owner().reaches(&record.origin.owner)
+}
+
+/// Another's task is not found, in the same words as one that does not exist.
+pub fn not_found(id: &str) -> Refusal {
+    A2AError::task_not_found(&quoted(id)).into()
+}

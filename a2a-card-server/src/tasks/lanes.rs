@@ -1,0 +1,81 @@
+//! Bounded queues of updates, each with at most one worker, so that order is kept.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
+use std::sync::Mutex;
+
+use a2a::{PartContent, StreamResponse};
+
+use crate::{LOG, locked};
+
+/// Past either, a lane's oldest updates leave. Its newest never does, as that may be the end.
+const MOST_IN_A_LANE: usize = 1000;
+const MOST_WEIGHT: usize = 64 * 1024 * 1024;
+
+pub struct Lanes<K>(Mutex<(HashMap<K, Lane>, usize)>);
+
+/// Each with its weight.
+type Lane = VecDeque<Update>;
+pub type Update = (StreamResponse, usize);
+
+impl<K: Eq + Hash> Lanes<K> {
+    /// Gives `true` if the lane is new, and so needs a worker.
+    pub fn add(&self, key: K, updates: impl IntoIterator<Item = Update>) -> bool {
+        let (lanes, weight) = &mut *locked(&self.0);
+        let entry = lanes.entry(key);
+        let is_new = matches!(entry, Entry::Vacant(_));
+        let lane = entry.or_default();
+        for update in updates {
+            if let Some(added) = lane.back_mut().and_then(|last| join(last, &update.0)) {
+                *weight += added;
+            } else {
+                *weight += update.1;
+                lane.push_back(update);
+            }
+        }
+        let count = lane.len();
+        while lane.len() > MOST_IN_A_LANE || (lane.len() > 1 && *weight > MOST_WEIGHT) {
+            *weight -= lane.pop_front().map_or(0, |(_, weight)| weight);
+        }
+        if lane.len() < count {
+            tracing::warn!(target: LOG, dropped = count - lane.len(), "a push queue is full");
+        }
+        is_new
+    }
+
+    /// The next update, or only the newest. After `None` the lane is gone, and its worker must end.
+    pub fn take(&self, key: &K, skips_to_newest: bool) -> Option<Update> {
+        let (lanes, weight) = &mut *locked(&self.0);
+        let lane = lanes.get_mut(key)?;
+        let count = if skips_to_newest { lane.len() } else { lane.len().min(1) };
+        let update = lane.drain(..count).inspect(|(_, own)| *weight -= own).last();
+        if update.is_none() {
+            lanes.remove(key);
+        }
+        update
+    }
+}
+
+impl<K> Default for Lanes<K> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+/// Makes one update of two pieces of a text, and gives the weight that it gained.
+fn join((last, weight): &mut Update, next: &StreamResponse) -> Option<usize> {
+    let (StreamResponse::ArtifactUpdate(last), StreamResponse::ArtifactUpdate(next)) = (last, next)
+    else {
+        return None;
+    };
+    let ([own], [more]) = (&mut last.artifact.parts[..], &next.artifact.parts[..]) else {
+        return None;
+    };
+    let PartContent::Text(text) = &mut own.content else { return None };
+    let more =
+        more.as_text().filter(|_| next.append == Some(true) && next.last_chunk != Some(true))?;
+    *text += more;
+    *weight += more.len();
+    Some(more.len())
+}

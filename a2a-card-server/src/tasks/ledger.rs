@@ -1,0 +1,157 @@
+//! The one place where a task changes: events are committed, and only then told.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use futures_util::future::join_all;
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard, watch};
+
+use super::inbox::Inbox;
+use super::keyed::{Keyed, Slot};
+use super::push::Push;
+use crate::locked;
+use crate::record::{Event, Pieces, Record};
+use crate::refusal::Refusal;
+use crate::store::{Change, Fault, Store};
+
+pub struct Ledger {
+    pub store: Arc<dyn Store>,
+    pub push: Option<Arc<Push>>,
+    /// Set when the server has shut down, which ends every stream.
+    pub is_closed: watch::Sender<bool>,
+    in_use: Keyed<String, InUse>,
+}
+
+/// What this process knows of a task that it runs, watches or is about to change.
+#[derive(Default)]
+struct InUse {
+    /// As the inboxes have been told it. `None` until it is read.
+    record: Arc<AsyncMutex<Option<Arc<Record>>>>,
+    inboxes: Mutex<Vec<Arc<Inbox>>>,
+    is_refresh_due: AtomicBool,
+}
+
+/// A task in use.
+#[derive(Clone)]
+pub struct Live {
+    pub ledger: Arc<Ledger>,
+    slot: Arc<Slot<String, InUse>>,
+}
+
+/// A task that nothing else in this process can change.
+pub struct Held {
+    record: OwnedMutexGuard<Option<Arc<Record>>>,
+    pub live: Live,
+}
+
+impl Ledger {
+    pub fn new(store: Arc<dyn Store>, push: Option<Arc<Push>>) -> Self {
+        Self { store, push, is_closed: watch::Sender::new(false), in_use: Keyed::default() }
+    }
+
+    /// A stored task, as it is now.
+    pub async fn open(self: &Arc<Self>, id: &str) -> Result<Held, Fault> {
+        let mut held = self.live(id).hold().await;
+        match *held.record {
+            Some(_) => held.catch_up().await?,
+            None => *held.record = Some(self.store.get(id).await?.ok_or(Fault::Gone)?),
+        }
+        Ok(held)
+    }
+
+    /// A task that its first commit will make.
+    pub async fn draft(self: &Arc<Self>, record: Record) -> Held {
+        let mut held = self.live(&record.origin.id).hold().await;
+        *held.record = Some(Arc::new(record));
+        held
+    }
+
+    fn live(self: &Arc<Self>, id: &str) -> Live {
+        Live { ledger: self.clone(), slot: self.in_use.get(id.to_owned()) }
+    }
+}
+
+impl Live {
+    /// The task as this process last knew it.
+    pub async fn hold(&self) -> Held {
+        Held { record: self.slot.value.record.clone().lock_owned().await, live: self.clone() }
+    }
+
+    /// Tells the watchers what happened elsewhere. It runs by itself, as one that is not being
+    /// polled must not hold the task.
+    pub fn refresh(&self) {
+        if self.slot.value.is_refresh_due.swap(true, Ordering::AcqRel) {
+            return;
+        }
+        let live = self.clone();
+        tokio::spawn(async move {
+            let mut held = live.hold().await;
+            live.slot.value.is_refresh_due.store(false, Ordering::Release);
+            if held.catch_up().await == Err(Fault::Gone) {
+                live.dismiss(&Fault::Gone.into());
+            }
+        });
+    }
+
+    /// Ends each watcher's wait.
+    pub fn dismiss(&self, why: &Refusal) {
+        self.inboxes(Inbox::is_open).iter().for_each(|inbox| inbox.close(Some(why.clone())));
+    }
+
+    pub fn is_read(&self) -> bool {
+        !self.inboxes(Inbox::is_read).is_empty()
+    }
+
+    /// Waits until each reader has room for more.
+    pub async fn room(&self) {
+        join_all(self.inboxes(Inbox::is_full).iter().map(|inbox| inbox.room())).await;
+    }
+
+    fn inboxes(&self, is_wanted: fn(&Inbox) -> bool) -> Vec<Arc<Inbox>> {
+        locked(&self.slot.value.inboxes).iter().filter(|it| is_wanted(it)).cloned().collect()
+    }
+}
+
+impl Held {
+    pub fn record(&self) -> &Arc<Record> {
+        self.record.as_ref().expect("a task is read before it is handed out")
+    }
+
+    /// After [`Fault::Stale`], the record is the newer one.
+    pub async fn commit(&mut self, events: &[Event]) -> Result<(), Fault> {
+        let ledger = self.live.ledger.clone();
+        let committed = ledger.store.commit(self.record(), events).await;
+        if committed == Err(Fault::Stale) && self.record().version > 0 {
+            self.catch_up().await?;
+        }
+        committed?;
+        let mut pushed = Vec::new();
+        for event in events {
+            let seen = ledger.push.as_ref().map(|_| self.record().seen());
+            self.tell(&Change::Event(Arc::new(event.clone())));
+            pushed.extend(seen.iter().flat_map(|seen| self.record().updates(seen, Pieces::Each)));
+        }
+        if let Some(push) = &ledger.push {
+            push.send(&self.record().origin.id, pushed);
+        }
+        Ok(())
+    }
+
+    pub fn join(&self, inbox: Arc<Inbox>) {
+        let mut inboxes = locked(&self.live.slot.value.inboxes);
+        inboxes.retain(|inbox| inbox.is_open());
+        inboxes.push(inbox);
+    }
+
+    async fn catch_up(&mut self) -> Result<(), Fault> {
+        let changes = self.live.ledger.store.since(self.record()).await?;
+        changes.iter().for_each(|change| self.tell(change));
+        Ok(())
+    }
+
+    fn tell(&mut self, change: &Change) {
+        let Some(record) = &mut *self.record else { return };
+        change.apply(record);
+        locked(&self.live.slot.value.inboxes).iter().for_each(|it| it.deliver(change, record));
+    }
+}

@@ -1,0 +1,57 @@
+//! What a caller's message must be, and what makes two the same.
+
+use std::collections::HashMap;
+
+use a2a::{Message, PartContent, Role};
+use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
+
+use crate::bounds::{MOST_DEPTH, is_too_deep};
+use crate::record::MessageKey;
+use crate::refusal::Refusal;
+use crate::security::Owner;
+
+const MOST_REFERENCES: usize = 100;
+
+/// Every SDK's ids are longer. People who type `"1"` mean a new message each time.
+const LEAST_ID_CHARACTERS: usize = 16;
+
+pub fn validate(message: &Message) -> Result<(), Refusal> {
+    let problem = if message.role != Role::User {
+        "a caller's message must have the user's `role`"
+    } else if message.message_id.is_empty() {
+        "the message has no `messageId`"
+    } else if message.parts.is_empty() {
+        "the message has no `parts`"
+    } else if values(message).any(is_too_deep) {
+        &format!("the message's data or metadata is nested over {MOST_DEPTH} deep")
+    } else if message.reference_task_ids.as_ref().is_some_and(|ids| ids.len() > MOST_REFERENCES) {
+        &format!("a message may refer to {MOST_REFERENCES} tasks at most")
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::invalid(problem))
+}
+
+/// All the free JSON in a message.
+fn values(message: &Message) -> impl Iterator<Item = &Value> {
+    let metadata = message.parts.iter().map(|part| &part.metadata).chain([&message.metadata]);
+    let data = message.parts.iter().filter_map(|part| match &part.content {
+        PartContent::Data(value) => Some(value),
+        _ => None,
+    });
+    metadata.flatten().flat_map(HashMap::values).chain(data)
+}
+
+/// `None` for a message that is never taken for a retry. An anonymous caller's first is one, as a
+/// match would give away the id that alone guards its task.
+pub fn key(owner: &Owner, message: &Message, skill: Option<&Value>) -> Option<MessageKey> {
+    let Message { message_id, task_id, context_id, parts, .. } = message;
+    message_id.chars().nth(LEAST_ID_CHARACTERS - 1)?;
+    if owner.is_anonymous() && task_id.is_none() {
+        return None;
+    }
+    let mut same = json!([owner.pairs(), message_id, task_id, context_id, skill, parts]);
+    same.sort_all_objects();
+    Some(Sha256::digest(serde_json::to_vec(&same).ok()?).into())
+}

@@ -1,0 +1,21 @@
+//! The life of a task.
+//!
+//! `engine` has an operation for each of A2A's, and `send` takes a message to its `turn`. A task
+//! changes only in `ledger`, which tells each `watcher`, through its `inbox`, and `push`.
+
+mod engine;
+mod inbox;
+mod keyed;
+mod lanes;
+mod ledger;
+mod message;
+mod push;
+mod send;
+mod turn;
+mod watcher;
+
+pub use engine::{Engine, Limits};
+pub use inbox::Wants;
+pub use push::Push;
+pub use send::Order;
+pub use watcher::Watcher;

@@ -1,0 +1,195 @@
+//! From a message to its turn: a retry is recognised, and anything else is checked and started.
+
+use std::sync::Arc;
+
+use a2a::{SendMessageRequest, TaskPushNotificationConfig};
+use chrono::Utc;
+use tokio::sync::{oneshot, watch};
+use tracing::Instrument as _;
+
+use super::engine::{Engine, not_found};
+use super::inbox::Wants;
+use super::keyed::Lock;
+use super::ledger::Held;
+use super::message;
+use super::turn::{Phase, Run};
+use super::watcher::Watcher;
+use crate::LOG;
+use crate::json::Json;
+use crate::record::{Event, MessageKey, Origin, Record};
+use crate::refusal::{Kind, Refusal};
+use crate::security::{Identity, Owner};
+use crate::skills::{Content, Job, hint};
+use crate::store::Fault;
+
+/// A task is read and sent whole, so its history cannot grow without end.
+const MOST_MESSAGES: usize = 1000;
+const MOST_HISTORY_BYTES: usize = 10 * 1024 * 1024;
+
+pub struct Order<'a> {
+    pub identity: &'a Identity,
+    pub request: &'a SendMessageRequest,
+    pub wants: Wants,
+}
+
+/// A message that has passed every check.
+struct Accepted {
+    held: Held,
+    job: Job,
+    start: Event,
+    webhook: Option<TaskPushNotificationConfig>,
+    phase: watch::Receiver<Phase>,
+    /// Kept until the task is stored.
+    locks: (Option<Lock<MessageKey>>, Option<Lock<Owner>>),
+}
+
+impl Engine {
+    pub async fn send(self: &Arc<Self>, order: Order<'_>) -> Result<Watcher, Refusal> {
+        let Order { identity, request, .. } = order;
+        message::validate(&request.message)?;
+        let key = message::key(identity.owner(), &request.message, hint(request));
+        // If another replica came first, the second try finds its copy, or the task at work.
+        match self.try_send(&order, key).await? {
+            Some(watcher) => Ok(watcher),
+            None => Ok(self.try_send(&order, key).await?.ok_or(Fault::Stale)?),
+        }
+    }
+
+    async fn try_send(
+        self: &Arc<Self>,
+        order: &Order<'_>,
+        key: Option<MessageKey>,
+    ) -> Result<Option<Watcher>, Refusal> {
+        let &Order { identity, request, wants } = order;
+        let (continued, copies) = match (&request.message.task_id, key) {
+            (Some(id), _) => {
+                (Some(self.open(identity, id).await?.ok_or_else(|| not_found(id))?), None)
+            }
+            (None, Some(key)) => (None, Some(self.messages.lock(key).await)),
+            (None, None) => (None, None),
+        };
+        if let Some(key) = key
+            && let Some(id) = self.ledger.store.find(&key).await?
+        {
+            if let Some(held) = &continued {
+                return Ok(Some(Watcher::new(held, wants)));
+            } else if let Some(held) = self.open(identity, &id).await? {
+                return Ok(Some(Watcher::new(&held, wants)));
+            }
+        }
+        self.running()?;
+        let (held, job, counted) = match continued {
+            Some(held) => self.resume(order, held.record()).await.map(|job| (held, job, None))?,
+            None => self.begin(order).await?,
+        };
+        let Origin { id, context_id, .. } = &*held.record().origin;
+        let mut message = request.message.clone();
+        (message.task_id, message.context_id) = (Some(id.clone()), Some(context_id.clone()));
+        let start = Event::Start { message: Json::new(&message), key, at: Utc::now() };
+        let webhook = request.configuration.as_ref().and_then(|it| {
+            let config = it.task_push_notification_config.clone()?;
+            let tenant = config.tenant.or_else(|| request.tenant.clone());
+            Some(TaskPushNotificationConfig { task_id: id.clone(), tenant, ..config })
+        });
+        // Without the task's id, which is all that guards an anonymous task.
+        let span = tracing::info_span!(target: LOG, "skill", skill = job.skill_id());
+        let (phase, locks) = (self.running()?, (copies, counted));
+        let accepted = Accepted { held, job, start, webhook, phase, locks };
+        let (tells, told) = oneshot::channel();
+        // A Tokio task of its own, so that a caller who leaves can neither strand nor stop it.
+        tokio::spawn(self.clone().run(accepted, wants, tells).instrument(span));
+        told.await.map_err(|_| Refusal::internal())?
+    }
+
+    /// A turn's hold on a shutdown. It is taken before it is read, so that none slips through.
+    fn running(&self) -> Result<watch::Receiver<Phase>, Refusal> {
+        let phase = self.phase.subscribe();
+        let is_serving = *phase.borrow() == Phase::Serving;
+        let stopping = || Refusal::new(Kind::Unavailable, "the agent is stopping; try again");
+        is_serving.then_some(phase).ok_or_else(stopping)
+    }
+
+    async fn begin(&self, order: &Order<'_>) -> Result<(Held, Job, Option<Lock<Owner>>), Refusal> {
+        let Order { identity, request, .. } = order;
+        // The SDK's ids count up, and an anonymous task's id must not be guessed.
+        let random = || uuid::Uuid::new_v4().to_string();
+        let (id, context_id) =
+            (random(), request.message.context_id.clone().unwrap_or_else(random));
+        let content = Content::new(request, &context_id, Vec::new());
+        let job = self.skills.accept(identity, content, None).await?;
+        let (owner, skill_id) = (identity.owner().clone(), job.skill_id().to_owned());
+        let counted = self.count(&owner).await?;
+        let origin = Origin { id, context_id, owner, skill_id, ..Origin::default() };
+        Ok((self.ledger.draft(Record::new(origin)).await, job, counted))
+    }
+
+    async fn count(&self, owner: &Owner) -> Result<Option<Lock<Owner>>, Refusal> {
+        let Some(most) = self.limits.open_tasks_per_caller else { return Ok(None) };
+        let lock = self.owners.lock(owner.clone()).await;
+        if self.ledger.store.count_open(owner).await? >= most {
+            let message = format!("a caller may have {most} open tasks; finish or cancel one");
+            return Err(Refusal::new(Kind::TooMany, message));
+        }
+        Ok(Some(lock))
+    }
+
+    async fn resume(&self, order: &Order<'_>, record: &Record) -> Result<Job, Refusal> {
+        let (Order { identity, request, .. }, origin) = (order, &record.origin);
+        if request.message.context_id.as_ref().is_some_and(|id| *id != origin.context_id) {
+            return Err(Refusal::invalid("`contextId` is not that of this task"));
+        }
+        let is_full = record.history.len() >= MOST_MESSAGES
+            || record.history.iter().map(Json::bytes).sum::<usize>() > MOST_HISTORY_BYTES;
+        let problem = if record.is_working() {
+            "the task is working; wait until it asks for input"
+        } else if !record.is_waiting() {
+            "the task has ended; start a new one"
+        } else if is_full {
+            "the task's history is full; cancel it, and start a new one"
+        } else {
+            let history = record.history.iter().chain(&record.status.message).cloned().collect();
+            let content = Content::new(request, &origin.context_id, history);
+            return self.skills.accept(identity, content, Some(&origin.skill_id)).await;
+        };
+        Err(Refusal::unsupported(problem))
+    }
+
+    async fn run(
+        self: Arc<Self>,
+        Accepted { mut held, job, start, webhook, phase, locks }: Accepted,
+        wants: Wants,
+        tells: oneshot::Sender<Result<Option<Watcher>, Refusal>>,
+    ) {
+        let started = self.start(&mut held, start, webhook).await;
+        drop(locks);
+        let is_started = matches!(started, Ok(true));
+        drop(tells.send(started.map(|is_started| is_started.then(|| Watcher::new(&held, wants)))));
+        if is_started {
+            let (run, end) = Run::new(held, self.limits.turn_timeout, phase);
+            run.run(job, end).await;
+        }
+    }
+
+    /// Gives `false` if another replica came first. Push settings are saved before, so that they
+    /// get the first event.
+    async fn start(
+        &self,
+        held: &mut Held,
+        start: Event,
+        webhook: Option<TaskPushNotificationConfig>,
+    ) -> Result<bool, Refusal> {
+        let saved = match webhook {
+            Some(config) => Some(self.push()?.webhooks.save(config).await?),
+            None => None,
+        };
+        let Err(fault) = held.commit(&[start]).await else { return Ok(true) };
+        if let Some(TaskPushNotificationConfig { task_id, id: Some(id), .. }) = saved {
+            let _ = self.push()?.webhooks.delete(&task_id, &id).await;
+        }
+        match fault {
+            Fault::Stale => Ok(false),
+            Fault::Failed if held.record().version == 0 => Err(Refusal::internal()),
+            fault => Err(fault.into()),
+        }
+    }
+}

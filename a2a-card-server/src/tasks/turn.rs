@@ -1,0 +1,189 @@
+//! One turn: its handler runs, and what that says is committed, until something ends it.
+
+use std::future::pending;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a::TaskState;
+use chrono::Utc;
+use futures_util::FutureExt as _;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, sleep};
+
+use super::inbox::Wants;
+use super::ledger::{Held, Live};
+use super::watcher::Watcher;
+use crate::LOG;
+use crate::record::{End, Event, Origin, Piece};
+use crate::refusal::INTERNAL_ERROR;
+use crate::skills::{Ending, Job, Said};
+use crate::store::Fault;
+
+/// How many events a handler may be ahead of the store.
+const MOST_QUEUED: usize = 16;
+/// While nobody reads them, events are written in batches of about this size.
+const BATCH_BYTES: usize = 256 * 1024;
+
+/// A failed write is tried again after this, and then after twice as long each time.
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// After this long, the turn fails instead. That is tried for as long as the process lives.
+const WRITE_PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Phase {
+    Serving,
+    /// No turn starts.
+    Draining,
+    /// Those that still run fail.
+    Stopping,
+}
+
+pub struct Run {
+    live: Live,
+    origin: Arc<Origin>,
+    stage: (bool, usize, bool),
+    timeout: Option<Duration>,
+    /// A shutdown waits until each of these is dropped.
+    phase: watch::Receiver<Phase>,
+}
+
+impl Run {
+    /// For a task whose turn has just started. Also gives a watcher of its end.
+    pub fn new(
+        held: Held,
+        timeout: Option<Duration>,
+        phase: watch::Receiver<Phase>,
+    ) -> (Self, Watcher) {
+        let (live, record) = (held.live.clone(), held.record());
+        let run =
+            Self { live, origin: record.origin.clone(), stage: record.stage(), timeout, phase };
+        (run, Watcher::new(&held, Wants::End))
+    }
+
+    pub async fn run(self, job: Job, end: Watcher) {
+        let (started, skill) = (Instant::now(), job.skill_id());
+        let text_type = job.text_type();
+        let (says, said) = mpsc::channel(MOST_QUEUED);
+        let (ends, ended) = oneshot::channel();
+        let work = async {
+            let ending = tokio::select! {
+                ending = job.run(says) => ending,
+                why = self.interruption(end) => Ending::failed(why),
+            };
+            drop(ends.send(ending));
+            pending().await
+        };
+        let stored = tokio::select! {
+            never = work => never,
+            stored = self.relay(said, ended, text_type) => stored,
+        };
+        match stored {
+            Ok(()) | Err(Fault::Stale | Fault::Gone) => {}
+            Err(Fault::Full) => self.fail("The agent has no room to store the answer.").await,
+            Err(_) => self.fail(INTERNAL_ERROR).await,
+        }
+        let state = self.live.hold().await.record().status.state.clone();
+        tracing::info!(target: LOG, skill, ?state, duration = ?started.elapsed(), "a turn ended");
+    }
+
+    /// Why the handler must stop. If its task has ended, that is not stored.
+    async fn interruption(&self, end: Watcher) -> String {
+        let mut phase = self.phase.clone();
+        let timeout = async {
+            let Some(timeout) = self.timeout else { return pending().await };
+            sleep(timeout).await;
+            format!("The turn took longer than the agent's limit of {timeout:?}.")
+        };
+        tokio::select! {
+            why = timeout => why,
+            _ = end.last() => "The turn was interrupted.".into(),
+            _ = phase.wait_for(|phase| *phase == Phase::Stopping) => {
+                "The agent stopped before it had finished.".into()
+            }
+        }
+    }
+
+    /// Commits what the handler says, at its readers' pace, and then the end.
+    async fn relay(
+        &self,
+        mut said: mpsc::Receiver<Said>,
+        ended: oneshot::Receiver<Ending>,
+        media_type: Option<String>,
+    ) -> Result<(), Fault> {
+        let event = |said| match said {
+            Said::Append(text) => Event::Piece(Piece { text, media_type: media_type.clone() }),
+            Said::Progress(text) => {
+                Event::Progress { message: self.origin.says(text), at: Utc::now() }
+            }
+        };
+        let mut ended = pin!(ended.map(|it| it.unwrap_or_else(|_| Ending::failed(INTERNAL_ERROR))));
+        let (mut events, mut bytes) = (Vec::new(), 0);
+        loop {
+            let count = events.len();
+            if count == 0 {
+                let next = async {
+                    self.live.room().await;
+                    said.recv().await
+                };
+                tokio::select! {
+                    biased;
+                    ending = &mut ended => {
+                        said.close();
+                        events.extend(std::iter::from_fn(|| said.try_recv().ok()).map(event));
+                        events.push(self.end(ending));
+                        return self.write(&events).await;
+                    }
+                    Some(first) = next => events.push(event(first)),
+                }
+            }
+            events.extend(std::iter::from_fn(|| said.try_recv().ok()).take(MOST_QUEUED).map(event));
+            bytes +=
+                events[count..].iter().map(|it| size_of::<Event>() + it.bytes()).sum::<usize>();
+            if events.len() - count >= MOST_QUEUED && bytes < BATCH_BYTES && !self.live.is_read() {
+                tokio::task::yield_now().await;
+            } else {
+                self.write(&events).await?;
+                (events, bytes) = (Vec::new(), 0);
+            }
+        }
+    }
+
+    fn end(&self, Ending { state, message, parts, script }: Ending) -> Event {
+        let (piece, parts) = Piece::split(&parts);
+        let message = message.map(|text| self.origin.says(text));
+        Event::End(End { piece, parts, script, ..End::new(state, message) })
+    }
+
+    async fn write(&self, events: &[Event]) -> Result<(), Fault> {
+        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        loop {
+            match self.commit(events).await {
+                Err(Fault::Failed) if started.elapsed() < WRITE_PATIENCE => sleep(pause).await,
+                result => return result,
+            }
+            pause *= 2;
+        }
+    }
+
+    async fn fail(&self, why: &str) {
+        let end = [Event::End(End::new(TaskState::Failed, Some(self.origin.says(why))))];
+        while let Err(fault @ (Fault::Failed | Fault::Full)) = self.write(&end).await {
+            self.live.dismiss(&fault.into());
+            sleep(LONGEST_PAUSE).await;
+        }
+    }
+
+    async fn commit(&self, events: &[Event]) -> Result<(), Fault> {
+        let mut held = self.live.hold().await;
+        if held.record().stage() != self.stage {
+            return Err(Fault::Stale);
+        }
+        let committed = held.commit(events).await;
+        if committed == Err(Fault::Gone) {
+            self.live.dismiss(&Fault::Gone.into());
+        }
+        committed
+    }
+}
