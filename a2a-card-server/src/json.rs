@@ -1,7 +1,7 @@
 //! Values that are kept as JSON text: parsed, `{"":0}` takes a hundred times its size.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -17,6 +17,23 @@ pub struct Json<T> {
     of: PhantomData<fn() -> T>,
 }
 
+/// A `T` that is read when it is first needed.
+#[derive(Clone, Debug)]
+pub struct Lazy<T> {
+    pub json: Json<T>,
+    value: OnceLock<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Lazy<T> {
+    pub fn new(json: Json<T>) -> Self {
+        Self { json, value: OnceLock::new() }
+    }
+
+    pub fn get(&self) -> &T {
+        self.value.get_or_init(|| self.json.read())
+    }
+}
+
 impl<T: Serialize + DeserializeOwned> Json<T> {
     pub fn new(value: &T) -> Self {
         Self::of(serde_json::value::to_raw_value(value).expect("A2A's types have text keys"))
@@ -30,6 +47,10 @@ impl<T: Serialize + DeserializeOwned> Json<T> {
 impl<T> Json<T> {
     fn of(text: Box<RawValue>) -> Self {
         Self { weight: weight(text.get().as_bytes()), text: text.into(), of: PhantomData }
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.get()
     }
 
     pub fn bytes(&self) -> usize {

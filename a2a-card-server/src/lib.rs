@@ -1,7 +1,7 @@
 //! The agent that a card describes: [`Server`] routes, guards and answers as the card says.
 //!
 //! Give each skill `dispatch`. Its handler then takes its input from the message and its context
-//! from a [`Call`], and returns a value or a [`Reply`]. `docs/serving.md` is the manual.
+//! from a [`Call`], and returns a value or a [`Reply`]. The manual starts at `docs/serving.md`.
 #![warn(missing_docs)]
 
 mod bounds;
@@ -24,10 +24,11 @@ pub use error::BuildError;
 pub use http::service::Service;
 pub use security::caller::{Caller, Credential};
 pub use skills::call::Call;
-pub use skills::content::{File, Turn};
+pub use skills::content::File;
 #[doc(hidden)]
 pub use skills::dispatch;
 pub use skills::reply::Reply;
+pub use skills::turn::Turn;
 
 /// The target of every `tracing` event: the path that users know this crate by.
 const LOG: &str = "a2a_card::server";

@@ -1,12 +1,16 @@
 //! `dispatch` and `Server`, called as a client calls them.
 
 mod agent;
+mod asking;
 mod building;
 mod choosing;
 mod claims;
 mod client;
+mod context;
 mod faults;
+mod interpreting;
 mod limits;
+mod llm_callers;
 mod protocol;
 mod push;
 mod retries;

@@ -257,3 +257,86 @@ async fn files_pass_both_ways_and_only_in_the_skills_modes() {
         assert_eq!(code(client.send(parts(skill, json!([part]))).await), WRONG_CONTENT_TYPE);
     }
 }
+
+#[derive(Deserialize)]
+struct Filter {
+    size: Option<Size>,
+}
+
+/// Prints.
+#[manifest(name = "Press", interface(url = "https://press.example/rpc"), dispatch)]
+mod press {
+    use super::*;
+
+    /// Gives a document.
+    #[skill(tags = ["test"], output_modes = ["application/pdf"])]
+    fn print(text: &str) -> Result<Vec<u8>, String> {
+        Ok(text.into())
+    }
+
+    /// Gives a table.
+    #[skill(tags = ["test"], output_modes = ["text/csv"])]
+    fn widths() -> Vec<u16> {
+        vec![1, 2]
+    }
+
+    /// Gives small numbers.
+    #[skill(tags = ["test"])]
+    fn grades() -> Vec<u8> {
+        vec![1, 2]
+    }
+
+    /// Takes a struct whose fields are all optional.
+    #[skill(tags = ["test"])]
+    fn search(filter: Filter) -> String {
+        format!("{:?}", filter.size)
+    }
+}
+
+#[tokio::test]
+async fn bytes_are_a_file_unless_the_skill_gives_text_or_json() {
+    let client = Client::new(&Server::new(press::CARD).build().unwrap(), Binding::Rpc);
+    let file = json!([{"raw": "JVBERg==", "mediaType": "application/pdf"}]);
+    assert_eq!(client.ask("print", "%PDF").await["artifacts"][0]["parts"], file);
+    for numbers in ["widths", "grades"] {
+        assert_eq!(said(&client.ask(numbers, "").await), "[1,2]");
+    }
+}
+
+#[tokio::test]
+async fn a_struct_of_optional_fields_is_found_under_its_parameters_name() {
+    let client = Client::new(&Server::new(press::CARD).build().unwrap(), Binding::Rpc);
+    for sent in [r#"{"size": "small"}"#, r#"{"filter": {"size": "small"}}"#] {
+        assert_eq!(said(&client.ask("search", sent).await), "Some(Small)");
+    }
+}
+
+#[tokio::test]
+async fn json_is_read_as_a_model_writes_it() {
+    let client = client();
+    for sent in
+        ["```json\n[1, 2.0]\n```", "```\r\n[1,2]\r\n```\r\n", "~~~ JSON\n[3e0]\n~~~", "```[3]```"]
+    {
+        assert_eq!(said(&client.ask("sum", sent).await), "3", "{sent}");
+        assert_eq!(said(&client.ask("text", sent).await), sent);
+    }
+    for sent in ["```json\n[1]\n```\n```json\n[2]\n```", "Not this: ```[3]```", "[2.5]"] {
+        assert_eq!(code(client.send(text("sum", sent)).await), INVALID_PARAMS, "{sent}");
+    }
+}
+
+#[tokio::test]
+async fn only_the_last_run_of_what_a_user_typed_is_the_text() {
+    let typed = |text| json!({"text": text, "metadata": {"is_user_input": true}});
+    let other = json!({"text": "For context:", "mediaType": "text/html"});
+    let sent = json!([typed("old"), other, typed("a"), typed("b"), other]);
+    assert_eq!(said(&client().send(parts("text", sent)).await.unwrap()), "a\nb");
+}
+
+#[tokio::test]
+async fn a_handler_of_text_gets_the_text_beside_a_data_part() {
+    let sent = parts("text", json!([{"data": {"trace": 1}}, {"text": "words"}]));
+    assert_eq!(said(&client().send(sent).await.unwrap()), "words");
+    let sent = parts("number", json!([{"data": {"trace": 1}}, {"text": "1"}]));
+    assert_eq!(code(client().send(sent).await), INVALID_PARAMS);
+}

@@ -52,6 +52,9 @@ pub fn glue(
             Parameter::Input(Input { name, owned, is_borrowed, .. }) => {
                 let (name, owned) = (name.as_deref().unwrap_or("_"), spelt(owned, &self_type));
                 declarations.extend(quote!(let #local = #list.declare::<#owned>(#name);));
+                if cfg!(feature = "schemas") {
+                    declarations.extend(quote!(#list.use_schema(#local.schema());));
+                }
                 takes.extend(quote!(let #local = #list.take(#local)?;));
                 let borrow = is_borrowed.then(|| quote!(&));
                 arguments.push(quote!(#borrow #local));
@@ -74,9 +77,10 @@ pub fn glue(
         let result = quote!(if #invocation.is_trial() { #skipped } else { #ran });
         (quote!(Blocking), quote!(::core::result::Result::Ok(#result)))
     };
+    let no_schema = cfg!(feature = "schemas").then(|| quote!(use #private::NoSchema as _;));
     Ok(quote!(&#private::Handler::#kind(|#invocation| {
         use #private::Plain as _;
-        #list #declarations #takes #run
+        #no_schema #list #declarations #takes #run
     })))
 }
 

@@ -9,17 +9,15 @@ use a2a_card_core::json;
 use a2a_card_core::model::AgentCard;
 use a2a_card_core::rules::v1_0::SKILLS;
 use a2a_card_core::sign::SigningKey;
-use a2a_card_core::{Card, Endpoint, Skill};
+use a2a_card_core::{Card, Endpoint};
 
 use super::cards::{Cards, Deployment};
 use crate::error::BuildError;
 use crate::http::gate::Gate;
 use crate::http::service::{Service, Site};
-use crate::security::caller::{Caller, Credential};
 use crate::security::{Authenticate, Guard};
-use crate::skills::call::Call;
 use crate::skills::dispatch::States;
-use crate::skills::{Offer, Route, Shared, Skills};
+use crate::skills::{Hooks, Offer, Shared, Skills};
 use crate::store::{Capacity, Memory, Store};
 use crate::tasks::{Engine, Limits, Push};
 use crate::wire::{Bindings, Operations};
@@ -32,9 +30,8 @@ pub struct Server {
     card: Card,
     deployment: Deployment,
     states: States,
-    authenticate: Option<Authenticate>,
-    route: Option<Route>,
-    fallback: Option<Skill>,
+    pub(super) authenticate: Option<Authenticate>,
+    pub(super) hooks: Hooks,
     max_body_bytes: usize,
     capacity: Capacity,
     limits: Limits,
@@ -50,8 +47,7 @@ impl Server {
             deployment: Deployment::default(),
             states: States::default(),
             authenticate: None,
-            route: None,
-            fallback: None,
+            hooks: Hooks::default(),
             max_body_bytes: Bindings::MAX_BODY_BYTES,
             capacity: DEFAULT_CAPACITY,
             limits: Limits::default(),
@@ -84,32 +80,6 @@ impl Server {
     pub fn sign(mut self, key: impl Borrow<SigningKey>) -> Self {
         self.deployment.keys.push(key.borrow().clone());
         self
-    }
-
-    /// Decides whether a credential is good, and whose it is.
-    ///
-    /// The hook is called for each scheme of the card whose place in the request holds a value,
-    /// and for an `mtls` scheme on every request. So it must look at [`Credential::scheme`].
-    pub fn authenticate<F>(mut self, hook: impl Fn(Credential) -> F + Send + Sync + 'static) -> Self
-    where
-        F: Future<Output = Option<Caller>> + Send + 'static,
-    {
-        self.authenticate = Some(Box::new(move |credential| Box::pin(hook(credential))));
-        self
-    }
-
-    /// Picks the skill for a message that names none. That skill's requirements still hold.
-    pub fn route<F>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
-    where
-        F: Future<Output = Option<Skill>> + Send + 'static,
-    {
-        self.route = Some(Box::new(move |call| Box::pin(hook(call))));
-        self
-    }
-
-    /// The skill for a message that names none, and that `route` does not place.
-    pub fn fallback(self, skill: Skill) -> Self {
-        Self { fallback: Some(skill), ..self }
     }
 
     /// How many tasks the default store holds, 10,000 unless set. Finished tasks leave first.
@@ -188,7 +158,7 @@ impl Server {
         if public.capabilities.extended_agent_card == Some(true) {
             guard.can_unlock("the extended card")?;
         }
-        let skills = Skills::new(offers, guard.clone(), self.route, self.fallback)?;
+        let skills = Skills::new(offers, guard.clone(), self.hooks)?;
 
         let webhooks = self.push.as_ref().map(|push| push.webhooks.clone());
         let store = self.store.unwrap_or_else(|| Arc::new(Memory::new(self.capacity, webhooks)));

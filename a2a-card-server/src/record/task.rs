@@ -27,7 +27,7 @@ pub struct Record {
 }
 
 /// What never changes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub id: String,
     pub context_id: String,

@@ -16,7 +16,6 @@ const MOST_HISTORY_WEIGHT: usize = 32 * 1024 * 1024;
 pub enum Pieces {
     Each,
     /// Each, and at the end the whole in their place.
-    #[cfg_attr(not(test), expect(dead_code))]
     ThenWhole,
     HeldBack,
 }

@@ -1,6 +1,8 @@
 //! What the `authenticate` hook is given, and what it gives back.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use http::request::Parts;
@@ -40,17 +42,17 @@ impl fmt::Debug for Credential {
     }
 }
 
-/// Who a credential proved to be.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Who a credential proved to be. Two are equal if their ids and scopes are.
 pub struct Caller {
     id: String,
     scopes: Vec<String>,
+    claims: AssertUnwindSafe<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Caller {
     /// A caller without scopes. The id is stored with its tasks, so it must be no secret.
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), scopes: Vec::new() }
+        Self { id: id.into(), scopes: Vec::new(), claims: AssertUnwindSafe(Vec::new()) }
     }
 
     /// Grants these scopes too. They count for the scheme of this credential only.
@@ -60,13 +62,54 @@ impl Caller {
         self
     }
 
+    /// Carries a value, such as a token's claims, to the handler. It is never stored, and it
+    /// replaces an earlier value of its type.
+    #[must_use]
+    pub fn with(mut self, value: impl Send + Sync + 'static) -> Self {
+        self.claims.push(Arc::new(value));
+        self
+    }
+
+    /// The value of this type that the hook gave to [`with`](Self::with).
+    #[must_use]
+    pub fn get<T: 'static>(&self) -> Option<&T> {
+        self.claims.iter().rev().find_map(|value| value.downcast_ref())
+    }
+
     /// The id that the hook gave.
     #[must_use]
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    pub(crate) fn has_scope(&self, scope: &str) -> bool {
+    /// Whether the hook granted this scope.
+    #[must_use]
+    pub fn has_scope(&self, scope: &str) -> bool {
         self.scopes.iter().any(|own| own == scope)
+    }
+}
+
+impl Clone for Caller {
+    fn clone(&self) -> Self {
+        let claims = AssertUnwindSafe(self.claims.0.clone());
+        Self { id: self.id.clone(), scopes: self.scopes.clone(), claims }
+    }
+}
+
+impl PartialEq for Caller {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.id, &self.scopes) == (&other.id, &other.scopes)
+    }
+}
+
+impl Eq for Caller {}
+
+impl fmt::Debug for Caller {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Caller")
+            .field("id", &self.id)
+            .field("scopes", &self.scopes)
+            .finish()
     }
 }

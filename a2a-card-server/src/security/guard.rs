@@ -13,10 +13,13 @@ use super::caller::{Caller, Credential};
 use super::owner::Owner;
 use super::requirements::{Proof, Requirements, Verdict};
 use super::schemes::{Place, Presented, Scheme};
+use crate::LOG;
 use crate::error::BuildError;
 use crate::refusal::{Kind, Refusal};
 
-pub type Authenticate = Box<dyn Fn(Credential) -> BoxFuture<'static, Option<Caller>> + Send + Sync>;
+/// Its error is an outage, in words for the log.
+pub type Authenticate =
+    Box<dyn Fn(Credential) -> BoxFuture<'static, Result<Option<Caller>, String>> + Send + Sync>;
 
 pub struct Guard {
     schemes: Vec<Scheme>,
@@ -121,7 +124,8 @@ impl Guard {
                 Presented::Unreadable => None,
                 Presented::Secret(secret) => {
                     let (scheme, request) = (scheme.name.clone(), request.clone());
-                    authenticate(Credential { scheme, secret, request }).await
+                    let credential = Credential { scheme, secret: secret.clone(), request };
+                    authenticate(credential).await.map_err(|error| outage(&error, &secret))?
                 }
             };
             match caller {
@@ -177,6 +181,12 @@ impl Guard {
         let challenges = offered.map(|scheme| scheme.challenge(&[])).collect();
         Refusal { kind: Kind::Unauthenticated, message: message.to_owned(), challenges }
     }
+}
+
+fn outage(error: &str, secret: &str) -> Refusal {
+    let error = if secret.is_empty() { error.into() } else { error.replace(secret, "…") };
+    tracing::error!(target: LOG, ?error, "a credential could not be checked");
+    Refusal::new(Kind::Unavailable, "credentials cannot be checked just now; try again later")
 }
 
 const HOOK_HELP: &str = "add `.authenticate(|credential| async move { .. })` to the server";

@@ -55,7 +55,7 @@ fn guarded(lists: [&[Scopes]; 2], held: &Scopes, has_wrong: bool) -> Result<Opti
     let hook = |credential: Credential| {
         let scopes = credential.secret().strip_prefix("good");
         let caller = scopes.map(|it| Caller::new(credential.scheme()).scopes(it.split(' ')));
-        std::future::ready(caller).boxed()
+        std::future::ready(Ok(caller)).boxed()
     };
     let model = serde_json::from_value(card.clone()).unwrap();
     let guard = Guard::new(&model, &Node::from(&card), Some(Box::new(hook))).unwrap();

@@ -1,29 +1,41 @@
 //! The context of one message.
 
 use std::fmt;
+use std::future::pending;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use tokio::sync::mpsc::Sender;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::content::{Content, File, Turn};
+use super::content::{Content, File};
+use super::context::Context;
+use super::guide::Guide;
+use super::line::{Line, Said};
+use super::reading::read_answer;
+use super::turn::Turn;
 use crate::security::caller::Caller;
 
 /// The context of the message that is being answered. A handler takes it as `&Call`.
 #[derive(Clone)]
 pub struct Call {
-    pub(crate) content: Arc<Content>,
-    pub(crate) caller: Option<Caller>,
-    /// `None` until there is a task.
-    pub(crate) says: Option<Sender<Said>>,
-}
-
-/// What a handler has to say, in order.
-pub enum Said {
-    Progress(String),
-    Append(String),
+    pub(super) content: Arc<Content>,
+    pub(super) context: Arc<Context>,
+    pub(super) caller: Option<Caller>,
+    /// The skills that the caller can see.
+    pub(super) guide: Arc<Guide>,
+    /// `None` until its handler runs.
+    pub(super) line: Option<Arc<Line>>,
 }
 
 impl Call {
+    /// For trying whether a handler can read `content`.
+    pub(super) fn of(content: Arc<Content>) -> Self {
+        let (context, guide) = Default::default();
+        Self { content, context, caller: None, guide, line: None }
+    }
+
     /// Who is calling: by the first requirement that is met, the skill's before the card's,
     /// or else by the first credential that was proved.
     #[must_use]
@@ -37,16 +49,10 @@ impl Call {
         self.content.text()
     }
 
-    /// The conversation. Callers choose it, so key any memory by it and the caller together.
+    /// The message's first data part.
     #[must_use]
-    pub fn context_id(&self) -> &str {
-        &self.content.context_id
-    }
-
-    /// The task's earlier messages, oldest first.
-    #[must_use]
-    pub fn history(&self) -> &[Turn] {
-        self.content.history()
+    pub fn data(&self) -> Option<&Value> {
+        self.content.data()
     }
 
     /// The message's files.
@@ -55,30 +61,147 @@ impl Call {
         &self.content.files
     }
 
+    /// The value under `key` in the message's metadata, or else in the request's.
+    #[must_use]
+    pub fn metadata(&self, key: &str) -> Option<&Value> {
+        self.context.metadata(key)
+    }
+
+    /// Whether the card declares this extension and the caller asked for it.
+    #[must_use]
+    pub fn has_extension(&self, uri: &str) -> bool {
+        self.context.extensions.iter().any(|own| own == uri)
+    }
+
+    /// The task's id. It alone guards an anonymous task, so keep it out of public logs.
+    #[must_use]
+    pub fn task_id(&self) -> &str {
+        &self.context.task_id
+    }
+
+    /// The id of the message that started this turn. The caller chose it.
+    #[must_use]
+    pub fn message_id(&self) -> &str {
+        &self.context.message_id
+    }
+
+    /// The conversation. Callers choose it, so key any memory by it and the caller together.
+    #[must_use]
+    pub fn context_id(&self) -> &str {
+        &self.context.context_id
+    }
+
+    /// The task's earlier messages, oldest first.
+    #[must_use]
+    pub fn history(&self) -> &[Turn] {
+        self.context.history()
+    }
+
+    /// The last 100 messages and answers of the other tasks in this context that have exactly this
+    /// task's owner, oldest first. It is empty for an anonymous task.
+    ///
+    /// If the store fails, so does an async handler's turn. Anywhere else this is then empty.
+    pub async fn conversation(&self) -> Vec<Turn> {
+        let Some(read) = &self.context.conversation else { return Vec::new() };
+        match (read().await, self.line.as_ref().filter(|line| line.can_ask())) {
+            (None, Some(line)) => {
+                line.fail();
+                pending().await
+            }
+            (turns, _) => turns.unwrap_or_default(),
+        }
+    }
+
+    /// The skills that the caller can see, as the `{"name", "description", "parameters"}` values
+    /// that a language model's API takes. `parameters` is always the JSON Schema of an object.
+    #[must_use]
+    pub fn tools(&self) -> Vec<Value> {
+        self.guide.tools()
+    }
+
+    /// Whether the turn was stopped by a cancel, a timeout or a shutdown. A handler that blocks
+    /// should look now and then, as nothing else can stop it.
+    #[must_use]
+    pub fn is_cancelled(&self) -> bool {
+        self.line.as_ref().is_some_and(|line| line.is_cancelled())
+    }
+
     /// Makes `text` the task's status, and streams it.
     ///
     /// This waits while a reader is behind, unless that takes nothing for ten seconds.
-    /// In `route`, and after the handler has returned, it does nothing.
+    /// In a hook, and after the handler has returned, it does nothing.
     pub async fn progress(&self, text: impl Into<String>) {
-        self.send(Said::Progress(text.into())).await;
+        self.say(Said::Progress(text.into())).await;
     }
 
     /// Streams the next piece of the answer. What the handler returns is the last piece.
     ///
     /// It waits as [`progress`](Self::progress) does.
     pub async fn append(&self, text: impl Into<String>) {
-        self.send(Said::Append(text.into())).await;
+        self.say(Said::Append(text.into())).await;
     }
 
-    async fn send(&self, said: Said) {
-        // Once the task has ended, nobody listens. Yielding lets a busy handler be dropped.
-        if let Some(says) = &self.says
-            && says.send(said).await.is_err()
-        {
-            tokio::task::yield_now().await;
+    /// Asks the caller a question, and gives the answer.
+    ///
+    /// **The handler runs again from the top when the answer comes**, and each `ask` that has its
+    /// answer then returns at once. So put any effect that comes before an `ask` in
+    /// [`once`](Self::once).
+    ///
+    /// The answer is read as a handler's only parameter is, and a `bool` also takes yes and no.
+    /// If it does not fit, the question is asked again.
+    ///
+    /// # Panics
+    ///
+    /// Outside an async handler.
+    pub async fn ask<T: DeserializeOwned>(&self, question: impl Into<String>) -> T {
+        let line = self.running("ask");
+        let answer = line.ask(question.into(), |source| {
+            let content = source.read(&self.context.messages);
+            read_answer(&content.ok_or("The answer to this was lost.")?)
+        });
+        if let Some(answer) = answer {
+            return answer;
+        }
+        pending().await
+    }
+
+    /// Runs `work` once for this task. When the handler runs again, this gives the value that was
+    /// stored. Callers never see it.
+    ///
+    /// Each call in a run needs a name of its own, or the turn fails.
+    ///
+    /// # Panics
+    ///
+    /// Outside an async handler.
+    pub async fn once<T>(&self, name: impl AsRef<str>, work: impl IntoFuture<Output = T>) -> T
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        if let Some(value) = self.running("once").once(name.as_ref(), work.into_future()).await {
+            return value;
+        }
+        pending().await
+    }
+
+    async fn say(&self, said: Said) {
+        if let Some(line) = &self.line {
+            line.say(said).await;
         }
     }
+
+    fn running(&self, method: &str) -> &Line {
+        self.line.as_deref().filter(|line| line.can_ask()).unwrap_or_else(|| {
+            panic!(
+                "`Call::{method}` works only while an `async` handler runs: not in a hook, \
+                 in a handler that is not `async`, or after the turn has ended"
+            )
+        })
+    }
 }
+
+// Nothing in it is ever left half changed.
+impl UnwindSafe for Call {}
+impl RefUnwindSafe for Call {}
 
 impl fmt::Debug for Call {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -1,38 +1,61 @@
-//! Which skill answers a message.
+//! Which skill answers a message, and with what input.
 
 use std::sync::Arc;
 
+use a2a::SendMessageRequest;
 use a2a_card_core::Skill;
 use a2a_card_core::rules::finding::quoted;
 use futures_util::future::BoxFuture;
+use serde_json::Value;
 
 use super::call::Call;
-use super::content::Content;
-use super::job::Job;
+use super::content::{Content, hint, make_whole};
+use super::context::Context;
+use super::guide::Guide;
+use super::job::{Job, Work};
 use super::offer::Offer;
+use super::script::{Script, Source};
 use crate::LOG;
+use crate::bounds::{MOST_DEPTH, check_counts, is_too_deep};
 use crate::error::BuildError;
-use crate::refusal::Refusal;
+use crate::json::Json;
+use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity};
 
-pub type Route = Box<dyn Fn(Call) -> BoxFuture<'static, Option<Skill>> + Send + Sync>;
+type Hook<T> = Box<dyn Fn(Call) -> BoxFuture<'static, Option<T>> + Send + Sync>;
+
+/// How a message that names no skill finds one.
+#[derive(Default)]
+pub struct Hooks {
+    pub is_for_llms: bool,
+    pub interpret: Option<Hook<(String, Value)>>,
+    pub route: Option<Hook<Skill>>,
+    pub fallback: Option<Skill>,
+}
 
 pub struct Skills {
     offers: Vec<Offer>,
     guard: Arc<Guard>,
-    route: Option<Route>,
-    fallback: Option<Skill>,
+    hooks: Hooks,
+    /// For anonymous callers, and for the rest.
+    guides: [Arc<Guide>; 2],
 }
 
+/// A skill and, if that is not the message itself, its input. Or else why there is none.
+type Choice<'a> = Result<(&'a Offer, Option<Value>), &'static str>;
+
+const NO_SUCH_SKILL: &str = "the agent has no such skill";
+
 impl Skills {
-    pub fn new(
-        offers: Vec<Offer>,
-        guard: Arc<Guard>,
-        route: Option<Route>,
-        fallback: Option<Skill>,
-    ) -> Result<Self, BuildError> {
-        let skills = Self { offers, guard, route, fallback };
-        match fallback {
+    pub fn new(offers: Vec<Offer>, guard: Arc<Guard>, hooks: Hooks) -> Result<Self, BuildError> {
+        let entries = offers.iter().map(|offer| (offer.entry(), offer.skill.__is_extended()));
+        let entries = Vec::from_iter(entries);
+        let guides = [false, true].map(|sees_extended| {
+            let seen = entries.iter().filter(|(_, is_extended)| sees_extended || !is_extended);
+            Arc::new(Guide(seen.map(|(entry, _)| entry.clone()).collect()))
+        });
+        let skills = Self { offers, guard, hooks, guides };
+        match skills.hooks.fallback {
             Some(skill) if skills.offer_of(skill).is_none() => Err(BuildError::new(
                 format!("the fallback {} is not on this card", quoted(skill.id())),
                 "list it in the manifest's `skills(..)`, or name a skill of the card",
@@ -41,51 +64,161 @@ impl Skills {
         }
     }
 
-    /// `continued` is the skill of the task that the message continues.
-    pub async fn accept(
+    /// For a message that starts a task.
+    pub async fn begin(
         &self,
         identity: &Identity,
-        content: Content,
-        continued: Option<&str>,
+        request: &SendMessageRequest,
+        context: Context,
     ) -> Result<Job, Refusal> {
-        let content = Arc::new(content);
-        let visible = || self.offers.iter().filter(|offer| offer.is_visible_to(identity));
-        let named = |id: &str| visible().find(|offer| offer.skill.id() == id);
-        let (offer, problem) = match (continued, &content.hint) {
-            (Some(id), _) => (named(id), "the agent no longer has this task's skill"),
-            (_, Some(hint)) => (hint.as_str().and_then(named), "the agent has no such skill"),
-            _ => {
-                let usable =
-                    |skill| self.offer_of(skill).filter(|offer| offer.is_visible_to(identity));
-                let only = || visible().next().filter(|_| visible().nth(1).is_none());
-                let routed = self.routed(identity, &content).await.and_then(usable);
-                let offer = routed.or_else(|| self.fallback.and_then(usable)).or_else(only);
-                (offer, "the message names no skill")
-            }
+        let (call, is_plain) = self.call(identity, request, context);
+        let choice = match hint(request) {
+            Some(id) => self.named(identity, id).map(|offer| (offer, None)),
+            None => self.choose(identity, &call).await,
         };
-        match offer {
-            Some(offer) => offer.accept(&self.guard, identity, content),
-            None => {
-                let ids: Vec<_> = visible().map(|offer| offer.skill.id()).collect();
-                Err(Refusal::invalid(format!(
-                    "{problem}; set `skillId` in a new message's metadata to one of: {}",
-                    ids.join(", ")
-                )))
+        let guide = call.guide.clone();
+        let teach =
+            |cause, only| Work::Teach(guide.teach(&format!("Nothing was done: {cause}."), only));
+        let work = match choice {
+            Ok((offer, input)) => {
+                let accept =
+                    |call| offer.accept((&self.guard, identity), call, Script::default(), is_plain);
+                match giving(call, input).and_then(accept) {
+                    Err(Refusal { kind: Kind::Protocol(_), message, .. }) if is_plain => {
+                        teach(message, Some(offer.skill.id()))
+                    }
+                    handling => Work::Handle(Box::new(handling?)),
+                }
             }
-        }
+            Err(problem) if is_plain => teach(problem.into(), None),
+            Err(problem) => return Err(self.unplaced(identity, problem)),
+        };
+        Ok(Job { is_plain, work })
     }
 
-    async fn routed(&self, identity: &Identity, content: &Arc<Content>) -> Option<Skill> {
-        let route = self.route.as_ref()?;
+    /// For a message on a waiting task, which has its skill, its script and whether it is plain.
+    pub fn resume(
+        &self,
+        identity: &Identity,
+        request: &SendMessageRequest,
+        context: Context,
+        (skill_id, script, is_task_plain): (&str, Option<&str>, bool),
+    ) -> Result<Job, Refusal> {
+        let gone = |_| self.unplaced(identity, "the agent no longer has this task's skill");
+        let offer = self.named(identity, &skill_id.into()).map_err(gone)?;
+        let unreadable = || Refusal::unsupported("the agent cannot read this task's earlier turns");
+        let mut script =
+            script.map_or(Some(Script::default()), Script::read).ok_or_else(unreadable)?;
+
+        let (call, is_plain) = self.call(identity, request, context);
+        // A caller who was taught to name the skill may go on doing so.
+        let envelope = self.hooks.is_for_llms.then(|| envelope(&call.content)).flatten();
+        let input = envelope.filter(|(id, _)| *id == skill_id).map(|(_, input)| input.clone());
+        let mut call = giving(call, input)?;
+        if let Some((first, ask)) = script.input.as_ref().zip(script.asks.last_mut()) {
+            ask.answer = Some(Source::new(call.context.place(), &call.content));
+            call.content = first.read(&call.context.messages).ok_or_else(unreadable)?.into();
+        }
+        let handling = offer.accept((&self.guard, identity), call, script, is_plain)?;
+        Ok(Job { is_plain: is_task_plain, work: Work::Handle(Box::new(handling)) })
+    }
+
+    /// Also gives whether the message is plain.
+    fn call(
+        &self,
+        identity: &Identity,
+        request: &SendMessageRequest,
+        context: Context,
+    ) -> (Call, bool) {
+        let content = Arc::new(Content::new(&request.message.parts));
+        let is_plain = self.hooks.is_for_llms && !content.has_data() && hint(request).is_none();
+        let guide = self.guides[usize::from(identity.is_authenticated())].clone();
         let caller = identity.caller().cloned();
-        let skill = route(Call { content: content.clone(), caller, says: None }).await?;
-        if self.offer_of(skill).is_none() {
+        (Call { content, context: Arc::new(context), caller, guide, line: None }, is_plain)
+    }
+
+    async fn choose(&self, identity: &Identity, call: &Call) -> Choice<'_> {
+        if let Some(choice) =
+            self.hooks.is_for_llms.then(|| self.recognise(identity, &call.content)).flatten()
+        {
+            return choice;
+        }
+        if let Some(interpret) = &self.hooks.interpret
+            && let Some((id, mut input)) = interpret(call.clone()).await
+        {
+            make_whole(&mut input);
+            return Ok((self.named(identity, &id.into())?, Some(input)));
+        }
+        let routed = match &self.hooks.route {
+            Some(route) => route(call.clone()).await,
+            None => None,
+        };
+        if let Some(skill) = routed.filter(|skill| self.offer_of(*skill).is_none()) {
             tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
         }
-        Some(skill)
+        let picked =
+            [routed, self.hooks.fallback].into_iter().filter_map(|skill| self.offer_of(skill?));
+        let offer = { picked }.find(|offer| offer.is_visible_to(identity));
+        Ok((
+            offer.or_else(|| only(self.visible(identity))).ok_or("the message names no skill")?,
+            None,
+        ))
+    }
+
+    /// What the message itself shows. Nothing is guessed from a likeness of words.
+    fn recognise(&self, identity: &Identity, content: &Content) -> Option<Choice<'_>> {
+        if let Some((id, input)) = envelope(content) {
+            return Some(self.named(identity, id).map(|offer| (offer, Some(input.clone()))));
+        }
+        if let Some(input @ Value::Object(object)) = content.json()
+            && let Some(offer) = only(self.visible(identity).filter(|offer| offer.fits(object)))
+        {
+            return Some(Ok((offer, Some(input.clone()))));
+        }
+        let text = Some(content.trimmed()).filter(|text| !text.is_empty())?;
+        let has_example =
+            |offer: &&Offer| offer.skill.examples().iter().any(|it| it.trim() == text);
+        only(self.visible(identity).filter(has_example)).map(|offer| Ok((offer, None)))
+    }
+
+    fn visible<'a>(&'a self, identity: &Identity) -> impl Iterator<Item = &'a Offer> {
+        self.offers.iter().filter(|offer| offer.is_visible_to(identity))
+    }
+
+    fn named(&self, identity: &Identity, id: &Value) -> Result<&Offer, &'static str> {
+        self.visible(identity).find(|offer| id == offer.skill.id()).ok_or(NO_SUCH_SKILL)
     }
 
     fn offer_of(&self, skill: Skill) -> Option<&Offer> {
         self.offers.iter().find(|offer| offer.skill.__is(&skill))
     }
+
+    fn unplaced(&self, identity: &Identity, problem: &str) -> Refusal {
+        let ids = Vec::from_iter(self.visible(identity).map(|offer| offer.skill.id())).join(", ");
+        Refusal::invalid(format!(
+            "{problem}; set `skillId` in a new message's metadata to one of: {ids}"
+        ))
+    }
+}
+
+/// The id and the input in `{"skill": id, "input": …}`.
+fn envelope(content: &Content) -> Option<(&Value, &Value)> {
+    let object = content.json()?.as_object()?;
+    let input = object.get("input").or(object.get("parameters"));
+    Some((object.get("skill")?, input.or((object.len() == 1).then_some(&Value::Null))?))
+}
+
+/// Holds an input to the limits of a data part, and puts it in that one's place.
+fn giving(call: Call, input: Option<Value>) -> Result<Call, Refusal> {
+    let Some(input) = input else { return Ok(call) };
+    if is_too_deep(&input) {
+        return Err(Refusal::invalid(format!("the input is nested over {MOST_DEPTH} deep")));
+    }
+    let input = Json::new(&input);
+    check_counts(input.text().as_bytes()).map_err(Refusal::invalid)?;
+    Ok(Call { content: call.content.giving(&input).into(), ..call })
+}
+
+fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
 }

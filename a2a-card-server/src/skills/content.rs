@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use a2a::{Message, Part, PartContent, Role, SendMessageRequest};
+use a2a::{Part, PartContent, SendMessageRequest};
 use serde_json::Value;
 
 use super::modes::{BYTES, JSON, TEXT};
 use crate::bounds::check_counts;
-use crate::json::Json;
+use crate::json::{Json, Lazy};
 
 const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
 
@@ -16,75 +16,79 @@ const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
 pub struct Content {
     /// The text parts, a line each, as a JSON string that parameters can borrow from.
     pub text: Value,
-    /// The first data part.
-    pub data: Option<Value>,
+    data: Option<Lazy<Value>>,
     pub files: Vec<File>,
-    /// The media type of each part.
+    /// The media type of each text and data part.
     pub media_types: Vec<String>,
-    pub earlier: Vec<Json<Message>>,
-    pub context_id: String,
-    /// What the metadata gives as the skill's id.
-    pub hint: Option<Value>,
-    pub readings: Readings,
-}
-
-/// Made when they are first needed.
-#[derive(Default)]
-pub struct Readings {
+    /// Whether the data is an input that was taken from the message, or made of it.
+    pub is_given: bool,
     trimmed: OnceLock<Value>,
     parsed: OnceLock<Option<Value>>,
-    history: OnceLock<Vec<Turn>>,
 }
 
 impl Content {
-    pub fn new(
-        request: &SendMessageRequest,
-        context_id: &str,
-        earlier: Vec<Json<Message>>,
-    ) -> Self {
-        let parts = &request.message.parts;
+    pub fn new(parts: &[Part]) -> Self {
+        let texts = texts(parts);
+        let data = parts.iter().filter(|part| matches!(part.content, PartContent::Data(_)));
+        let typed = texts.iter().map(|part| (*part, TEXT)).chain(data.map(|part| (part, JSON)));
         Self {
-            text: text(parts).into(),
-            data: data(parts).cloned(),
-            files: parts.iter().filter_map(file).collect(),
-            media_types: parts.iter().map(media_type).collect(),
-            earlier,
-            context_id: context_id.to_owned(),
-            hint: hint(request).cloned(),
-            readings: Readings::default(),
+            text: joined(&texts).into(),
+            data: first_data(parts).map(Lazy::new),
+            files: parts.iter().filter_map(File::of).collect(),
+            media_types: typed
+                .map(|(part, usual)| type_or(&part.media_type, usual).into())
+                .collect(),
+            ..Self::default()
         }
     }
 
-    pub fn history(&self) -> &[Turn] {
-        let turn = |Message { parts, role, .. }| Turn {
-            text: text(&parts).or_else(|| data(&parts).map(Value::to_string)).unwrap_or_default(),
-            is_from_caller: role == Role::User,
-        };
-        self.readings
-            .history
-            .get_or_init(|| self.earlier.iter().map(Json::read).map(turn).collect())
+    pub fn of_text(text: &str) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// This message, with `input` to be read in place of its text and data.
+    pub fn giving(&self, input: &Json<Value>) -> Self {
+        let data = Lazy::new(input.clone());
+        let text = if data.get().is_string() { data.get() } else { &self.text }.clone();
+        let files = self.files.clone();
+        Self { text, data: Some(data), files, is_given: true, ..Self::default() }
     }
 
     pub fn text(&self) -> &str {
         self.text.as_str().unwrap_or_default()
     }
 
+    pub fn has_data(&self) -> bool {
+        self.data.is_some()
+    }
+
+    pub fn data(&self) -> Option<&Value> {
+        self.data.as_ref().map(Lazy::get)
+    }
+
+    pub fn given(&self) -> Option<Json<Value>> {
+        self.data.as_ref().filter(|_| self.is_given).map(|data| data.json.clone())
+    }
+
     /// As typed into a terminal or a form, less the line break and byte-order mark.
+    pub fn trimmed(&self) -> &str {
+        self.text().trim_start_matches('\u{feff}').trim()
+    }
+
     pub fn trimmed_text(&self) -> &Value {
-        self.readings.trimmed.get_or_init(|| self.trimmed().into())
+        self.trimmed.get_or_init(|| self.trimmed().into())
     }
 
     /// The data, or else the text as JSON.
     pub fn json(&self) -> Option<&Value> {
         let parse = || {
-            check_counts(self.text().as_bytes()).ok()?;
-            serde_json::from_str(self.trimmed()).ok()
+            let text = unfenced(self.trimmed());
+            check_counts(text.as_bytes()).ok()?;
+            let mut value = serde_json::from_str(text).ok()?;
+            make_whole(&mut value);
+            Some(value)
         };
-        self.data.as_ref().or_else(|| self.readings.parsed.get_or_init(parse).as_ref())
-    }
-
-    fn trimmed(&self) -> &str {
-        self.text().trim_start_matches('\u{feff}').trim()
+        self.data().or_else(|| self.parsed.get_or_init(parse).as_ref())
     }
 }
 
@@ -96,67 +100,89 @@ pub fn hint(request: &SendMessageRequest) -> Option<&Value> {
         .find(|id| !id.is_null())
 }
 
-fn text(parts: &[Part]) -> Option<String> {
-    let texts: Vec<_> = parts.iter().filter_map(Part::as_text).collect();
-    (!texts.is_empty()).then(|| texts.join("\n"))
+/// Google's ADK marks what its user typed, and adds the conversation so far in other parts.
+fn texts(parts: &[Part]) -> Vec<&Part> {
+    let is_marked = |part: &&Part| {
+        part.metadata.as_ref().and_then(|all| all.get("is_user_input")) == Some(&Value::Bool(true))
+    };
+    let mut texts: Vec<_> = parts.iter().filter(|part| part.as_text().is_some()).collect();
+    if let Some(last) = texts.iter().rposition(is_marked) {
+        texts.truncate(last + 1);
+        texts.drain(..texts.iter().rposition(|part| !is_marked(part)).map_or(0, |other| other + 1));
+    }
+    texts
 }
 
-fn data(parts: &[Part]) -> Option<&Value> {
+fn joined(texts: &[&Part]) -> Option<String> {
+    let lines: Vec<_> = texts.iter().filter_map(|part| part.as_text()).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+pub fn text_of(parts: &[Part]) -> Option<String> {
+    joined(&texts(parts))
+}
+
+pub fn first_data(parts: &[Part]) -> Option<Json<Value>> {
     parts.iter().find_map(|part| match &part.content {
-        PartContent::Data(value) => Some(value),
+        PartContent::Data(value) => Some(Json::new(value)),
         _ => None,
     })
 }
 
-fn file(part: &Part) -> Option<File> {
-    let (bytes, url) = match &part.content {
-        PartContent::Raw(bytes) => (Some(bytes.clone()), None),
-        PartContent::Url(url) => (None, Some(url.clone())),
-        PartContent::Text(_) | PartContent::Data(_) => return None,
+fn type_or<'a>(given: &'a Option<String>, usual: &'a str) -> &'a str {
+    given.as_deref().filter(|given| !given.is_empty()).unwrap_or(usual)
+}
+
+/// What is in a Markdown code fence, if that is the whole text.
+fn unfenced(text: &str) -> &str {
+    let Some(mark) = ['`', '~'].into_iter().find(|&mark| text.chars().take(3).eq([mark; 3])) else {
+        return text;
     };
-    Some(File { name: part.filename.clone(), media_type: part.media_type.clone(), bytes, url })
-}
-
-fn media_type(part: &Part) -> String {
-    let untyped = match part.content {
-        PartContent::Text(_) => TEXT,
-        PartContent::Data(_) => JSON,
-        PartContent::Raw(_) | PartContent::Url(_) => BYTES,
-    };
-    part.media_type.as_deref().filter(|given| !given.is_empty()).unwrap_or(untyped).to_owned()
-}
-
-/// An earlier message of a task.
-#[derive(Clone, Debug)]
-pub struct Turn {
-    pub(crate) text: String,
-    pub(crate) is_from_caller: bool,
-}
-
-impl Turn {
-    /// Its text, or else its first data part as JSON.
-    #[must_use]
-    pub fn text(&self) -> &str {
-        &self.text
+    let inner = text.trim_matches(mark);
+    match inner.trim_start_matches(' ').split_at_checked(4) {
+        Some((language, json)) if language.eq_ignore_ascii_case("json") => json,
+        _ => inner,
     }
+}
 
-    /// Whether the caller sent it. Otherwise it is a question of the skill's.
-    #[must_use]
-    pub fn is_from_caller(&self) -> bool {
-        self.is_from_caller
+/// Makes `3.0` a whole number, as it is in a data part.
+pub fn make_whole(value: &mut Value) {
+    const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < MOST_EXACT;
+            if let Some(number) = value.as_f64().filter(is_whole) {
+                *value = (number as i64).into();
+            }
+        }
     }
 }
 
 /// A file of a message. It has either bytes or a URL, and all of it is the caller's word.
 #[derive(Clone)]
 pub struct File {
-    pub(crate) name: Option<String>,
-    pub(crate) media_type: Option<String>,
-    pub(crate) bytes: Option<Vec<u8>>,
-    pub(crate) url: Option<String>,
+    name: Option<String>,
+    media_type: Option<String>,
+    bytes: Option<Vec<u8>>,
+    url: Option<String>,
 }
 
 impl File {
+    fn of(part: &Part) -> Option<Self> {
+        let (bytes, url) = match &part.content {
+            PartContent::Raw(bytes) => (Some(bytes.clone()), None),
+            PartContent::Url(url) => (None, Some(url.clone())),
+            PartContent::Text(_) | PartContent::Data(_) => return None,
+        };
+        Some(Self { name: part.filename.clone(), media_type: part.media_type.clone(), bytes, url })
+    }
+
+    pub(super) fn mode(&self) -> &str {
+        type_or(&self.media_type, BYTES)
+    }
+
     /// Its name. Never use it as a path.
     #[must_use]
     pub fn name(&self) -> Option<&str> {

@@ -1,53 +1,104 @@
-//! A handler with a message that has passed every check.
+//! What a turn does with a message that has passed every check.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use a2a::TaskState;
 use futures_util::FutureExt as _;
 use tokio::sync::mpsc::Sender;
 
-use super::call::{Call, Said};
-use super::dispatch::{Handler, Invocation, States};
+use super::call::Call;
+use super::dispatch::{Handler, Invocation, Purpose, States};
+use super::line::{Line, Said};
 use super::modes::Modes;
 use super::reply::{Ending, Outcome};
+use super::script::Script;
 use super::threads::Threads;
 use crate::LOG;
 
-/// The only way to run a handler. Only `Offer::accept` makes one.
 pub struct Job {
-    pub(super) skill_id: &'static str,
-    pub(super) handler: Handler,
-    pub(super) outputs: Arc<Modes>,
-    pub(super) states: Arc<States>,
-    pub(super) threads: Arc<Threads>,
-    pub(super) call: Call,
+    /// Its task's caller reads only text.
+    pub is_plain: bool,
+    pub(super) work: Work,
 }
 
+pub(super) enum Work {
+    Handle(Box<Handling>),
+    /// No handler runs, and the task is rejected with this text.
+    Teach(String),
+}
+
+/// The only way to run a handler. Only `Offer::accept` makes one.
+pub(super) struct Handling {
+    pub skill_id: &'static str,
+    pub handler: Handler,
+    pub outputs: Arc<Modes>,
+    pub states: Arc<States>,
+    pub threads: Arc<Threads>,
+    pub call: Call,
+    pub script: Script,
+}
+
+/// Tells what is left of a handler, if its turn is dropped, that it was cancelled.
+struct Open(Arc<Line>);
+
 impl Job {
+    /// Empty if no handler runs.
     pub fn skill_id(&self) -> &'static str {
-        self.skill_id
+        self.handling().map_or("", |handling| handling.skill_id)
     }
 
     /// The media type of what the handler appends.
     pub fn text_type(&self) -> Option<String> {
-        self.outputs.text_type().map(String::from)
+        self.handling()?.outputs.text_type().map(String::from)
     }
 
     pub async fn run(self, says: Sender<Said>) -> Ending {
-        let call = Call { says: Some(says), ..self.call };
-        let invocation = Invocation { call, states: self.states, is_trial: false };
-        let reply = match self.handler {
+        match self.work {
+            Work::Handle(handling) => handling.run(says, self.is_plain).await,
+            Work::Teach(lesson) => Ending::stopped(TaskState::Rejected, lesson),
+        }
+    }
+
+    fn handling(&self) -> Option<&Handling> {
+        match &self.work {
+            Work::Handle(handling) => Some(handling),
+            Work::Teach(_) => None,
+        }
+    }
+}
+
+impl Handling {
+    async fn run(self: Box<Self>, says: Sender<Said>, is_plain: bool) -> Ending {
+        let Self { handler, outputs, states, threads, call, script, .. } = *self;
+        let open = Open(Arc::new(Line::new(says, script, matches!(handler, Handler::Async(_)))));
+        let (line, place, content) = (&open.0, call.context.place(), call.content.clone());
+        let call = Call { line: Some(line.clone()), ..call };
+        let invocation = Invocation { call, states, purpose: Purpose::Run };
+        let returned = match handler {
             Handler::Async(start) => {
-                let work = async { Some(start(&invocation).ok()?.await) };
-                AssertUnwindSafe(work).catch_unwind().await.ok().flatten()
+                let work = async { Some(start(&invocation).ok()?.await.0) };
+                tokio::select! {
+                    biased;
+                    returned = AssertUnwindSafe(work).catch_unwind() => returned.ok().flatten(),
+                    // The line has the outcome.
+                    () = line.stopped() => Some(Outcome::internal()),
+                }
             }
-            Handler::Blocking(run) => self.threads.run(move || run(&invocation).ok()?).await,
+            Handler::Blocking(run) => threads.run(move || Some(run(&invocation).ok()??.0)).await,
         };
-        let outcome = reply.map(|reply| reply.0).unwrap_or_else(|| {
+        let returned = returned.unwrap_or_else(|| {
             // Its text may hold anything, so it is left to the program's panic hook.
             tracing::error!(target: LOG, "the handler panicked");
             Outcome::internal()
         });
-        outcome.ending(&self.outputs)
+        let (outcome, script) = line.finish(returned, (place, &content));
+        Ending { script, ..outcome.ending(&outputs, is_plain) }
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.0.close();
     }
 }

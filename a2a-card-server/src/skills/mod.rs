@@ -3,17 +3,27 @@
 pub mod call;
 mod choose;
 pub mod content;
+mod context;
 #[doc(hidden)]
 pub mod dispatch;
+mod fit;
+mod guide;
 mod job;
+mod line;
 mod modes;
 mod offer;
+mod prose;
+mod reading;
 pub mod reply;
+mod script;
+mod shape;
 mod threads;
+pub mod turn;
 
-pub use call::Said;
-pub use choose::{Route, Skills};
-pub use content::{Content, hint};
+pub use choose::{Hooks, Skills};
+pub use content::hint;
+pub use context::Context;
 pub use job::Job;
+pub use line::Said;
 pub use offer::{Offer, Shared};
 pub use reply::Ending;

@@ -18,6 +18,16 @@ impl Modes {
         MediaType::read(media_type).is_covered_by(&self.0)
     }
 
+    /// What to call bytes. `None` where the skill says that it gives JSON or plain text, either of
+    /// which can hold them as a list of numbers.
+    pub fn file_type(&self) -> Option<&str> {
+        match &self.0[..] {
+            _ if self.include(JSON) || self.include(TEXT) => None,
+            [only] if MediaType::read(only).subtype != "*" => Some(only),
+            _ => Some(BYTES),
+        }
+    }
+
     /// What to call a text part, where plain text is not what the skill says that it gives.
     pub fn text_type(&self) -> Option<&str> {
         let is_text = |mode: &&String| {

@@ -1,30 +1,38 @@
 //! One skill as the server offers it: what it requires, takes and runs.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use a2a::error_code::CONTENT_TYPE_NOT_SUPPORTED;
 use a2a_card_core::Skill;
 use a2a_card_core::json::Node;
 use a2a_card_core::model::{AgentCard, AgentSkill};
 use a2a_card_core::rules::finding::quoted;
+use serde_json::{Map, Value};
 
 use super::call::Call;
-use super::content::Content;
-use super::dispatch::{Handler, Invocation, States, Unfit};
-use super::job::Job;
-use super::modes::Modes;
+use super::content::{Content, File};
+use super::dispatch::{Handler, Invocation, Mismatch, Purpose, States, Unfit};
+use super::fit::fits;
+use super::guide::Entry;
+use super::job::Handling;
+use super::modes::{JSON, Modes};
+use super::script::Script;
+use super::shape::Described;
 use super::threads::Threads;
 use crate::error::BuildError;
+use crate::json::Json;
+use crate::locked;
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity, Requirements};
 
 pub struct Offer {
     pub(super) skill: Skill,
     requirements: Requirements,
-    inputs: Modes,
+    input_modes: Modes,
     outputs: Arc<Modes>,
     handler: Handler,
+    inputs: Vec<Described>,
     shared: Shared,
 }
 
@@ -54,33 +62,33 @@ impl Offer {
             let help = "add `dispatch` to its `#[skill]`, or to the `#[manifest]` around it";
             BuildError::new(format!("{name} is on the card, but nothing can call it"), help)
         })?;
-        let offer = Self {
+        let mut offer = Self {
             skill,
             requirements: Requirements::of(json),
-            inputs: Modes::of(&model.input_modes, &card.default_input_modes),
+            input_modes: Modes::of(&model.input_modes, &card.default_input_modes),
             outputs: Arc::new(Modes::of(&model.output_modes, &card.default_output_modes)),
             handler: *handler,
+            inputs: Vec::new(),
             shared,
         };
         guard.can_check(&name, &offer.requirements)?;
         if skill.__is_extended() {
             guard.can_unlock(&format!("the extended skill {}", quoted(skill.id())))?;
         }
-        if let Err(Unfit::State(state)) = offer.try_on(Arc::default()) {
+        let inputs = Arc::<Mutex<_>>::default();
+        let described = offer.invoke(Call::of(Arc::default()), Purpose::Describe(inputs.clone()));
+        if let Err(Unfit::State(state)) = described {
             return Err(BuildError::new(
                 format!("{name} takes `self`, but the server has no `{state}`"),
                 "give it one: `.with(value)`",
             ));
         }
+        offer.inputs = std::mem::take(&mut locked(&inputs));
         for &example in skill.examples() {
-            let content = Content { text: example.into(), ..Content::default() };
-            if let Err(Unfit::Input(mismatch)) = offer.try_on(Arc::new(content)) {
+            if let Some(Mismatch(why)) = offer.mismatch(Call::of(Content::of_text(example).into()))
+            {
                 return Err(BuildError::new(
-                    format!(
-                        "{name} cannot read its own example {}: {}",
-                        quoted(example),
-                        mismatch.0
-                    ),
+                    format!("{name} cannot read its own example {}: {why}", quoted(example)),
                     "write the example as a caller must send it, or take the text as `&str`",
                 ));
             }
@@ -92,40 +100,80 @@ impl Offer {
         !self.skill.__is_extended() || identity.is_authenticated()
     }
 
+    pub(super) fn entry(&self) -> Entry {
+        // An example is read as text, and an input as data, so find the reading that was meant.
+        let example = self.skill.examples().first().and_then(|example| {
+            let content = Content::of_text(example);
+            let readings =
+                [&content.text, content.trimmed_text()].into_iter().chain(content.json());
+            readings.chain([&Value::Null]).find(|input| self.reads(input)).cloned()
+        });
+        Entry::new(self.skill, &self.inputs, example)
+    }
+
+    pub(super) fn fits(&self, object: &Map<String, Value>) -> bool {
+        fits(object, &self.inputs, |input| self.reads(input))
+    }
+
+    /// With `is_plain`, text that is JSON passes for JSON.
     pub(super) fn accept(
         &self,
-        guard: &Guard,
-        identity: &Identity,
-        content: Arc<Content>,
-    ) -> Result<Job, Refusal> {
-        let caller = guard.permit(identity, &self.requirements)?;
+        (guard, identity): (&Guard, &Identity),
+        call: Call,
+        script: Script,
+        is_plain: bool,
+    ) -> Result<Handling, Refusal> {
+        let call = Call { caller: guard.permit(identity, &self.requirements)?, ..call };
         let skill_id = self.skill.id();
-        if let Some(other) = content.media_types.iter().find(|sent| !self.inputs.include(sent)) {
-            let (id, modes) = (quoted(skill_id), self.inputs.0.join(", "));
-            let message = format!("the skill {id} takes {modes}, not {}", quoted(other));
-            return Err(Refusal::new(Kind::Protocol(CONTENT_TYPE_NOT_SUPPORTED), message));
+        // An input that waited for an answer has passed already.
+        if script.input.is_none() {
+            self.check_modes(&call.content, is_plain)?;
         }
-        if let Err(Unfit::Input(mismatch)) = self.try_on(content.clone()) {
-            let example = self.skill.examples().first();
+        if let Some(Mismatch(why)) = self.mismatch(call.clone()) {
+            let example = self.skill.examples().first().filter(|_| !is_plain);
             let example =
                 example.map(|text| format!("; an example is: {text}")).unwrap_or_default();
             let id = quoted(skill_id);
-            let message = format!("the skill {id} cannot read this: {}{example}", mismatch.0);
-            return Err(Refusal::invalid(message));
+            return Err(Refusal::invalid(format!(
+                "the skill {id} cannot read this: {why}{example}"
+            )));
         }
         let (outputs, Shared { states, threads }) = (self.outputs.clone(), self.shared.clone());
         if let Handler::Blocking(_) = self.handler {
             threads.check()?;
         }
-        let call = Call { content, caller, says: None };
-        Ok(Job { skill_id, handler: self.handler, outputs, states, threads, call })
+        Ok(Handling { skill_id, handler: self.handler, outputs, states, threads, call, script })
+    }
+
+    fn check_modes(&self, content: &Content, is_plain: bool) -> Result<(), Refusal> {
+        let takes = |media_type: &str| self.input_modes.include(media_type);
+        let passes_for_json = || is_plain && takes(JSON) && content.json().is_some();
+        let other = content.media_types.iter().map(String::as_str).find(|sent| !takes(sent));
+        let other = other.filter(|_| !passes_for_json());
+        let Some(other) = other.or(content.files.iter().map(File::mode).find(|sent| !takes(sent)))
+        else {
+            return Ok(());
+        };
+        let (id, modes) = (quoted(self.skill.id()), self.input_modes.0.join(", "));
+        let message = format!("the skill {id} takes {modes}, not {}", quoted(other));
+        Err(Refusal::new(Kind::Protocol(CONTENT_TYPE_NOT_SUPPORTED), message))
+    }
+
+    fn reads(&self, input: &Value) -> bool {
+        self.mismatch(Call::of(Content::default().giving(&Json::new(input)).into())).is_none()
     }
 
     /// Takes the handler's arguments, and does not run it. They borrow from the content, so the
     /// task that runs it takes them again.
-    fn try_on(&self, content: Arc<Content>) -> Result<(), Unfit> {
-        let call = Call { content, caller: None, says: None };
-        let trial = Invocation { call, states: self.shared.states.clone(), is_trial: true };
+    fn mismatch(&self, call: Call) -> Option<Mismatch> {
+        match self.invoke(call, Purpose::Try) {
+            Err(Unfit::Input(mismatch)) => Some(mismatch),
+            _ => None,
+        }
+    }
+
+    fn invoke(&self, call: Call, purpose: Purpose) -> Result<(), Unfit> {
+        let trial = Invocation { call, states: self.shared.states.clone(), purpose };
         match self.handler {
             Handler::Blocking(run) => run(&trial).map(drop),
             Handler::Async(start) => start(&trial).map(drop),

@@ -9,7 +9,7 @@ use crate::LOG;
 use crate::bounds::{MOST_DEPTH, is_too_deep};
 use crate::refusal::INTERNAL_ERROR;
 
-/// An answer that is more than a plain value: a question back, or a part of a chosen kind.
+/// An answer that is more than a plain value: parts of a chosen kind, a question back or a no.
 #[derive(Debug)]
 #[must_use]
 pub struct Reply(pub(crate) Outcome);
@@ -17,11 +17,24 @@ pub struct Reply(pub(crate) Outcome);
 /// What a handler made of its turn.
 #[derive(Debug)]
 pub enum Outcome {
-    Done(Option<Piece>),
-    /// A value that is no string, as JSON. The skill's output modes decide its kind of part.
-    Json(String),
-    Ask(String),
-    Failed(String),
+    Done(Vec<Item>),
+    /// In any other state, with the text of its status.
+    Stopped(TaskState, String),
+    /// By `Call::ask`.
+    Asked(String),
+}
+
+/// A part of an answer.
+#[derive(Debug)]
+pub enum Item {
+    Text(String),
+    Data(Value),
+    /// A value that is no string. The skill's output modes decide its kind of part.
+    Json {
+        json: String,
+        is_bytes: bool,
+    },
+    File(Part),
 }
 
 /// How a turn ends, in A2A's terms.
@@ -32,31 +45,33 @@ pub struct Ending {
     pub script: Option<String>,
 }
 
-/// A part of an answer.
-#[derive(Debug)]
-pub enum Piece {
-    Text(String),
-    Data(Value),
-    File { name: String, media_type: String, bytes: Vec<u8> },
-    Link { name: String, media_type: String, url: String },
-}
-
 impl Reply {
-    /// Leaves the task waiting for input. The next message on it comes to the same skill.
+    /// Leaves the task waiting for input. The next message on it comes to the same skill, as a new
+    /// input. [`Call::ask`](crate::Call::ask) is simpler for a question with a typed answer.
     pub fn ask(question: impl Into<String>) -> Self {
-        Self(Outcome::Ask(question.into()))
+        Self(Outcome::Stopped(TaskState::InputRequired, question.into()))
+    }
+
+    /// As [`ask`](Self::ask), but the task's state says that it needs authentication.
+    pub fn needs_auth(text: impl Into<String>) -> Self {
+        Self(Outcome::Stopped(TaskState::AuthRequired, text.into()))
+    }
+
+    /// Ends the task as rejected: the agent could do it, and will not.
+    pub fn reject(why: impl Into<String>) -> Self {
+        Self(Outcome::Stopped(TaskState::Rejected, why.into()))
     }
 
     /// Completes the task with a text part.
     pub fn text(text: impl Into<String>) -> Self {
-        Self::done(Piece::Text(text.into()))
+        Self::done(Item::Text(text.into()))
     }
 
     /// Completes the task with a data part. A value that JSON cannot hold fails the task.
     pub fn data(value: impl Serialize) -> Self {
         match serde_json::to_value(value) {
-            Ok(value) => Self::done(Piece::Data(value)),
-            Err(error) => Self(Outcome::unwritable(&error)),
+            Ok(value) => Self::done(Item::Data(value)),
+            Err(error) => Self(Outcome::failed(unwritable(&error))),
         }
     }
 
@@ -66,8 +81,9 @@ impl Reply {
         media_type: impl Into<String>,
         bytes: impl Into<Vec<u8>>,
     ) -> Self {
-        let (name, media_type, bytes) = (name.into(), media_type.into(), bytes.into());
-        Self::done(Piece::File { name, media_type, bytes })
+        Self::done(Item::File(
+            Part::raw(bytes.into()).with_filename(name).with_media_type(media_type),
+        ))
     }
 
     /// Completes the task with a file that the caller fetches from `url`.
@@ -76,75 +92,106 @@ impl Reply {
         media_type: impl Into<String>,
         url: impl Into<String>,
     ) -> Self {
-        Self::done(Piece::Link {
-            name: name.into(),
-            media_type: media_type.into(),
-            url: url.into(),
+        Self::done(Item::File(Part::url(url).with_filename(name).with_media_type(media_type)))
+    }
+
+    /// One answer with the parts of both, in order. If either does not complete the task, the
+    /// first such stands alone.
+    pub fn and(self, other: Self) -> Self {
+        Self(match (self.0, other.0) {
+            (Outcome::Done(own), Outcome::Done(more)) => {
+                Outcome::Done(own.into_iter().chain(more).collect())
+            }
+            (Outcome::Done(_), stopped) | (stopped, _) => stopped,
         })
     }
 
-    fn done(piece: Piece) -> Self {
-        Self(Outcome::Done(Some(piece)))
-    }
-}
-
-impl Ending {
-    fn new(state: TaskState, message: Option<String>) -> Self {
-        Self { state, message, parts: Vec::new(), script: None }
-    }
-
-    pub fn failed(why: impl Into<String>) -> Self {
-        Self::new(TaskState::Failed, Some(why.into()))
+    fn done(item: Item) -> Self {
+        Self(Outcome::Done(vec![item]))
     }
 }
 
 impl Outcome {
-    pub fn ending(self, outputs: &Modes) -> Ending {
-        let text =
-            |text| Part { media_type: outputs.text_type().map(String::from), ..Part::text(text) };
-        let part = match self {
-            Self::Ask(question) => return Ending::new(TaskState::InputRequired, Some(question)),
-            Self::Failed(why) => return Ending::failed(why),
-            Self::Json(json) if outputs.include(JSON) => {
-                let data =
-                    serde_json::from_str(&json).map(|data| Self::Done(Some(Piece::Data(data))));
-                return data.unwrap_or_else(|error| Self::unwritable(&error)).ending(outputs);
-            }
-            Self::Done(Some(Piece::Data(data))) if is_too_deep(&data) => {
-                return Ending::failed(format!("the answer is nested over {MOST_DEPTH} deep"));
-            }
-            Self::Json(json) => Some(text(json)),
-            Self::Done(piece) => piece.map(|piece| match piece {
-                Piece::Text(words) => text(words),
-                Piece::Data(value) => Part::data(value).with_media_type(JSON),
-                Piece::Link { name, media_type, url } => {
-                    Part::url(url).with_filename(name).with_media_type(media_type)
-                }
-                Piece::File { name, media_type, bytes } => {
-                    Part::raw(bytes).with_filename(name).with_media_type(media_type)
-                }
-            }),
-        };
-        Ending { parts: Vec::from_iter(part), ..Ending::new(TaskState::Completed, None) }
+    pub fn failed(why: impl Into<String>) -> Self {
+        Self::Stopped(TaskState::Failed, why.into())
     }
 
     /// The cause is for the log alone.
     pub fn internal() -> Self {
-        Self::Failed(INTERNAL_ERROR.into())
+        Self::failed(INTERNAL_ERROR)
     }
 
-    pub fn of_json(json: serde_json::Result<String>) -> Self {
+    pub fn of_json(json: serde_json::Result<String>, is_bytes: bool) -> Self {
         match json {
-            Ok(json) => match serde_json::from_str(&json) {
-                Ok(text) => Self::Done(Some(Piece::Text(text))),
-                Err(_) => Self::Json(json),
-            },
-            Err(error) => Self::unwritable(&error),
+            Ok(json) => {
+                let text = serde_json::from_str(&json);
+                Self::Done(vec![text.map_or(Item::Json { json, is_bytes }, Item::Text)])
+            }
+            Err(error) => Self::failed(unwritable(&error)),
         }
     }
 
-    pub fn unwritable(error: &serde_json::Error) -> Self {
-        tracing::error!(target: LOG, error = ?error.to_string(), "JSON cannot hold the handler's answer");
-        Self::internal()
+    pub fn waits(&self) -> bool {
+        match self {
+            Self::Done(_) => false,
+            Self::Stopped(state, _) => !state.is_terminal(),
+            Self::Asked(_) => true,
+        }
     }
+
+    /// A plain task's caller reads only text and files.
+    pub fn ending(self, outputs: &Modes, is_plain: bool) -> Ending {
+        match self {
+            Self::Done(items) => {
+                match items.into_iter().map(|it| it.part(outputs, is_plain)).collect() {
+                    Ok(parts) => {
+                        Ending { state: TaskState::Completed, message: None, parts, script: None }
+                    }
+                    Err(why) => Ending::failed(why),
+                }
+            }
+            Self::Stopped(state, text) => Ending::stopped(state, text),
+            Self::Asked(question) => Ending::stopped(TaskState::InputRequired, question),
+        }
+    }
+}
+
+impl Item {
+    fn part(self, outputs: &Modes, is_plain: bool) -> Result<Part, String> {
+        let text =
+            |text| Part { media_type: outputs.text_type().map(String::from), ..Part::text(text) };
+        let unwritable = |error| unwritable(&error);
+        Ok(match self {
+            Self::Json { json, is_bytes } => match outputs.file_type().filter(|_| is_bytes) {
+                Some(media_type) => Part::raw(serde_json::from_str(&json).map_err(unwritable)?)
+                    .with_media_type(media_type),
+                None if is_plain || !outputs.include(JSON) => text(json),
+                None => Self::Data(serde_json::from_str(&json).map_err(unwritable)?)
+                    .part(outputs, false)?,
+            },
+            Self::Data(data) if is_plain => text(data.to_string()),
+            Self::Data(data) if is_too_deep(&data) => {
+                return Err(format!("the answer is nested over {MOST_DEPTH} deep"));
+            }
+            Self::Data(data) => Part::data(data).with_media_type(JSON),
+            Self::Text(words) => text(words),
+            Self::File(part) => part,
+        })
+    }
+}
+
+impl Ending {
+    pub fn stopped(state: TaskState, text: String) -> Self {
+        Self { state, message: Some(text), parts: Vec::new(), script: None }
+    }
+
+    pub fn failed(why: impl Into<String>) -> Self {
+        Self::stopped(TaskState::Failed, why.into())
+    }
+}
+
+/// Logs the cause, and gives what the caller reads.
+fn unwritable(error: &serde_json::Error) -> String {
+    tracing::error!(target: LOG, error = ?error.to_string(), "JSON cannot hold the handler's answer");
+    INTERNAL_ERROR.into()
 }

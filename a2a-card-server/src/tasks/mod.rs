@@ -3,6 +3,7 @@
 //! `engine` has an operation for each of A2A's, and `send` takes a message to its `turn`. A task
 //! changes only in `ledger`, which tells each `watcher`, through its `inbox`, and `push`.
 
+mod conversation;
 mod engine;
 mod inbox;
 mod keyed;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use a2a::{SendMessageRequest, TaskPushNotificationConfig};
+use a2a::{Message, SendMessageRequest, TaskPushNotificationConfig};
 use chrono::Utc;
+use futures_util::FutureExt as _;
 use tokio::sync::{oneshot, watch};
 use tracing::Instrument as _;
 
@@ -11,15 +12,15 @@ use super::engine::{Engine, not_found};
 use super::inbox::Wants;
 use super::keyed::Lock;
 use super::ledger::Held;
-use super::message;
 use super::turn::{Phase, Run};
 use super::watcher::Watcher;
+use super::{conversation, message};
 use crate::LOG;
 use crate::json::Json;
 use crate::record::{Event, MessageKey, Origin, Record};
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Identity, Owner};
-use crate::skills::{Content, Job, hint};
+use crate::skills::{Context, Job, hint};
 use crate::store::Fault;
 
 /// A task is read and sent whole, so its history cannot grow without end.
@@ -29,6 +30,8 @@ const MOST_HISTORY_BYTES: usize = 10 * 1024 * 1024;
 pub struct Order<'a> {
     pub identity: &'a Identity,
     pub request: &'a SendMessageRequest,
+    /// Those of the card's that the caller asked for.
+    pub extensions: &'a [String],
     pub wants: Wants,
 }
 
@@ -60,7 +63,7 @@ impl Engine {
         order: &Order<'_>,
         key: Option<MessageKey>,
     ) -> Result<Option<Watcher>, Refusal> {
-        let &Order { identity, request, wants } = order;
+        let &Order { identity, request, wants, .. } = order;
         let (continued, copies) = match (&request.message.task_id, key) {
             (Some(id), _) => {
                 (Some(self.open(identity, id).await?.ok_or_else(|| not_found(id))?), None)
@@ -78,18 +81,21 @@ impl Engine {
             }
         }
         self.running()?;
-        let (held, job, counted) = match continued {
-            Some(held) => self.resume(order, held.record()).await.map(|job| (held, job, None))?,
+        let (held, job, message, counted) = match continued {
+            Some(held) => self
+                .resume(order, held.record())
+                .map(|(job, message)| (held, job, message, None))?,
             None => self.begin(order).await?,
         };
-        let Origin { id, context_id, .. } = &*held.record().origin;
-        let mut message = request.message.clone();
-        (message.task_id, message.context_id) = (Some(id.clone()), Some(context_id.clone()));
-        let start = Event::Start { message: Json::new(&message), key, at: Utc::now() };
+        let start = Event::Start { message, key, at: Utc::now() };
         let webhook = request.configuration.as_ref().and_then(|it| {
             let config = it.task_push_notification_config.clone()?;
             let tenant = config.tenant.or_else(|| request.tenant.clone());
-            Some(TaskPushNotificationConfig { task_id: id.clone(), tenant, ..config })
+            Some(TaskPushNotificationConfig {
+                task_id: held.record().origin.id.clone(),
+                tenant,
+                ..config
+            })
         });
         // Without the task's id, which is all that guards an anonymous task.
         let span = tracing::info_span!(target: LOG, "skill", skill = job.skill_id());
@@ -109,18 +115,43 @@ impl Engine {
         is_serving.then_some(phase).ok_or_else(stopping)
     }
 
-    async fn begin(&self, order: &Order<'_>) -> Result<(Held, Job, Option<Lock<Owner>>), Refusal> {
+    async fn begin(
+        &self,
+        order: &Order<'_>,
+    ) -> Result<(Held, Job, Json<Message>, Option<Lock<Owner>>), Refusal> {
         let Order { identity, request, .. } = order;
         // The SDK's ids count up, and an anonymous task's id must not be guessed.
         let random = || uuid::Uuid::new_v4().to_string();
         let (id, context_id) =
             (random(), request.message.context_id.clone().unwrap_or_else(random));
-        let content = Content::new(request, &context_id, Vec::new());
-        let job = self.skills.accept(identity, content, None).await?;
-        let (owner, skill_id) = (identity.owner().clone(), job.skill_id().to_owned());
-        let counted = self.count(&owner).await?;
-        let origin = Origin { id, context_id, owner, skill_id, ..Origin::default() };
-        Ok((self.ledger.draft(Record::new(origin)).await, job, counted))
+        let origin =
+            Origin { id, context_id, owner: identity.owner().clone(), ..Origin::default() };
+        let (context, message) = self.context(order, &origin, Vec::new());
+        let job = self.skills.begin(identity, request, context).await?;
+        let counted = self.count(&origin.owner).await?;
+        let origin =
+            Origin { skill_id: job.skill_id().to_owned(), is_plain: job.is_plain, ..origin };
+        Ok((self.ledger.draft(Record::new(origin)).await, job, message, counted))
+    }
+
+    /// Also gives the message as its task will hold it.
+    fn context(
+        &self,
+        order: &Order<'_>,
+        task: &Origin,
+        earlier: Vec<Json<Message>>,
+    ) -> (Context, Json<Message>) {
+        let (task_id, context_id) = (Some(task.id.clone()), Some(task.context_id.clone()));
+        let message = Json::new(&Message { task_id, context_id, ..order.request.message.clone() });
+        let mut context = Context::new(order.request, &task.id, &task.context_id);
+        context.messages = earlier.into_iter().chain([message.clone()]).collect();
+        context.extensions = order.extensions.to_vec();
+        if !task.owner.is_anonymous() {
+            let (store, task) = (self.ledger.store.clone(), Arc::new(task.clone()));
+            let read = move || conversation::read(store.clone(), task.clone()).boxed();
+            context.conversation = Some(Box::new(read));
+        }
+        (context, message)
     }
 
     async fn count(&self, owner: &Owner) -> Result<Option<Lock<Owner>>, Refusal> {
@@ -133,7 +164,7 @@ impl Engine {
         Ok(Some(lock))
     }
 
-    async fn resume(&self, order: &Order<'_>, record: &Record) -> Result<Job, Refusal> {
+    fn resume(&self, order: &Order<'_>, record: &Record) -> Result<(Job, Json<Message>), Refusal> {
         let (Order { identity, request, .. }, origin) = (order, &record.origin);
         if request.message.context_id.as_ref().is_some_and(|id| *id != origin.context_id) {
             return Err(Refusal::invalid("`contextId` is not that of this task"));
@@ -148,8 +179,9 @@ impl Engine {
             "the task's history is full; cancel it, and start a new one"
         } else {
             let history = record.history.iter().chain(&record.status.message).cloned().collect();
-            let content = Content::new(request, &origin.context_id, history);
-            return self.skills.accept(identity, content, Some(&origin.skill_id)).await;
+            let (context, message) = self.context(order, origin, history);
+            let task = (&*origin.skill_id, record.script.as_deref(), origin.is_plain);
+            return Ok((self.skills.resume(identity, request, context, task)?, message));
         };
         Err(Refusal::unsupported(problem))
     }

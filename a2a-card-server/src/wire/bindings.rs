@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use a2a::error_code::INVALID_PARAMS;
 use a2a::{A2AError, methods};
-use a2a_card_core::model::AgentCard;
+use a2a_card_core::model::{AgentCard, AgentExtension};
 use a2a_card_core::rules::finding::quoted;
 use a2a_server::jsonrpc::{MAX_REQUEST_BODY_BYTES, jsonrpc_router};
 use a2a_server::rest::rest_router;
@@ -36,7 +36,7 @@ pub struct Bindings {
     rest: axum::Router,
     /// The minor numbers of the card's versions.
     minors: Vec<u32>,
-    required_extensions: Vec<String>,
+    extensions: Vec<AgentExtension>,
 }
 
 impl Bindings {
@@ -45,12 +45,11 @@ impl Bindings {
     pub fn new(card: &AgentCard, operations: Operations) -> Self {
         let operations = Arc::new(operations);
         let versions = card.supported_interfaces.iter().map(|it| it.protocol_version.as_str());
-        let required = card.capabilities.extensions.iter().filter(|extension| extension.required);
         Self {
             json_rpc: jsonrpc_router(operations.clone()),
             rest: rest_router(operations),
             minors: versions.filter_map(minor).chain([0]).collect(),
-            required_extensions: required.map(|extension| extension.uri.clone()).collect(),
+            extensions: card.capabilities.extensions.clone(),
         }
     }
 
@@ -68,13 +67,18 @@ impl Bindings {
             let message = format!("as A2A 1.0, the body is over {} bytes", Self::MAX_BODY_BYTES);
             return Err(Instead::Refusal(Refusal::new(Kind::TooLarge, message)));
         }
-        let visit = Visit::new(identity, self.objection(&request).map(Refusal::from));
+        let visit = Visit::new(identity, binding == Binding::JsonRpc03, self.negotiate(&request));
         let mut router = if is_json_rpc { &self.json_rpc } else { &self.rest }.clone();
         let Ok(response) = visit.around(router.call(request.map(Body::from))).await;
         if let Some(instead) = visit.instead().filter(|instead| !instead.is_protocol_error()) {
             return Err(instead.clone());
         }
         let (mut head, body) = response.into_parts();
+        if !visit.extensions.is_empty()
+            && let Ok(extensions) = visit.extensions.join(", ").try_into()
+        {
+            head.headers.insert("a2a-extensions", extensions);
+        }
         if head.headers.remove(CONTENT_LENGTH).is_none() {
             // Each event of a stream is one frame.
             let events = body.map_frame(|frame| frame.map_data(without_zero_fractions));
@@ -108,19 +112,24 @@ impl Bindings {
         }
     }
 
-    /// The SDK has checked the version's major number, and no extension.
-    fn objection(&self, request: &Request<Bytes>) -> Option<A2AError> {
+    /// The extensions in use. The SDK checks none, and only the major number of a version.
+    fn negotiate(&self, request: &Request<Bytes>) -> Result<Vec<String>, Refusal> {
         let values = |name| request.headers().get_all(name).into_iter().flat_map(|it| it.to_str());
         let version = values("a2a-version").next().map(Into::into).or_else(|| {
             let mut query = form_urlencoded::parse(request.uri().query()?.as_bytes());
             Some(query.find(|(key, _)| key.eq_ignore_ascii_case("a2a-version"))?.1)
-        })?;
-        if minor(&version).is_some_and(|minor| !self.minors.contains(&minor)) {
-            return Some(A2AError::version_not_supported(&quoted(&version)));
+        });
+        let is_unknown =
+            |version: &str| minor(version).is_some_and(|it| !self.minors.contains(&it));
+        if let Some(version) = version.filter(|version| is_unknown(version)) {
+            return Err(A2AError::version_not_supported(&quoted(&version)).into());
         }
         let asked = || values("a2a-extensions").flat_map(|list| list.split(',')).map(str::trim);
-        let missing = self.required_extensions.iter().find(|uri| !asked().any(|it| it == *uri));
-        missing.map(|uri| A2AError::extension_support_required(uri))
+        let is_asked = |extension: &&AgentExtension| asked().any(|uri| uri == extension.uri);
+        match self.extensions.iter().find(|it| it.required && !is_asked(it)) {
+            Some(missing) => Err(A2AError::extension_support_required(&missing.uri).into()),
+            None => Ok(self.extensions.iter().filter(is_asked).map(|it| it.uri.clone()).collect()),
+        }
     }
 }
 

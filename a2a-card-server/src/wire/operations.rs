@@ -47,7 +47,9 @@ impl Operations {
         if configuration.is_some_and(|it| it.task_push_notification_config.is_some()) {
             self.require_push()?;
         }
-        Ok((self.engine.send(Order { identity: &visit.identity, request, wants }).await?, length))
+        let order =
+            Order { identity: &visit.identity, request, extensions: &visit.extensions, wants };
+        Ok((self.engine.send(order).await?, length))
     }
 
     async fn webhooks(&self, task_id: &str) -> Result<&Webhooks, Refusal> {
@@ -77,9 +79,20 @@ fn history_length(asked: Option<i32>) -> Result<Option<usize>, Refusal> {
 }
 
 /// The task, and then its updates to the end of the turn.
-fn events(watcher: Watcher, history_length: Option<usize>) -> Events {
-    let first = StreamResponse::Task(watcher.record.shown(history_length, true));
-    stream::iter([Ok(first)]).chain(watcher.updates(Pieces::Each).err_into()).boxed()
+fn events(visit: &Visit, watcher: Watcher, history_length: Option<usize>) -> Events {
+    // Some frameworks keep only the last piece. Those on 0.3 would add the whole to the pieces.
+    let pieces = match watcher.record.origin.is_plain {
+        false => Pieces::Each,
+        true if visit.is_0_3 => Pieces::HeldBack,
+        true => Pieces::ThenWhole,
+    };
+    let mut first = watcher.record.shown(history_length, true);
+    if pieces == Pieces::HeldBack && watcher.record.is_answering {
+        first.artifacts.as_mut().and_then(Vec::pop);
+    }
+    stream::iter([Ok(StreamResponse::Task(first))])
+        .chain(watcher.updates(pieces).err_into())
+        .boxed()
 }
 
 fn token(last: &Record) -> String {
@@ -121,7 +134,7 @@ impl RequestHandler for Operations {
         let visit = Visit::current()?;
         require(self.capabilities.streaming, "streaming")?;
         let (watcher, length) = self.send(&visit, &request, Wants::Turn).await?;
-        Ok(events(watcher, length))
+        Ok(events(&visit, watcher, length))
     }
 
     async fn get_task(&self, _: &ServiceParams, request: GetTaskRequest) -> Answer<Task> {
@@ -170,7 +183,7 @@ impl RequestHandler for Operations {
     ) -> Answer<Events> {
         let visit = Visit::current()?;
         require(self.capabilities.streaming, "streaming")?;
-        Ok(events(self.engine.subscribe(&visit.identity, &request.id).await?, None))
+        Ok(events(&visit, self.engine.subscribe(&visit.identity, &request.id).await?, None))
     }
 
     async fn create_push_config(

@@ -16,6 +16,9 @@ tokio::task_local! {
 
 pub struct Visit {
     pub identity: Identity,
+    pub is_0_3: bool,
+    /// Those of the card's that the caller asked for.
+    pub extensions: Vec<String>,
     /// A version or an extension that rules out every operation.
     objection: Option<Refusal>,
     is_parsed: AtomicBool,
@@ -36,8 +39,15 @@ pub enum Instead {
 }
 
 impl Visit {
-    pub fn new(identity: Identity, objection: Option<Refusal>) -> Arc<Self> {
-        Arc::new(Self { identity, objection, is_parsed: false.into(), instead: OnceLock::new() })
+    pub fn new(
+        identity: Identity,
+        is_0_3: bool,
+        extensions: Result<Vec<String>, Refusal>,
+    ) -> Arc<Self> {
+        let (objection, (is_parsed, instead)) =
+            (extensions.as_ref().err().cloned(), Default::default());
+        let extensions = extensions.unwrap_or_default();
+        Arc::new(Self { identity, is_0_3, extensions, objection, is_parsed, instead })
     }
 
     pub async fn around<T>(self: &Arc<Self>, binding: impl Future<Output = T>) -> T {

@@ -80,7 +80,10 @@ impl Exchange {
     }
 
     pub async fn answer(self, response: Response<Body>) -> Response<Body> {
-        let (head, body) = response.into_parts();
+        let (mut head, body) = response.into_parts();
+        if let Some(extensions) = head.headers.get("a2a-extensions").cloned() {
+            head.headers.insert("x-a2a-extensions", extensions);
+        }
         if head.headers.get(CONTENT_TYPE).is_some_and(|media_type| media_type == EVENT_STREAM) {
             let events = body.map_frame(move |frame| frame.map_data(|event| self.event(event)));
             return Response::from_parts(head, events.boxed_unsync());

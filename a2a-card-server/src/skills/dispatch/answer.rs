@@ -1,5 +1,7 @@
 //! From a handler's return value to the end of its turn.
 
+use std::any::type_name;
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use serde::Serialize;
@@ -18,10 +20,17 @@ pub trait Answer {
 impl<T: Serialize> Answer for T {
     fn into_reply(self) -> Reply {
         Reply(match serde_json::to_string(&self) {
-            Ok(json) if size_of::<T>() == 0 && json == "null" => Outcome::Done(None),
-            json => Outcome::of_json(json),
+            Ok(json) if size_of::<T>() == 0 && json == "null" => Outcome::Done(Vec::new()),
+            json => Outcome::of_json(json, is_bytes::<T>()),
         })
     }
+}
+
+/// By name, as `TypeId` cannot tell a type that borrows.
+fn is_bytes<T>() -> bool {
+    let names =
+        [type_name::<Vec<u8>>, type_name::<&[u8]>, type_name::<Box<[u8]>>, type_name::<Cow<[u8]>>];
+    names.iter().any(|name| name() == type_name::<T>())
 }
 
 #[diagnostic::do_not_recommend]
@@ -56,7 +65,7 @@ impl<T, E> Returned<Result<T, E>> {
         T: Answer,
         E: Failure,
     {
-        self.0.map_or_else(|error| Reply(Outcome::Failed(error.text())), T::into_reply)
+        self.0.map_or_else(|error| Reply(Outcome::failed(error.text())), T::into_reply)
     }
 }
 

@@ -1,12 +1,17 @@
 //! From a message's content to a handler's parameters.
 
+use std::any::type_name;
+use std::sync::Mutex;
+
 use a2a_card_core::rules::finding::quoted;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::bounds::clipped;
+use crate::locked;
 use crate::skills::call::Call;
-use crate::skills::content::Content;
+use crate::skills::reading::{NULL, Reader, field, field_name, read_whole};
+use crate::skills::shape::{Described, Shape};
 
 #[diagnostic::on_unimplemented(
     message = "a message cannot be read as `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Deserialize)]` to the type; take shared state from `self`, and the caller from `&Call`",
@@ -17,15 +22,14 @@ pub trait Input<'a>: Sized {
 }
 
 pub enum Source<'a, T> {
-    Message(Read<'a, T>),
+    Message(Reader<'a, T>),
     Context(fn(&Call) -> T),
 }
 
-type Read<'a, T> = fn(&'a Value) -> serde_json::Result<T>;
-
 #[diagnostic::do_not_recommend]
 impl<'a, T: Deserialize<'a>> Input<'a> for T {
-    const SOURCE: Source<'a, Self> = Source::Message(T::deserialize);
+    const SOURCE: Source<'a, Self> =
+        Source::Message(Reader { read: T::deserialize, shape: Shape::of::<T> });
 }
 
 #[diagnostic::do_not_recommend]
@@ -38,6 +42,7 @@ impl<'a> Input<'a> for Call {
 pub struct Parameters<'a> {
     call: &'a Call,
     inputs: Vec<&'static str>,
+    described: Option<&'a Mutex<Vec<Described>>>,
 }
 
 pub struct Parameter<'a, T>(&'static str, Source<'a, T>);
@@ -45,28 +50,39 @@ pub struct Parameter<'a, T>(&'static str, Source<'a, T>);
 /// What a handler expected, and did not get.
 pub struct Mismatch(pub(crate) String);
 
-static NULL: Value = Value::Null;
-static NO_TEXT: Value = Value::String(String::new());
-
 impl<'a> Parameters<'a> {
-    pub(super) fn of(call: &'a Call) -> Self {
-        Self { call, inputs: Vec::new() }
+    pub(super) fn of(call: &'a Call, described: Option<&'a Mutex<Vec<Described>>>) -> Self {
+        Self { call, inputs: Vec::new(), described }
     }
 
     pub fn declare<T: Input<'a>>(&mut self, name: &'static str) -> Parameter<'a, T> {
-        if let Source::Message(_) = T::SOURCE {
+        if let Source::Message(reader) = T::SOURCE {
             self.inputs.push(name);
+            if let Some(described) = self.described {
+                let (shape, is_optional) = ((reader.shape)(), (reader.read)(&NULL).is_ok());
+                let schema = shape.schema(type_name::<T>());
+                locked(described).push(Described { name, shape, is_optional, schema });
+            }
         }
         Parameter(name, T::SOURCE)
+    }
+
+    /// For the parameter that was declared last.
+    #[cfg(feature = "schemas")]
+    pub fn use_schema(&self, schema: Option<fn() -> Value>) {
+        if let Some((described, schema)) = self.described.zip(schema) {
+            locked(described).last_mut().into_iter().for_each(|last| last.schema = schema());
+        }
     }
 
     pub fn take<T>(&self, Parameter(name, source): Parameter<'a, T>) -> Result<T, Mismatch> {
         match source {
             Source::Context(of) => Ok(of(self.call)),
-            Source::Message(read) if self.inputs.len() == 1 => {
-                whole(&self.call.content, name, read)
+            Source::Message(reader) if self.inputs.len() == 1 => {
+                read_whole(&self.call.content, name, &reader)
+                    .map_err(|error| Mismatch::new(name, &error))
             }
-            Source::Message(read) => {
+            Source::Message(Reader { read, .. }) => {
                 let value = self.fields()?.and_then(|object| field(object, name));
                 read(value.unwrap_or(&NULL)).map_err(|error| match value {
                     Some(_) => Mismatch::new(name, &error),
@@ -85,6 +101,7 @@ impl<'a> Parameters<'a> {
         };
         let object = match content.json() {
             Some(Value::Object(object)) => object,
+            Some(Value::Null) if content.is_given => return Ok(None),
             None if content.text().trim().is_empty() => return Ok(None),
             _ => return Err(Mismatch(expected())),
         };
@@ -97,38 +114,8 @@ impl<'a> Parameters<'a> {
     }
 }
 
-/// The only input of a handler. The error is that of the last reading tried.
-fn whole<'a, T>(content: &'a Content, name: &str, read: Read<'a, T>) -> Result<T, Mismatch> {
-    let is_text = content.data.is_none();
-    let further: [&dyn Fn() -> Option<&'a Value>; 3] = [
-        &|| is_text.then(|| if content.text.is_null() { &NO_TEXT } else { content.trimmed_text() }),
-        &|| content.json().filter(|_| is_text),
-        &|| field(content.json()?.as_object().filter(|object| object.len() == 1)?, name),
-    ];
-    let mut attempt = read(content.data.as_ref().unwrap_or(&content.text));
-    for reading in further {
-        if attempt.is_err()
-            && let Some(value) = reading()
-        {
-            attempt = read(value);
-        }
-    }
-    // To an `Option`, blank text is no input.
-    let absent = || read(&NULL).ok().filter(|_| is_text && content.text().trim().is_empty());
-    attempt.or_else(|error| absent().ok_or_else(|| Mismatch::new(name, &error)))
-}
-
 impl Mismatch {
     fn new(parameter: &str, error: &serde_json::Error) -> Self {
         Self(format!("`{}`: {}", field_name(parameter), clipped(&error.to_string())))
     }
-}
-
-fn field<'a>(object: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
-    object.get(name).or_else(|| object.get(field_name(name)))
-}
-
-/// A leading underscore speaks to the compiler, not to callers.
-fn field_name(parameter: &str) -> &str {
-    Some(parameter.trim_start_matches('_')).filter(|name| !name.is_empty()).unwrap_or("input")
 }

@@ -2,13 +2,14 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use futures_util::future::BoxFuture;
 
 use super::decode::{Mismatch, Parameters};
 use crate::skills::call::Call;
 use crate::skills::reply::Reply;
+use crate::skills::shape::Described;
 
 /// The values of `Server::with`.
 #[derive(Default)]
@@ -43,7 +44,15 @@ impl<T: Send + Sync + 'static> State for T {}
 pub struct Invocation {
     pub(crate) call: Call,
     pub(crate) states: Arc<States>,
-    pub(crate) is_trial: bool,
+    pub(crate) purpose: Purpose,
+}
+
+pub enum Purpose {
+    Run,
+    /// Only the arguments are wanted, to see that they fit.
+    Try,
+    /// Only the parameters are wanted.
+    Describe(Arc<Mutex<Vec<Described>>>),
 }
 
 /// Why a handler cannot be called.
@@ -70,12 +79,15 @@ impl Invocation {
     }
 
     pub fn parameters(&self) -> Parameters<'_> {
-        Parameters::of(&self.call)
+        let described = match &self.purpose {
+            Purpose::Describe(described) => Some(&**described),
+            _ => None,
+        };
+        Parameters::of(&self.call, described)
     }
 
-    /// Whether only the arguments are wanted, to see that they fit.
     pub fn is_trial(&self) -> bool {
-        self.is_trial
+        !matches!(self.purpose, Purpose::Run)
     }
 }
 

@@ -3,7 +3,12 @@
 mod answer;
 mod decode;
 mod handler;
+#[cfg(feature = "schemas")]
+mod schema;
 
 pub use answer::{Plain, Returned};
+pub(crate) use decode::Mismatch;
 pub use handler::{Handler, threaded};
-pub(crate) use handler::{Invocation, States, Unfit};
+pub(crate) use handler::{Invocation, Purpose, States, Unfit};
+#[cfg(feature = "schemas")]
+pub use schema::NoSchema;

@@ -1,0 +1,86 @@
+//! The calls of `Server` that say who is calling, and which skill a message is for.
+
+use std::fmt::Display;
+
+use a2a_card_core::Skill;
+use futures_util::FutureExt as _;
+use serde_json::Value;
+
+use super::server::Server;
+use crate::LOG;
+use crate::security::caller::{Caller, Credential};
+use crate::skills::call::Call;
+
+impl Server {
+    /// Decides whether a credential is good, and whose it is.
+    ///
+    /// The hook is called for each scheme of the card whose place in the request holds a value,
+    /// and for an `mtls` scheme on every request. So it must look at [`Credential::scheme`].
+    pub fn authenticate<F>(self, hook: impl Fn(Credential) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Caller>> + Send + 'static,
+    {
+        self.try_authenticate(move |credential| hook(credential).map(Ok::<_, String>))
+    }
+
+    /// As [`authenticate`](Self::authenticate), for a hook that can fail to find out. Its `Err` is
+    /// logged and answered with 503, so that callers do not take an outage for a bad credential.
+    pub fn try_authenticate<F, E>(
+        mut self,
+        hook: impl Fn(Credential) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Option<Caller>, E>> + Send + 'static,
+        E: Display,
+    {
+        self.authenticate = Some(Box::new(move |credential| {
+            hook(credential).map(|caller| caller.map_err(|error| error.to_string())).boxed()
+        }));
+        self
+    }
+
+    /// Serves callers that send one text, name no skill and read only text, as the frameworks of
+    /// language models do.
+    ///
+    /// A message finds its skill by `{"skill": id, "input": …}`, by the one input type that it fits
+    /// or by being an example. One that finds none gets a rejected task that says what to send.
+    /// Such a caller's answer is text.
+    pub fn for_llm_callers(mut self) -> Self {
+        self.hooks.is_for_llms = true;
+        self
+    }
+
+    /// Turns prose into a skill's id and its input, with a model of your own and
+    /// [`Call::tools`]. It implies [`for_llm_callers`](Self::for_llm_callers).
+    ///
+    /// What the hook gives is checked as a caller's input is. `Err` is logged, and counts as `None`.
+    pub fn interpret<F, E>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Option<(String, Value)>, E>> + Send + 'static,
+        E: Display,
+    {
+        self.hooks.interpret = Some(Box::new(move |call| {
+            hook(call).map(|it| it.map_err(|error| log_failure(&error)).ok()?).boxed()
+        }));
+        self.for_llm_callers()
+    }
+
+    /// Picks the skill for a message that names none. That skill's requirements still hold.
+    pub fn route<F>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<Skill>> + Send + 'static,
+    {
+        self.hooks.route = Some(Box::new(move |call| hook(call).boxed()));
+        self
+    }
+
+    /// The skill for a message that names none, and that nothing else places.
+    pub fn fallback(mut self, skill: Skill) -> Self {
+        self.hooks.fallback = Some(skill);
+        self
+    }
+}
+
+fn log_failure(error: &dyn Display) {
+    tracing::error!(target: LOG, error = ?error.to_string(), "`interpret` failed");
+}

@@ -1,0 +1,78 @@
+//! Reads a whole message as one value: a handler's only parameter, or the answer to a question.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::content::Content;
+use super::shape::Shape;
+use crate::bounds::clipped;
+
+pub struct Reader<'a, T> {
+    pub read: fn(&'a Value) -> serde_json::Result<T>,
+    pub shape: fn() -> Shape,
+}
+
+pub static NULL: Value = Value::Null;
+static NO_TEXT: Value = Value::String(String::new());
+
+/// The error is that of the last reading of the data, or else of the text.
+pub fn read_whole<'a, T>(
+    content: &'a Content,
+    name: &str,
+    reader: &Reader<'a, T>,
+) -> serde_json::Result<T> {
+    let is_text = !content.has_data();
+    let named = || field(content.json()?.as_object().filter(|object| object.len() == 1)?, name);
+    // A struct of optional fields would read that object too, and find none of them.
+    let wraps_struct = || {
+        let is_own = |field: &&str| *field == name || *field == field_name(name);
+        named().is_some()
+            && matches!((reader.shape)(), Shape::Fields(all) if !all.iter().any(is_own))
+    };
+    let readings: [&dyn Fn() -> Option<&'a Value>; 4] = [
+        &|| is_text.then_some(&content.text),
+        &|| is_text.then(|| if content.text.is_null() { &NO_TEXT } else { content.trimmed_text() }),
+        &|| content.json().filter(|_| !wraps_struct()),
+        &named,
+    ];
+    let mut error = None;
+    for value in readings.into_iter().filter_map(|reading| reading()) {
+        match (reader.read)(value) {
+            Err(latest) => error = Some(latest),
+            read => return read,
+        }
+    }
+    let last = match is_text {
+        // To an `Option`, blank text is no input.
+        true => content.text().trim().is_empty().then_some(&NULL),
+        false => Some(&content.text).filter(|text| text.is_string() && !content.is_given),
+    };
+    let read = last.and_then(|value| (reader.read)(value).ok());
+    read.ok_or_else(|| error.expect("a message has text or data to read"))
+}
+
+/// The error is for the caller.
+pub fn read_answer<T: DeserializeOwned>(content: &Content) -> Result<T, String> {
+    let reader = Reader { read: T::deserialize, shape: Shape::of::<T> };
+    read_whole(content, "answer", &reader).or_else(|error| {
+        if Shape::of::<T>() != Shape::Simple("boolean") {
+            return Err(format!("That answer does not fit: {}.", clipped(&error.to_string())));
+        }
+        let word = content.json().and_then(Value::as_str).unwrap_or(content.trimmed());
+        let is = |words: [&str; 2]| {
+            words.iter().any(|it| it.eq_ignore_ascii_case(word.trim_end_matches('.')))
+        };
+        let choice = is(["yes", "true"]).then_some(true).or(is(["no", "false"]).then_some(false));
+        let answer = choice.and_then(|choice| T::deserialize(Value::Bool(choice)).ok());
+        answer.ok_or_else(|| "That answer does not fit: expected yes or no.".into())
+    })
+}
+
+pub fn field<'a>(object: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
+    object.get(name).or_else(|| object.get(field_name(name)))
+}
+
+/// A leading underscore speaks to the compiler, not to callers.
+pub fn field_name(parameter: &str) -> &str {
+    Some(parameter.trim_start_matches('_')).filter(|name| !name.is_empty()).unwrap_or("input")
+}

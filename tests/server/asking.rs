@@ -1,0 +1,223 @@
+//! A handler that asks runs again from the top, and does nothing twice.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use a2a_card::server::{Call, Reply, Server};
+use a2a_card::{manifest, skill};
+use a2a_server::TaskStore as _;
+use serde_json::{Value, json};
+
+use crate::agent::{ann, identify};
+use crate::client::*;
+use crate::retries::lasting;
+use crate::stores::Database;
+
+#[derive(Default)]
+pub struct Inn {
+    holds: AtomicUsize,
+    price: AtomicUsize,
+}
+
+/// Lets rooms.
+#[manifest(
+    name = "Inn",
+    interface(url = "https://inn.example/rpc"),
+    interface(url = "https://inn.example/rest", protocol_binding = "HTTP+JSON"),
+    interface(url = "https://inn.example/v0", protocol_version = "0.3"),
+    capabilities(streaming),
+    default_input_modes = ["text/plain", "application/json"],
+    security_scheme(name = "key", api_key(location = "header", name = "X-Key")),
+    dispatch
+)]
+impl Inn {
+    /// Holds a room, and asks twice.
+    #[skill(tags = ["test"])]
+    async fn book(&self, room: u8, call: &Call) -> Reply {
+        call.progress("looking").await;
+        let hold = async { format!("hold-{}", self.holds.fetch_add(1, Relaxed)) };
+        let hold = call.once("hold", hold).await;
+        if !call.ask::<bool>(format!("Room {room} for {}?", self.price.load(Relaxed))).await {
+            return Reply::reject("no room, then");
+        }
+        call.progress("agreed").await;
+        let nights: u16 = call.ask("Nights?").await;
+        Reply::text(format!("{hold}: room {room} ({}), {nights} nights", call.text()))
+    }
+
+    /// Asks the same until it hears 0.
+    #[skill(tags = ["test"])]
+    async fn tally(&self, call: &Call) -> u32 {
+        let mut sum = 0;
+        while let number @ 1.. = call.ask::<u32>("Next?").await {
+            sum += number;
+        }
+        sum
+    }
+
+    /// Asks inside `once`, after it, and then as a new input.
+    #[skill(tags = ["test"])]
+    async fn greet(&self, words: &str, call: &Call) -> Reply {
+        let name: String = call.once("name", call.ask("Name?")).await;
+        match words {
+            "token" => Reply::text(format!("welcome, {name}")),
+            _ => Reply::needs_auth(format!("Sign in, {}.", call.ask::<String>("Title?").await)),
+        }
+    }
+
+    /// Uses a name twice.
+    #[skill(tags = ["test"])]
+    async fn twice(&self, call: &Call) {
+        call.once("same", async {}).await;
+        call.once("same", async { self.holds.fetch_add(1, Relaxed) }).await;
+    }
+
+    /// Asks where it cannot.
+    #[skill(tags = ["test"])]
+    fn stuck(&self, call: &Call) -> String {
+        let ask = || tokio::runtime::Handle::current().block_on(call.ask::<u8>("Well?"));
+        *std::panic::catch_unwind(ask).unwrap_err().downcast().unwrap()
+    }
+}
+
+pub fn inn() -> (Arc<Inn>, Server) {
+    let inn = Arc::<Inn>::default();
+    (inn.clone(), Server::new(Inn::CARD).with(inn).authenticate(identify))
+}
+
+fn start(binding: Binding) -> (Arc<Inn>, Client) {
+    let (inn, server) = inn();
+    (inn, ann(&server.build().unwrap(), binding))
+}
+
+async fn answer(client: &Client, task: &Value, words: &str) -> String {
+    said(&client.send(continuing(task, words)).await.unwrap())
+}
+
+#[tokio::test]
+async fn each_answer_goes_to_its_question_and_nothing_is_said_or_done_twice() {
+    for binding in BINDINGS {
+        let (inn, client) = start(binding);
+        let mut stream = client.open("SendStreamingMessage", text("book", "7")).await;
+        let task = stream.next().await.unwrap().unwrap();
+        assert_eq!(stream.rest().await, ["looking", "Room 7 for 0?"]);
+        assert!(!client.get(&task).await.unwrap().to_string().contains("hold-"));
+        let mut stream = client.open("SendStreamingMessage", continuing(&task, "YES")).await;
+        assert_eq!(stream.rest().await, ["working", "agreed", "Nights?"]);
+        let mut last = continuing(&task, "");
+        last["message"]["parts"] = json!([{"data": {"answer": 3}}]);
+        let mut stream = client.open("SendStreamingMessage", last).await;
+        assert_eq!(stream.rest().await, ["working", "hold-0: room 7 (7), 3 nights", "completed"]);
+        assert_eq!(inn.holds.load(Relaxed), 1);
+    }
+}
+
+#[tokio::test]
+async fn the_same_question_in_a_loop_has_an_answer_each_time() {
+    let (_, client) = start(Binding::Rpc);
+    let task = client.ask("tally", "").await;
+    for number in ["1", "20", "300"] {
+        assert_eq!(answer(&client, &task, number).await, "Next?");
+    }
+    assert_eq!(answer(&client, &task, "0").await, "321");
+}
+
+#[tokio::test]
+async fn a_question_that_has_changed_is_asked_again_and_later_answers_are_forgotten() {
+    let (inn, client) = start(Binding::Rpc);
+    let task = client.ask("book", "7").await;
+    assert_eq!(answer(&client, &task, "true").await, "Nights?");
+    inn.price.store(90, Relaxed);
+    assert_eq!(answer(&client, &task, "2").await, "Room 7 for 90?");
+    assert_eq!(answer(&client, &task, "yes").await, "Nights?");
+    assert_eq!(answer(&client, &task, "1").await, "hold-0: room 7 (7), 1 nights");
+}
+
+#[tokio::test]
+async fn an_answer_that_does_not_fit_is_asked_for_again_with_what_is_expected() {
+    let (_, client) = start(Binding::Rpc);
+    let task = client.ask("book", "7").await;
+    let again = answer(&client, &task, "maybe").await;
+    assert_eq!(again, "That answer does not fit: expected yes or no.\nRoom 7 for 0?");
+    assert_eq!(answer(&client, &task, "Yes.").await, "Nights?");
+    let again = answer(&client, &task, "-1").await;
+    assert!(again.ends_with("expected u16.\nNights?"), "{again}");
+    assert_eq!(answer(&client, &task, "2.0").await, "hold-0: room 7 (7), 2 nights");
+
+    let task = client.ask("book", "8").await;
+    let refused = client.send(continuing(&task, " No\n")).await.unwrap();
+    assert_eq!((state(&refused), said(&refused)), ("rejected".into(), "no room, then".into()));
+    assert_eq!(refused["history"][3], refused["status"]["message"]);
+}
+
+#[tokio::test]
+async fn a_retried_answer_does_not_answer_the_next_question() {
+    let (_, client) = start(Binding::Rpc);
+    let task = client.ask("tally", "").await;
+    for _ in 0..3 {
+        assert_eq!(said(&client.send(lasting(continuing(&task, "5"))).await.unwrap()), "Next?");
+    }
+    assert_eq!(answer(&client, &task, "0").await, "5");
+}
+
+#[tokio::test]
+async fn a_task_that_is_cancelled_while_it_waits_takes_no_answer() {
+    let (_, client) = start(Binding::Rest);
+    let task = client.ask("book", "7").await;
+    assert_eq!(state(&client.call("CancelTask", id_of(&task)).await.unwrap()), "canceled");
+    assert_eq!(code(client.send(continuing(&task, "yes")).await), UNSUPPORTED);
+}
+
+#[tokio::test]
+async fn once_skips_its_own_questions_and_outlasts_a_new_input() {
+    let (_, client) = start(Binding::Old);
+    let task = client.ask("greet", "hello").await;
+    assert_eq!(answer(&client, &task, "Ann").await, "Title?");
+    let locked = client.send(continuing(&task, "Dr")).await.unwrap();
+    assert_eq!((state(&locked), said(&locked)), ("auth-required".into(), "Sign in, Dr.".into()));
+    assert_eq!(answer(&client, &task, "token").await, "welcome, Ann");
+}
+
+#[tokio::test]
+async fn a_misuse_fails_the_turn_or_names_its_cause() {
+    let (inn, client) = start(Binding::Rpc);
+    assert_eq!(state(&client.ask("twice", "").await), "failed");
+    assert_eq!(inn.holds.load(Relaxed), 0);
+    let panic = said(&client.ask("stuck", "").await);
+    assert!(panic.starts_with("`Call::ask` works only while an `async` handler runs"), "{panic}");
+}
+
+#[tokio::test]
+async fn no_hook_chooses_again_and_any_replica_takes_the_answer() {
+    let (database, choices) = (Database::default(), Arc::new(AtomicUsize::new(0)));
+    let [one, two] = [(); 2].map(|()| {
+        let choices = choices.clone();
+        let interpret = move |_| {
+            let room = 7 + choices.fetch_add(1, Relaxed);
+            async move { Ok::<_, String>(Some(("book".into(), json!(room)))) }
+        };
+        let server = inn().1.interpret(interpret).task_store(database.clone());
+        ann(&server.build().unwrap(), Binding::Rpc)
+    });
+    let task = one.ask("", "a room").await;
+    assert_eq!(answer(&two, &task, "yes").await, "Nights?");
+    assert!(!one.get(&task).await.unwrap().to_string().contains("hold-"));
+    let taught = r#"{"skill": "book", "input": 2}"#;
+    assert_eq!(answer(&one, &task, taught).await, "hold-0: room 7 (a room), 2 nights");
+    assert_eq!(choices.load(Relaxed), 1);
+}
+
+#[tokio::test]
+async fn a_stored_task_that_waits_on_a_question_still_goes_on() {
+    let database = Database::default();
+    let (inn, server) = inn();
+    let client =
+        ann(&server.for_llm_callers().task_store(database.clone()).build().unwrap(), Binding::Rpc);
+    let stored = include_str!("../../xtask/tests/fixtures/stored/book.task.json");
+    database.create(serde_json::from_str(stored).unwrap()).await.unwrap();
+    let task = serde_json::from_str(stored).unwrap();
+    let mut stream = client.open("SendStreamingMessage", continuing(&task, "2")).await;
+    let booked = r#"hold-0: room 7 ({"skill": "book", "input": 7}), 2 nights"#;
+    assert_eq!(stream.rest().await, ["working", booked, "completed"]);
+    assert_eq!(inn.holds.load(Relaxed), 0);
+}
