@@ -16,8 +16,9 @@ CARD_PATH = "/.well-known/agent-card.json"
 KEY = ROOT / "xtask/tests/fixtures/stored/test-only.jwk"
 JWKS = KEY.with_name("test-only.jwks.json")
 BINDINGS = ("JSONRPC", "HTTP+JSON")
-CONVERSATION = "MCMXCIV|How far?|I |II |done|canceled\n"
-ANSWERS = "".join(f"{binding}|{CONVERSATION}" for binding in BINDINGS)
+# These clients name no skill, so they get the whole answer: on 1.0 after its pieces.
+CONVERSATION = "MCMXCIV|How far?|I II done|canceled\n"
+ANSWERS = "".join(f"{each}|MCMXCIV|How far?|I |II |I II done|canceled\n" for each in BINDINGS)
 
 
 def start(test_class, example, **settings):

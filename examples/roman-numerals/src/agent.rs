@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use a2a_card::server::{Call, Reply};
+use a2a_card::server::Call;
 use a2a_card::{Skill, manifest, skill};
 
 use crate::numerals;
@@ -11,7 +11,7 @@ const OUT_OF_RANGE: &str = "Roman numerals run from 1 to 3999";
 
 pub struct Scribe;
 
-/// Writes and reads Roman numerals from 1 to 3999.
+/// Writes, reads and counts in Roman numerals, from 1 to 3999.
 #[manifest(
     name = "Roman Numerals",
     interface(url = "https://numerals.example.com/rpc"),
@@ -40,16 +40,17 @@ impl Scribe {
 
     /// Counts aloud in Roman numerals, and asks how far if it is not told.
     #[skill(tags = ["roman", "numerals", "count"], examples = ["count to 3"])]
-    async fn count(call: &Call) -> Reply {
-        let limit = call.text().split_whitespace().find_map(|word| word.parse().ok());
-        let Some(limit) = limit.filter(|limit| (1..4000).contains(limit)) else {
-            return Reply::ask("How far?");
+    async fn count(call: &Call) -> Result<&'static str, &'static str> {
+        let limit = match call.text().split_whitespace().find_map(|word| word.parse().ok()) {
+            Some(limit) => limit,
+            None => call.ask("How far?").await,
         };
+        numerals::write(limit).ok_or(OUT_OF_RANGE)?;
         for numeral in (1..=limit).filter_map(numerals::write) {
             call.append(numeral + " ").await;
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
-        Reply::text("done")
+        Ok("done")
     }
 
     /// Adds Roman numerals.
@@ -60,11 +61,12 @@ impl Scribe {
     }
 }
 
-/// Standard clients name no skill, so the text decides which one answers.
+/// Places a text that names no skill. The caller of any other is told what to send.
 pub async fn route(call: Call) -> Option<Skill> {
     match call.text().trim() {
         text if text.starts_with("count") => Some(Scribe::COUNT_SKILL),
         text if text.contains('+') => Some(Scribe::ADD_NUMERALS_SKILL),
+        text if numerals::read(text).is_some() => Some(Scribe::READ_NUMERAL_SKILL),
         text => text.parse::<u16>().is_ok().then_some(Scribe::WRITE_NUMERAL_SKILL),
     }
 }

@@ -33,12 +33,12 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut server = Server::new(Scribe::CARD)
         .at(&base_url)
         .authenticate(identify)
-        .route(agent::route)
-        .fallback(Scribe::READ_NUMERAL_SKILL);
+        .for_llm_callers()
+        .route(agent::route);
     if let Ok(key) = env::var("CARD_KEY") {
         server = server.sign(SigningKey::parse(&key)?);
     }
-    let app = axum::Router::new().fallback_service(server.build()?);
+    let service = server.build()?;
     println!("listening on {base_url}");
-    Ok(axum::serve(listener, app).await?)
+    Ok(service.serve(listener).await?)
 }

@@ -19,10 +19,11 @@ struct Loan {
     days: u8,
 }
 
-/// Lends a neighbourhood's tools to its members.
+/// Lists a neighbourhood's tools, lends them to its members and takes them back.
 #[manifest(
     name = "Tool Library",
     interface(url = "https://tools.example.org/rpc"),
+    interface(url = "https://tools.example.org/v0", protocol_version = "0.3"),
     security_scheme(
         name = "member",
         oauth2(client_credentials(
@@ -64,17 +65,18 @@ impl Library {
 
     /// Takes back a tool that the caller has.
     #[skill(tags = ["tools", "return"], examples = ["drill"], security("member" = ["tools:borrow"]))]
-    fn give_back(&self, tool: &str, call: &Call) -> Result<(), String> {
+    fn give_back(&self, tool: &str, call: &Call) -> Result<String, String> {
         match self.tools.lock().unwrap().get_mut(tool) {
             Some(holder) if holder.as_deref() == call.caller().map(Caller::id) => *holder = None,
             _ => return Err(format!("you do not have the {tool}")),
         }
-        Ok(())
+        Ok(format!("the {tool} is back"))
     }
 
     /// Adds a tool to the shelf.
     #[skill(tags = ["tools", "stock"], examples = ["saw"], extended, security("member" = ["tools:stock"]))]
-    fn stock(&self, tool: String) {
-        self.tools.lock().unwrap().entry(tool).or_default();
+    fn stock(&self, tool: &str) -> String {
+        self.tools.lock().unwrap().entry(tool.into()).or_default();
+        format!("the {tool} is stocked")
     }
 }
