@@ -5,8 +5,14 @@ use std::fs;
 use crate::lean;
 use crate::support::{Run, Scratch, agent, repository};
 
-const CRATES: [&str; 5] =
-    ["a2a-card", "a2a-card-core", "a2a-card-derive", "a2a-card-server", "a2a-card-xtask"];
+const CRATES: [&str; 6] = [
+    "a2a-card",
+    "a2a-card-client",
+    "a2a-card-core",
+    "a2a-card-derive",
+    "a2a-card-server",
+    "a2a-card-xtask",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Installs the tool, and writes a card with it and with the xtask that it sets up.

@@ -81,8 +81,13 @@ fn imports(sources: &str) -> Graph {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    for sources in ["a2a-card-core/src", "a2a-card-derive/src", "a2a-card-server/src", "xtask/src"]
-    {
+    for sources in [
+        "a2a-card-client/src",
+        "a2a-card-core/src",
+        "a2a-card-derive/src",
+        "a2a-card-server/src",
+        "xtask/src",
+    ] {
         let mut graph = imports(sources);
         assert!(graph.len() > 1, "{sources}");
         // What is left, once no file is a leaf or a root, is circles.

@@ -1,0 +1,133 @@
+//! The calls that a user makes.
+
+use std::fmt;
+
+use a2a_card_core::json::Node;
+use a2a_card_core::sign::{KeySet, SignatureError, Verified, verify_json};
+use bytes::Bytes;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::agent::Agent;
+use crate::answer::Answer;
+use crate::error::{Error, ErrorKind};
+use crate::http::{Address, BoxError, Transport, network};
+use crate::input::SkillId;
+use crate::request::{Purpose, Request};
+
+/// Calls one agent, as its card says. Clones are cheap, and share their connections.
+#[derive(Clone)]
+pub struct Client(Agent);
+
+impl Client {
+    /// Fetches the agent's card, and picks its first JSON-RPC or HTTP+JSON interface on A2A 1.0.
+    /// `url` is the agent's base URL, or the card's own if that ends in `.json`.
+    ///
+    /// # Errors
+    ///
+    /// If the card cannot be fetched, or has no such interface.
+    pub async fn connect(url: impl AsRef<str>) -> Result<Self, Error> {
+        let address = Address::parse(url.as_ref(), "the agent's URL")?;
+        Agent::discover(network()?, Some(address)).await.map(Self)
+    }
+
+    /// As [`connect`](Self::connect), but every request goes to a tower service, such as a built
+    /// `Server` or an axum `Router`. The service stands for every origin, and gets every credential.
+    ///
+    /// # Errors
+    ///
+    /// If the service has no card at `/.well-known/agent-card.json`, or no interface to call.
+    pub async fn to<S, B>(service: S) -> Result<Self, Error>
+    where
+        S: tower_service::Service<http::Request<String>, Response = http::Response<B>>,
+        S: Clone + Send + Sync + 'static,
+        S::Error: Into<BoxError>,
+        S::Future: Send,
+        B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + 'static,
+    {
+        Agent::discover(Transport::new(service), None).await.map(Self)
+    }
+
+    /// A client that also sends `secret`, where the card's scheme of that name says. For HTTP Basic
+    /// the secret is `user:password`. It replaces an earlier secret for the same scheme.
+    ///
+    /// A secret goes only to the origin that was connected to, and over plain HTTP only on
+    /// loopback. One that cannot be sent fails each call.
+    #[must_use = "this gives a new client, and leaves the old one as it is"]
+    pub fn credential(&self, scheme: impl Into<String>, secret: impl Into<String>) -> Self {
+        let mut client = self.clone();
+        client.0.credentials.0.insert(scheme.into(), secret.into());
+        client
+    }
+
+    /// Checks that one of `keys` signed the public card, as it was fetched.
+    ///
+    /// # Errors
+    ///
+    /// If the card is unsigned, or no signature verifies.
+    pub fn verify(&self, keys: &KeySet) -> Result<Verified, SignatureError> {
+        verify_json(&Node::from(&self.0.card.0), keys)
+    }
+
+    /// Calls a skill. A string goes as text. Any other input goes as data if the skill takes JSON,
+    /// and otherwise as its JSON in text.
+    pub fn call<'a>(&self, skill: impl SkillId, input: &(impl Serialize + ?Sized)) -> Request<'a> {
+        let skill = Some(skill.skill_id().to_owned());
+        let purpose = to_json(input).map(|input| Purpose::Send { skill, input, waiting: None });
+        Request::new(&self.0, purpose)
+    }
+
+    /// Sends a text that names no skill, and leaves the choice to the agent.
+    pub fn say<'a>(&self, text: impl Into<String>) -> Request<'a> {
+        let input = Value::String(text.into());
+        Request::new(&self.0, Ok(Purpose::Send { skill: None, input, waiting: None }))
+    }
+
+    /// Answers the [`question`](Answer::question) in `answer`. The input goes as for
+    /// [`call`](Self::call).
+    pub fn reply<'a>(&self, answer: &Answer, input: &(impl Serialize + ?Sized)) -> Request<'a> {
+        let purpose = to_json(input).and_then(|input| {
+            let task = answer.waiting.clone().ok_or_else(|| {
+                ErrorKind::Invalid
+                    .error("the answer is no question; to go on talking, use `call` or `say` with `context`")
+            })?;
+            Ok(Purpose::Send { skill: answer.skill.clone(), input, waiting: Some(task.into()) })
+        });
+        Request::new(&self.0, purpose)
+    }
+
+    /// Follows a task that exists, as [`call`](Self::call) does. Its timeout cancels the task too.
+    pub fn task<'a>(&self, id: impl AsRef<str>) -> Request<'a> {
+        Request::new(&self.0, task_id(id.as_ref()).map(|id| Purpose::Follow(id.into())))
+    }
+
+    /// Cancels a task that works or waits.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::NotFound`] for an unknown task, and [`ErrorKind::Unsupported`] for one that the
+    /// agent cannot cancel, such as a finished one.
+    pub async fn cancel(&self, id: impl AsRef<str>) -> Result<(), Error> {
+        self.0.cancel(task_id(id.as_ref())?).await.map_err(|error| self.0.explain(error))
+    }
+}
+
+fn to_json(input: &(impl Serialize + ?Sized)) -> Result<Value, Error> {
+    serde_json::to_value(input)
+        .map_err(|error| ErrorKind::Invalid.error(format!("the input has no JSON form: {error}")))
+}
+
+fn task_id(id: &str) -> Result<&str, Error> {
+    let problem = "the task's id is empty; an answer that is a bare message has no task";
+    if id.is_empty() { Err(ErrorKind::Invalid.error(problem)) } else { Ok(id) }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Client")
+            .field("interface", &self.0.interface.address.to_string())
+            .field("credentials", &self.0.credentials.0.keys())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,163 @@
+//! Puts each secret where its scheme says, and keeps it out of errors.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use http::header::{AUTHORIZATION, COOKIE};
+use http::{HeaderMap, HeaderName, HeaderValue};
+
+use crate::card::{Card, listed};
+use crate::error::{Error, ErrorKind, Result};
+use crate::http::{Address, encode};
+
+pub const NO_MTLS: &str = "mutual TLS, and this client has no certificate to show; \
+                           give `Client::to` a service that has one";
+
+/// Secrets, by the name of their scheme.
+#[derive(Clone, Default)]
+pub struct Credentials(pub BTreeMap<String, String>);
+
+enum Placed {
+    Header(HeaderName, String),
+    Query(String),
+    Cookie(String),
+}
+
+impl Credentials {
+    /// Fails if secrets may not go to `to`, when `connected` is what the user named.
+    pub fn check_route(&self, connected: &Address, to: &Address) -> Result<()> {
+        let (own, other) = (connected.origin(), to.origin());
+        let problem = if self.0.is_empty() {
+            return Ok(());
+        } else if own != other {
+            format!(
+                "the card at {own} names an interface at {other}; connect to that if you trust it"
+            )
+        } else if !to.is_https() && !to.is_loopback() {
+            format!("{other} is plain HTTP, and not on this machine; use `https://`")
+        } else {
+            return Ok(());
+        };
+        Err(ErrorKind::Invalid.error(format!("the credential was not sent: {problem}")))
+    }
+
+    /// Adds headers, and gives the address with any secrets in its query.
+    pub fn attach(&self, card: &Card, to: &Address, headers: &mut HeaderMap) -> Result<Address> {
+        let (mut query, mut cookies) = (Vec::new(), Vec::new());
+        for (scheme, secret) in &self.0 {
+            match place(card, scheme, secret)? {
+                Placed::Header(name, value) => add_header(headers, name, &value)?,
+                Placed::Query(pair) => query.push(pair),
+                Placed::Cookie(pair) => cookies.push(pair),
+            }
+        }
+        if !cookies.is_empty() {
+            add_header(headers, COOKIE, &cookies.join("; "))?;
+        }
+        to.extended("", &Vec::from_iter(query.iter().map(String::as_str)))
+    }
+
+    /// An agent or a proxy may echo what it was sent.
+    pub fn mask(&self, mut text: String) -> String {
+        let forms = self.0.values().flat_map(|secret| {
+            let password = secret.split_once(':').map_or("", |(_, password)| password);
+            let escaped = secret.escape_debug().to_string();
+            [
+                secret.clone(),
+                encode(secret),
+                BASE64_STANDARD.encode(secret),
+                escaped,
+                password.into(),
+            ]
+        });
+        let mut forms = Vec::from_iter(forms.filter(|form| !form.is_empty()));
+        forms.sort_by_key(|form| Reverse(form.len()));
+        for form in forms {
+            text = text.replace(&form, "***");
+        }
+        text
+    }
+}
+
+fn place(card: &Card, scheme: &str, secret: &str) -> Result<Placed> {
+    let unsent = |kind: ErrorKind, problem: &str| -> Error {
+        kind.error(format!("the credential for `{scheme}` was not sent: {problem}"))
+    };
+    let invalid = |problem: &str| unsent(ErrorKind::Invalid, problem);
+    let unsupported = |problem: &str| unsent(ErrorKind::Unsupported, problem);
+    let (kind, fields) = card.scheme(scheme).ok_or_else(|| {
+        invalid(&format!("the card has no such scheme; it has {}", listed(&card.scheme_names())))
+    })?;
+    let field = |key| fields[key].as_str().unwrap_or_default();
+    // A header's name has the grammar of a cookie's name and of a word such as `Bearer`.
+    let token = |key| {
+        HeaderName::try_from(field(key))
+            .map_err(|_| unsupported(&format!("the scheme's `{key}` is not one word")))
+    };
+    let authorization =
+        |word, value: &str| Placed::Header(AUTHORIZATION, format!("{word} {value}"));
+    Ok(match (kind, field("location")) {
+        ("mtlsSecurityScheme", _) => return Err(unsupported(&format!("it is for {NO_MTLS}"))),
+        _ if secret.is_empty() => return Err(invalid("the secret is empty")),
+        _ if secret.contains(char::is_control) => {
+            return Err(invalid("the secret holds a line break or another control character"));
+        }
+        ("apiKeySecurityScheme", "header") => Placed::Header(token("name")?, secret.into()),
+        ("apiKeySecurityScheme", "query") => {
+            Placed::Query(format!("{}={}", encode(field("name")), encode(secret)))
+        }
+        ("apiKeySecurityScheme", "cookie") if secret.contains(';') => {
+            return Err(invalid("a cookie cannot hold a `;`"));
+        }
+        ("apiKeySecurityScheme", "cookie") => {
+            token("name")?;
+            Placed::Cookie(format!("{}={secret}", field("name")))
+        }
+        ("httpAuthSecurityScheme", _) => match token("scheme")?.as_str() {
+            "basic" if !secret.contains(':') => return Err(invalid("write it as `user:password`")),
+            "basic" => authorization("Basic", &BASE64_STANDARD.encode(secret)),
+            // Cards often have `bearer`, which many servers do not take.
+            "bearer" => authorization("Bearer", secret),
+            _ => authorization(field("scheme"), secret),
+        },
+        ("oauth2SecurityScheme" | "openIdConnectSecurityScheme", _) => {
+            authorization("Bearer", secret)
+        }
+        _ => return Err(unsupported("the card does not say where it goes, as A2A 1.0 would")),
+    })
+}
+
+fn add_header(headers: &mut HeaderMap, name: HeaderName, value: &str) -> Result<()> {
+    let unsent = |problem| {
+        ErrorKind::Invalid
+            .error(format!("the credential for the header `{name}` was not sent: {problem}"))
+    };
+    let mut value =
+        HeaderValue::from_bytes(value.as_bytes()).map_err(|_| unsent("a header cannot hold it"))?;
+    value.set_sensitive(true);
+    if headers.get(&name).is_some_and(|other| *other != value) {
+        return Err(unsent("that header has another value; give one credential for it"));
+    }
+    headers.insert(name, value);
+    Ok(())
+}
+
+#[test]
+fn a_secret_stays_on_its_origin_and_off_plain_networks() {
+    let credentials = Credentials([("key".into(), "secret".into())].into());
+    for (connected, to, is_sent) in [
+        ("https://a.example", "HTTPS://A.example:443/rpc", true),
+        ("http://localhost:1", "http://localhost:1/rpc", true),
+        ("http://[::1]:1", "http://[::1]:1/rpc", true),
+        ("https://a.example", "https://a.example:444", false),
+        ("https://a.example", "https://b.a.example", false),
+        ("https://a.example", "http://a.example:443", false),
+        ("http://a.example", "http://a.example", false),
+        ("http://127.0.0.1.a.example", "http://127.0.0.1.a.example", false),
+    ] {
+        let [connected, to] = [connected, to].map(|url| Address::parse(url, "").unwrap());
+        assert_eq!(credentials.check_route(&connected, &to).is_ok(), is_sent, "{to}");
+    }
+}

@@ -1,0 +1,77 @@
+//! Why a call gave no answer.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call gave no answer. Its text has the agent's own words, and never a credential.
+///
+/// It can be stored with serde, as a handler's `once` does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Error {
+    kind: ErrorKind,
+    pub(crate) message: String,
+}
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The task failed.
+    Failed,
+    /// The agent chose not to do the task.
+    Rejected,
+    /// The task was cancelled.
+    Cancelled,
+    /// The call cannot work as it is: its URL, skill, input or credential is wrong.
+    Invalid,
+    /// The agent wants a credential, or does not accept the one that it got.
+    Unauthenticated,
+    /// The credential is good, but does not allow this call.
+    Forbidden,
+    /// There is no such task, or nothing at that address.
+    NotFound,
+    /// The agent or this client cannot do that, such as to cancel a finished task or speak gRPC.
+    Unsupported,
+    /// The agent could not be reached, is busy or had an internal error. A later try may work.
+    Unavailable,
+    /// The call took longer than its timeout.
+    TimedOut,
+    /// The agent's response is not A2A, is too large, or does not fit the type that was asked for.
+    BadResponse,
+}
+
+impl Error {
+    /// What kind of thing went wrong.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn and(mut self, more: impl fmt::Display) -> Self {
+        self.message = format!("{}; {more}", self.message);
+        self
+    }
+}
+
+impl ErrorKind {
+    pub(crate) fn error(self, message: impl Into<String>) -> Error {
+        Error { kind: self, message: message.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An error with all its sources, as hyper's own text says only "client error".
+pub fn causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |error| error.source());
+    Vec::from_iter(chain.map(ToString::to_string)).join(": ")
+}

@@ -1,0 +1,71 @@
+//! Names a skill, and puts a value in the form that it takes.
+
+use a2a::Part;
+use a2a_card_core::Skill;
+use a2a_card_core::media_type::MediaType;
+use serde_json::Value;
+
+use crate::error::{ErrorKind, Result};
+use crate::json;
+
+/// A [`Skill`], or a skill's id as a string.
+pub trait SkillId: sealed::Id {}
+
+impl<T: sealed::Id> SkillId for T {}
+
+pub mod sealed {
+    pub trait Id {
+        fn skill_id(&self) -> &str;
+    }
+}
+
+impl sealed::Id for Skill {
+    fn skill_id(&self) -> &str {
+        self.id()
+    }
+}
+
+impl sealed::Id for str {
+    fn skill_id(&self) -> &str {
+        self
+    }
+}
+
+impl sealed::Id for String {
+    fn skill_id(&self) -> &str {
+        self
+    }
+}
+
+impl<T: sealed::Id + ?Sized> sealed::Id for &T {
+    fn skill_id(&self) -> &str {
+        T::skill_id(self)
+    }
+}
+
+pub fn part(mut input: Value, modes: &[String]) -> Result<Part> {
+    let takes = |media_type| MediaType::read(media_type).is_covered_by(modes);
+    let first = |fits: fn(MediaType) -> bool| {
+        modes.iter().find(|mode| fits(MediaType::read(mode)) && !mode.contains('*')).cloned()
+    };
+    let json_type = if takes(MediaType::JSON) {
+        Some(MediaType::JSON.into())
+    } else {
+        first(|it| it.is_json())
+    };
+    let text = match (input.as_str(), json_type) {
+        (Some(text), _) => text.to_owned(),
+        (None, None) => input.to_string(),
+        (None, Some(json_type)) => {
+            if json::has_long_integer(&mut input) {
+                return Err(ErrorKind::Invalid.error(
+                    "the input has an integer past 2^53, which A2A would round; send it as a string",
+                ));
+            }
+            return Ok(Part::data(input).with_media_type(json_type));
+        }
+    };
+    // Text without a type counts as plain, which a skill for Markdown or CSV would refuse.
+    let text_type = first(|it| it.kind.eq_ignore_ascii_case("text"));
+    Ok(Part { media_type: text_type.filter(|_| !takes(MediaType::TEXT)), ..Part::text(text) })
+}
