@@ -1,34 +1,40 @@
 //! What every struct of the model has in common.
 
-use serde::{Deserialize, Deserializer};
-
 /// Declares structs that mirror the proto's messages.
 macro_rules! messages {
     ($($(#[$doc:meta])* pub struct $message:ident {
         $($(#[$attribute:meta])* pub $field:ident: $kind:ty,)*
     })*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $message {$(
             $(#[$attribute])*
-            #[serde(deserialize_with = "super::message::null_as_absent")]
             pub $field: $kind,
         )*}
+
+        /// A field that is absent or `null` has its default, as in ProtoJSON.
+        impl<'de> serde::Deserialize<'de> for $message {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                // One struct of options compiles much faster than a `deserialize_with` a field.
+                #[derive(serde::Deserialize)]
+                #[serde(rename_all = "camelCase")]
+                struct $message {$(
+                    $(#[$attribute])*
+                    #[serde(default)]
+                    $field: Option<$kind>,
+                )*}
+                let given = $message::deserialize(deserializer)?;
+                Ok(Self { $($field: given.$field.unwrap_or_default(),)* })
+            }
+        }
     )*};
 }
 pub(super) use messages;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-/// As ProtoJSON reads it.
-pub(super) fn null_as_absent<'de, T: Default + Deserialize<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// Reads an enum as the proto's `oneof`: exactly one of these keys is set, beside any others.
