@@ -9,8 +9,9 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::arguments::grammar::SKILLS;
+use crate::arguments::grammar::{MANIFEST, SKILL, SKILLS};
 use crate::arguments::key::{Form, Grammar, Key};
+use crate::item::{Block, Item, Kind};
 use crate::self_type::SelfType;
 use crate::source::{as_group, is_punct, is_word, split_at_commas, stream};
 
@@ -100,4 +101,27 @@ fn handlers(paths: TokenStream, self_type: SelfType) -> TokenStream {
         #(let _ = #paths;)*
         let _ = drop::<()>;
     })
+}
+
+/// For a manifest and for the skills in its block.
+pub fn manifest_hints(
+    arguments: &TokenStream,
+    item: &TokenStream,
+    self_type: SelfType,
+) -> TokenStream {
+    let mut statements = hints(arguments.clone(), &MANIFEST, self_type);
+    add_skills(Item::scan(item.clone()), &mut statements);
+    quote!(const _: () = { #statements };)
+}
+
+fn add_skills(mut item: Item, statements: &mut TokenStream) {
+    let mut uses = Vec::new();
+    for attribute in &mut item.attributes {
+        attribute.claim_skills(&mut uses);
+    }
+    statements
+        .extend(uses.into_iter().map(|skill| hints(skill.arguments, &SKILL, SelfType::Unknown)));
+    if let (Kind::Impl | Kind::Module, Some(body)) = (item.kind, &item.body) {
+        Block::scan(body.stream()).items.into_iter().for_each(|item| add_skills(item, statements));
+    }
 }

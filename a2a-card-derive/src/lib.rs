@@ -13,7 +13,6 @@ mod errors;
 mod hints;
 mod item;
 mod manifest;
-mod names;
 mod self_type;
 mod site;
 mod skill;

@@ -8,8 +8,7 @@ use a2a_card_core::rules::catalog::{NOT_CONST, WRONG_TYPE};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use super::expression::{Expression, Type};
-use super::reader::Reader;
+use super::reader::{Expression, Reader, Type};
 use crate::errors::check_at;
 use crate::self_type::SelfType;
 use crate::source::{

@@ -4,22 +4,17 @@
 //! placeholder that no rule looks at, so each mistake is reported once.
 
 mod computed;
-mod description;
 mod entries;
-mod expression;
 pub mod grammar;
 pub mod key;
-mod listed;
 mod objects;
 mod params;
 mod reader;
-mod security;
 mod settings;
 mod strays;
 #[cfg(test)]
 mod tests;
 mod texts;
 
-pub use expression::{Expression, Type};
-pub use reader::{Reader, Reading};
+pub use reader::{Expression, Reader, Reading, Type};
 pub use settings::Shared;

@@ -2,14 +2,16 @@
 
 use a2a_card_core::json::{Member, Node, Value};
 use a2a_card_core::rules::catalog::{MISSING_FIELD, WRONG_TYPE};
-use proc_macro2::Span;
+use a2a_card_core::rules::v1_0::{self, DESCRIPTION, NAME};
+use proc_macro2::{Span, TokenTree};
 
 use super::computed::Wanted;
 use super::entries::{Arguments, Entry, FLAG};
-use super::expression::Type;
 use super::key::{Choice, Form, Key, Usage};
-use super::reader::Reader;
+use super::reader::{Reader, Type};
 use super::texts::in_quotes;
+use crate::docs::Summary;
+use crate::source::{is_punct, split_at_commas};
 
 impl Reader<'_> {
     /// The card's part of `arguments`, with `span` standing for the whole.
@@ -122,4 +124,64 @@ impl Reader<'_> {
             self.placeholder(Type::Text)
         })
     }
+
+    /// `("name" = value, …)` as an object.
+    fn named(
+        &mut self,
+        entry: &Entry,
+        read: fn(&mut Self, &[TokenTree]) -> Option<Node>,
+    ) -> Option<Node> {
+        let mut members = Vec::new();
+        for pair in split_at_commas(entry.enclosed()?) {
+            let (name, [equals, value @ ..]) = pair.split_at(1) else { return None };
+            let name = self.literal(name).filter(|_| is_punct(equals, '='))?;
+            members.push(Member {
+                key: name.text()?.into(),
+                place: name.place,
+                node: read(self, value)?,
+            });
+        }
+        Some(self.node(entry.span, Value::Object(members)))
+    }
+
+    fn requirement(&mut self, entry: &Entry) -> Option<Node> {
+        // A bare `security` is more likely unfinished than a wish for anonymous access.
+        entry.rest.as_ref()?.first()?;
+        let schemes = self.named(entry, |reader, value| {
+            let scopes = reader.literals(value)?;
+            Some(wrap(v1_0::REQUIRED_SCOPES.key, scopes))
+        })?;
+        Some(wrap(v1_0::REQUIRED_SCHEMES.key, schemes))
+    }
+
+    /// Fills in `description` from the doc comment, unless it was given.
+    pub fn describe(&mut self, object: &mut Node, noun: &str, summary: impl FnOnce() -> Summary) {
+        if object.has(DESCRIPTION.key) {
+            return;
+        }
+        let node = match summary() {
+            Summary::Text(text, span) => self.node(span, Value::Text(text)),
+            Summary::Computed(span) => {
+                let message = "a computed `#[doc]` cannot be the `description`";
+                let help = "give it as `description = …`, which takes any const `&str`";
+                self.error(span, &MISSING_FIELD, message, help);
+                self.placeholder(Type::Text)
+            }
+            Summary::Absent => {
+                let message = format!("this {noun} has no `description`");
+                let help =
+                    "write a doc comment that says what it does, or add `description = \"…\"`";
+                self.error(self.extent(object.place), &MISSING_FIELD, &message, help);
+                self.placeholder(Type::Text)
+            }
+        };
+        object.insert_after(NAME.key, Member::new(DESCRIPTION.key, node));
+    }
+}
+
+/// `{key: inner}`, or `{}` if `inner` is empty.
+fn wrap(key: &str, inner: Node) -> Node {
+    let place = inner.place;
+    let members = if inner.is_default() { Vec::new() } else { vec![Member::new(key, inner)] };
+    Node { place, value: Value::Object(members) }
 }

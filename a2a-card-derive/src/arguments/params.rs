@@ -6,8 +6,7 @@ use a2a_card_core::rules::catalog::WRONG_TYPE;
 use a2a_card_core::rules::v1_0::MAX_PARAMS_DEPTH;
 use proc_macro2::TokenTree;
 
-use super::expression::Type;
-use super::reader::Reader;
+use super::reader::{Reader, Type};
 use crate::errors::Mistake;
 
 impl Reader<'_> {

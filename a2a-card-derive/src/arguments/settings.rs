@@ -4,14 +4,16 @@ use a2a_card_core::naming::nearest;
 use a2a_card_core::rules::Options;
 use a2a_card_core::rules::catalog::{MISSING_FEATURE, RULES, Rule, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::entries::{Arguments, FLAG};
-use super::grammar::{ALLOW, CARD, CRATE, DISPATCH, MAX_BYTES};
+use super::grammar::{ALLOW, CARD, CRATE, DISPATCH, MAX_BYTES, SKILLS};
 use super::key::Key;
 use super::reader::Reader;
-use crate::source::stream;
+use crate::item::const_name;
+use crate::self_type::SelfType;
+use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
 
 /// The settings of both attributes. A collected skill starts from its manifest's.
 #[derive(Clone)]
@@ -116,5 +118,47 @@ impl Reader<'_> {
             self.wrong_form(entry, takes);
         }
         parsed
+    }
+
+    /// The const of each handler, behind its `#[cfg]`s.
+    pub fn listed_skills(&mut self, arguments: &Arguments) -> Vec<TokenStream> {
+        let Some(entry) = arguments.get(&SKILLS) else { return Vec::new() };
+        let Some(paths) = entry.enclosed() else {
+            self.wrong_form(entry, "its paths in parentheses");
+            return Vec::new();
+        };
+        let mut skills = Vec::new();
+        for written in split_at_commas(paths) {
+            let tokens = visible(stream(&written));
+            let mut path = tokens.as_slice();
+            while let [pound, attribute, rest @ ..] = path
+                && is_punct(pound, '#')
+                && as_group(attribute, Delimiter::Bracket).is_some()
+            {
+                path = rest;
+            }
+            let attributes = stream(&tokens[..tokens.len() - path.len()]);
+            let extent = Extent::of(&written, entry.span);
+            let ([prefix @ .., TokenTree::Ident(handler)], Ok(_)) =
+                (path, syn::parse2::<syn::ExprPath>(stream(path)))
+            else {
+                let help = "write the path where it is defined, as in `skills(billing::refund, Desk::track)`";
+                self.error(extent, &WRONG_TYPE, "this is not the path of a handler", help);
+                continue;
+            };
+            let mut uses_self = false;
+            let prefix = self.self_type.resolve(stream(prefix), &mut uses_self);
+            if uses_self && matches!(self.self_type, SelfType::Generic) {
+                self.generic_self(extent);
+            } else {
+                let mut name = const_name(handler);
+                if !prefix.is_empty() {
+                    // As the macro's own work, the path raises no lint such as `unused_qualifications`.
+                    name.set_span(Span::call_site().located_at(handler.span()));
+                }
+                skills.push(quote!(#attributes #prefix #name));
+            }
+        }
+        skills
     }
 }

@@ -6,8 +6,7 @@ use proc_macro2::{Delimiter, Span, TokenTree};
 
 use super::computed::{Wanted, bare_word};
 use super::entries::Entry;
-use super::expression::Type;
-use super::reader::Reader;
+use super::reader::{Reader, Type};
 use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, string_value, visible};
 
 impl Reader<'_> {

@@ -9,4 +9,4 @@ mod outline;
 
 pub use attribute::{Attribute, Meta, SkillUse};
 pub use header::Owner;
-pub use outline::{Block, Item, Kind};
+pub use outline::{Block, Item, Kind, const_name};

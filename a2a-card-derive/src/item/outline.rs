@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt};
+use syn::ext::IdentExt;
 
 use super::attribute::Attribute;
 use crate::source::{as_group, depth_after, is_punct, is_word, visible};
@@ -203,4 +204,11 @@ fn as_body(group: &Group) -> Option<Group> {
         },
         _ => None,
     }
+}
+
+/// `check_window` gives `CHECK_WINDOW_SKILL`. With the handler's span, so that
+/// rustc's errors and dead-code warning point at what the user wrote.
+pub fn const_name(handler: &Ident) -> Ident {
+    let name = handler.unraw().to_string().to_uppercase().replace('$', "");
+    Ident::new(&format!("{name}_SKILL"), handler.span())
 }

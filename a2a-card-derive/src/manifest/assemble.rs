@@ -8,8 +8,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::check::{CardCheck, CheckedManifest};
+use super::gates::Reference;
 use super::read::Manifest;
-use super::reference::Reference;
 use crate::enforce::enforce;
 use crate::errors::check_at;
 use crate::source::location;

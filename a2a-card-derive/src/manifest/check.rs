@@ -5,8 +5,7 @@ use a2a_card_core::rules::catalog::{CARD_TOO_LARGE, Rule, UNDECLARED_SCHEME, WRO
 use a2a_card_core::rules::check_manifest;
 use proc_macro2::Span;
 
-use super::read::Manifest;
-use super::target::Target;
+use super::read::{Manifest, Target};
 use crate::checked::Checked;
 use crate::errors::Mistake;
 

@@ -5,10 +5,8 @@ use quote::{format_ident, quote};
 
 use super::assemble::assemble;
 use super::check::CheckedManifest;
-use super::collect::Collector;
-use super::home::Home;
-use super::read::Manifest;
-use super::target::Target;
+use super::collect::{Collector, Home};
+use super::read::{Manifest, Target};
 use crate::item::{Item, Kind, Owner};
 
 pub fn emit(

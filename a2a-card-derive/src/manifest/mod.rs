@@ -3,21 +3,16 @@
 mod assemble;
 mod check;
 mod collect;
-mod editor;
 mod emit;
-mod home;
-mod nested;
+mod gates;
 mod read;
-mod reference;
-mod target;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::hints::is_editor;
+use crate::hints::{is_editor, manifest_hints};
 use crate::item::Item;
-use read::Manifest;
-use target::Target;
+use read::{Manifest, Target};
 
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let item = Item::scan(tokens.clone());
@@ -25,7 +20,7 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         let mistake = check::misplaced();
         return quote!(#tokens #mistake);
     };
-    let hints = is_editor().then(|| editor::hints_for(&arguments, &tokens, target.self_type()));
+    let hints = is_editor().then(|| manifest_hints(&arguments, &tokens, target.self_type()));
     let manifest = Manifest::read(arguments, &item, target.self_type());
     let checked = check::check(&manifest, &target);
     let mut output = hints.unwrap_or_default();

@@ -8,8 +8,9 @@ use quote::quote;
 
 use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
 use crate::docs::summary;
-use crate::item::{Block, Item};
+use crate::item::{Block, Item, Kind, Owner};
 use crate::self_type::SelfType;
+use crate::source::Extent;
 
 pub struct Manifest {
     pub card: Node,
@@ -149,4 +150,38 @@ fn name_schemes(reader: &mut Reader, card: &mut Node) -> Option<Node> {
     let on_card = if is_whole { schemes.clone() } else { reader.placeholder(Type::Text) };
     card.insert_after(v1_0::CAPABILITIES.key, Member::new(v1_0::SCHEMES.key, on_card));
     is_whole.then_some(schemes)
+}
+
+/// The item that a manifest is on.
+pub enum Target {
+    /// An impl block, a struct or an enum.
+    Type(Owner),
+    Module(Ident),
+}
+
+impl Target {
+    pub fn of(item: &Item) -> Option<Self> {
+        match item.kind {
+            Kind::Module if item.body.is_some() => item.name().map(Self::Module),
+            _ => Owner::of(item).map(Self::Type),
+        }
+    }
+
+    pub fn self_type(&self) -> SelfType<'_> {
+        match self {
+            Self::Type(owner) => owner.as_self(),
+            Self::Module(_) => SelfType::Unknown,
+        }
+    }
+
+    /// Its name, for the errors that belong to no key.
+    pub fn extent(&self) -> Extent {
+        match self {
+            Self::Type(owner) => {
+                let tokens: Vec<_> = owner.self_type.clone().into_iter().collect();
+                Extent::of(&tokens, Span::call_site())
+            }
+            Self::Module(name) => name.span().into(),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use proc_macro2::Ident;
 
 use super::file::SourceFile;
 use super::tokens::{Nest, Token, lex, nests_at};
-use crate::names::const_name;
+use crate::item::const_name;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {

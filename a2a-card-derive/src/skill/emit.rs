@@ -12,8 +12,7 @@ use super::check::CheckedSkill;
 use super::read::Skill;
 use crate::arguments::{Expression, Shared, Type};
 use crate::enforce::enforce;
-use crate::item::Item;
-use crate::names::const_name;
+use crate::item::{Item, const_name};
 use crate::source::{location, refilled};
 use crate::template::{Rendered, Template};
 
