@@ -11,9 +11,8 @@ use quote::quote;
 
 use crate::arguments::grammar::{MANIFEST, SKILL, SKILLS};
 use crate::arguments::key::{Form, Grammar, Key};
-use crate::item::{Block, Item, Kind};
-use crate::self_type::SelfType;
-use crate::source::{as_group, is_punct, is_word, split_at_commas, stream};
+use crate::item::{Block, Item, Kind, SelfType};
+use crate::source::{as_group, is_word, split_at_commas, split_attributes, stream};
 
 /// The word that rust-analyzer adds at the cursor, and the one that it used to.
 const CURSOR_WORDS: [&str; 2] = ["raCompletionMarker", "intellijRulezz"];
@@ -81,8 +80,7 @@ fn field_name(key: &Key, span: Span) -> Ident {
 /// Each path as a value.
 fn handlers(paths: TokenStream, self_type: SelfType) -> TokenStream {
     let paths = split_at_commas(paths).into_iter().map(|entry| {
-        let attributes = entry.chunks(2).take_while(|pair| is_punct(&pair[0], '#')).flatten();
-        let path = match &entry[attributes.count()..] {
+        let path = match split_attributes(&entry).1 {
             [first, rest @ ..] if is_word(first, "Self") => quote!(__Self #(#rest)*),
             path => stream(path),
         };

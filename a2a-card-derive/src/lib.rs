@@ -4,7 +4,6 @@
 //! Each attribute reads its tokens, checks what it read, and emits consts.
 
 mod arguments;
-mod checked;
 #[cfg(feature = "dispatch")]
 mod dispatch;
 mod docs;
@@ -13,7 +12,6 @@ mod errors;
 mod hints;
 mod item;
 mod manifest;
-mod self_type;
 mod site;
 mod skill;
 mod source;

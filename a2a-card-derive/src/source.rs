@@ -143,3 +143,19 @@ pub fn outermost(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
         depth == 0
     })
 }
+
+/// Whether `word` is among `tokens`, at any depth.
+pub fn mentions(tokens: &[TokenTree], word: &str) -> bool {
+    tokens.iter().any(|token| match token {
+        TokenTree::Group(group) => mentions(&visible(group.stream()), word),
+        _ => is_word(token, word),
+    })
+}
+
+/// The attributes that `tokens` start with, two tokens each, and the rest.
+pub fn split_attributes(tokens: &[TokenTree]) -> (&[TokenTree], &[TokenTree]) {
+    let is_attribute = |pair: &&[TokenTree]| {
+        is_punct(&pair[0], '#') && as_group(&pair[1], Delimiter::Bracket).is_some()
+    };
+    tokens.split_at(2 * tokens.chunks_exact(2).take_while(is_attribute).count())
+}

@@ -53,6 +53,14 @@ pub mod laid_out {
     }
 }
 
+impl counter {
+    const ID: &str = "own-id";
+
+    /// Makes its name from an id that names `Self`.
+    #[skill(id = Self::ID, tags = ["a"])]
+    pub fn own() {}
+}
+
 /// Is no pointer.
 pub struct Pin;
 
@@ -75,6 +83,7 @@ fn each_value_is_what_its_definition_gives() {
     assert_eq!([&named.name, &named.description], ["Counter", "Formats."]);
     assert_eq!([&named.tags, &named.examples], [&["a", "b"], &["Bytes", "Some"]]);
     assert_eq!(named.input_modes, ["text/plain"]);
+    assert_eq!(counter::OWN_SKILL.name(), "Own id");
     assert_eq!(inferred.name, "Preset");
     assert_eq!([&inferred.tags, &inferred.output_modes], [&["Deep", "Preset"], &pair()]);
 }

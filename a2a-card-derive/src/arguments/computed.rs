@@ -6,13 +6,14 @@
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::catalog::{NOT_CONST, WRONG_TYPE};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::reader::{Expression, Reader, Type};
 use crate::errors::check_at;
-use crate::self_type::SelfType;
+use crate::item::SelfType;
 use crate::source::{
-    Extent, as_group, is_punct, is_word, located, split_at_commas, stream, visible,
+    Extent, as_group, is_punct, is_word, located, mentions, refilled, split_at_commas, stream,
+    visible,
 };
 
 /// What a key wants of its value.
@@ -38,12 +39,9 @@ impl Reader<'_> {
         if !is_plausible(tokens, &written, wanted) {
             return None;
         }
-        let mut uses_self = false;
-        let tokens = self.self_type.resolve(stream(tokens), &mut uses_self);
-        if uses_self && matches!(self.self_type, SelfType::Generic) {
-            self.generic_self(extent);
+        let Some((tokens, uses_self)) = self.without_self(tokens, extent) else {
             return Some(self.placeholder(of_type));
-        }
+        };
         let tokens = self.typed(tokens, &written, wanted);
         let expression =
             Expression { tokens, extent, of_type, optional: false, checked: true, uses_self };
@@ -70,9 +68,26 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn generic_self(&mut self, extent: Extent) {
-        let message = "`Self` is generic here, but a card has one value";
-        self.error(extent, &WRONG_TYPE, message, "use a free const, or name a concrete type");
+    /// `tokens` with `Self` spelt out where its type is known, and whether any `Self` remains.
+    pub(super) fn without_self(
+        &mut self,
+        tokens: &[TokenTree],
+        extent: Extent,
+    ) -> Option<(TokenStream, bool)> {
+        match self.self_type {
+            SelfType::Known(known) => Some((spell_self(stream(tokens), known), false)),
+            SelfType::Generic if mentions(tokens, "Self") => {
+                let message = "`Self` is generic here, but a card has one value";
+                self.error(
+                    extent,
+                    &WRONG_TYPE,
+                    message,
+                    "use a free const, or name a concrete type",
+                );
+                None
+            }
+            _ => Some((stream(tokens), mentions(tokens, "Self"))),
+        }
     }
 }
 
@@ -109,4 +124,21 @@ fn is_plausible(tokens: &[TokenTree], written: &[TokenTree], wanted: Wanted) -> 
         // No operator gives a text: this is `text/plain` or `real-time` without its quotes.
         _ => !matches!(syn::parse2::<syn::Expr>(stream(tokens)), Err(_) | Ok(syn::Expr::Binary(_))),
     }
+}
+
+fn spell_self(tokens: TokenStream, known: &TokenStream) -> TokenStream {
+    let (mut spelt, mut follows_angle) = (TokenStream::new(), false);
+    for token in tokens {
+        // After `<`, as in `<Self as Trait>`, a type needs no brackets of its own.
+        let is_type = std::mem::replace(&mut follows_angle, is_punct(&token, '<'));
+        match &token {
+            TokenTree::Group(group) => {
+                refilled(group, spell_self(group.stream(), known)).to_tokens(&mut spelt);
+            }
+            _ if !is_word(&token, "Self") => token.to_tokens(&mut spelt),
+            _ if is_type => known.to_tokens(&mut spelt),
+            _ => spelt.extend(quote_spanned!(token.span()=> <#known>)),
+        }
+    }
+    spelt
 }

@@ -16,5 +16,5 @@ mod strays;
 mod tests;
 mod texts;
 
-pub use reader::{Expression, Reader, Reading, Type};
+pub use reader::{Expression, Reader, Type};
 pub use settings::Shared;

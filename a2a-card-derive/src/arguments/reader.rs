@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use crate::errors::Mistake;
-use crate::self_type::SelfType;
+use crate::item::SelfType;
 use crate::source::Extent;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,22 +89,5 @@ impl<'a> Reader<'a> {
             Type::Flag => quote!(false),
         };
         self.deferred(Span::call_site(), Expression::unchecked(tokens, of_type))
-    }
-
-    pub fn finish(self) -> Reading {
-        Reading { extents: self.extents, expressions: self.expressions, mistakes: self.mistakes }
-    }
-}
-
-/// What a [`Reader`] leaves for checking and emitting.
-pub struct Reading {
-    extents: Vec<Extent>,
-    pub expressions: Vec<Expression>,
-    pub mistakes: Vec<Mistake>,
-}
-
-impl Reading {
-    pub fn extent(&self, place: Place) -> Extent {
-        self.extents[place.start as usize]
     }
 }

@@ -4,7 +4,7 @@ use a2a_card_core::naming::nearest;
 use a2a_card_core::rules::Options;
 use a2a_card_core::rules::catalog::{MISSING_FEATURE, RULES, Rule, WRONG_TYPE};
 use a2a_card_core::rules::finding::quoted;
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::entries::{Arguments, FLAG};
@@ -12,8 +12,7 @@ use super::grammar::{ALLOW, CARD, CRATE, DISPATCH, MAX_BYTES, SKILLS};
 use super::key::Key;
 use super::reader::Reader;
 use crate::item::const_name;
-use crate::self_type::SelfType;
-use crate::source::{Extent, as_group, is_punct, split_at_commas, stream, visible};
+use crate::source::{Extent, split_at_commas, split_attributes, stream, visible};
 
 /// The settings of both attributes. A collected skill starts from its manifest's.
 #[derive(Clone)]
@@ -56,29 +55,25 @@ impl Reader<'_> {
         };
         for node in ids.items() {
             let (id, extent) = (node.text().unwrap_or_default(), self.extent(node.place));
-            match Rule::find(id) {
+            let (message, help) = match Rule::find(id) {
                 Some(rule) if rule.can_be_allowed_in_source() => {
-                    shared.options.allow.push(id.into())
+                    shared.options.allow.push(id.into());
+                    continue;
                 }
-                Some(_) => {
-                    let message = format!("`{id}` cannot be allowed: no valid card breaks it");
-                    let help = format!("remove it, and see `cargo xtask card explain {id}`");
-                    self.error(extent, &WRONG_TYPE, &message, &help);
-                }
+                Some(_) => (
+                    format!("`{id}` cannot be allowed: no valid card breaks it"),
+                    format!("remove it, and see `cargo xtask card explain {id}`"),
+                ),
                 None => {
                     let ids: Vec<_> = RULES.iter().map(|rule| rule.id).collect();
                     let help = match nearest(id, &ids) {
                         Some(meant) => format!("write `{meant}`"),
                         None => "`cargo xtask card explain` lists the rules".into(),
                     };
-                    self.error(
-                        extent,
-                        &WRONG_TYPE,
-                        &format!("there is no rule {}", quoted(id)),
-                        &help,
-                    );
+                    (format!("there is no rule {}", quoted(id)), help)
                 }
-            }
+            };
+            self.error(extent, &WRONG_TYPE, &message, &help);
         }
         shared
     }
@@ -130,14 +125,7 @@ impl Reader<'_> {
         let mut skills = Vec::new();
         for written in split_at_commas(paths) {
             let tokens = visible(stream(&written));
-            let mut path = tokens.as_slice();
-            while let [pound, attribute, rest @ ..] = path
-                && is_punct(pound, '#')
-                && as_group(attribute, Delimiter::Bracket).is_some()
-            {
-                path = rest;
-            }
-            let attributes = stream(&tokens[..tokens.len() - path.len()]);
+            let (attributes, path) = split_attributes(&tokens);
             let extent = Extent::of(&written, entry.span);
             let ([prefix @ .., TokenTree::Ident(handler)], Ok(_)) =
                 (path, syn::parse2::<syn::ExprPath>(stream(path)))
@@ -146,18 +134,13 @@ impl Reader<'_> {
                 self.error(extent, &WRONG_TYPE, "this is not the path of a handler", help);
                 continue;
             };
-            let mut uses_self = false;
-            let prefix = self.self_type.resolve(stream(prefix), &mut uses_self);
-            if uses_self && matches!(self.self_type, SelfType::Generic) {
-                self.generic_self(extent);
-            } else {
-                let mut name = const_name(handler);
-                if !prefix.is_empty() {
-                    // As the macro's own work, the path raises no lint such as `unused_qualifications`.
-                    name.set_span(Span::call_site().located_at(handler.span()));
-                }
-                skills.push(quote!(#attributes #prefix #name));
+            let Some((prefix, _)) = self.without_self(prefix, extent) else { continue };
+            let mut name = const_name(handler);
+            if !prefix.is_empty() {
+                // As the macro's own work, the path raises no lint such as `unused_qualifications`.
+                name.set_span(Span::call_site().located_at(handler.span()));
             }
+            skills.push(quote!(#(#attributes)* #prefix #name));
         }
         skills
     }

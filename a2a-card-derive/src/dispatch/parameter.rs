@@ -6,7 +6,9 @@ use quote::quote_spanned;
 use syn::ext::IdentExt;
 
 use crate::errors::Mistake;
-use crate::source::{Extent, as_group, is_punct, is_word, refilled, stream, visible};
+use crate::source::{
+    Extent, as_group, is_punct, is_word, mentions, refilled, split_attributes, stream, visible,
+};
 
 pub enum Parameter {
     /// `self`, by reference or in an `Arc` of its own.
@@ -33,20 +35,15 @@ pub fn mistake(tokens: &[TokenTree], message: &str, help: &str) -> Mistake {
 }
 
 impl Parameter {
-    pub fn read(mut tokens: &[TokenTree]) -> Result<Self, Mistake> {
-        while let [mark, attribute, rest @ ..] = tokens
-            && is_punct(mark, '#')
-        {
-            let words = as_group(attribute, Delimiter::Bracket).map(|it| visible(it.stream()));
-            if words.is_some_and(|words| words.first().is_some_and(|it| is_word(it, "cfg"))) {
-                let help = "put the `cfg` on two handlers instead, one with the parameter";
-                return Err(mistake(
-                    &tokens[..2],
-                    "`dispatch` cannot tell whether this parameter exists",
-                    help,
-                ));
-            }
-            tokens = rest;
+    pub fn read(tokens: &[TokenTree]) -> Result<Self, Mistake> {
+        let (attributes, tokens) = split_attributes(tokens);
+        let is_cfg = |attribute: &&[TokenTree]| {
+            let words = as_group(&attribute[1], Delimiter::Bracket).map(|it| visible(it.stream()));
+            words.is_some_and(|words| words.first().is_some_and(|it| is_word(it, "cfg")))
+        };
+        if let Some(cfg) = attributes.chunks(2).find(is_cfg) {
+            let help = "put the `cfg` on two handlers instead, one with the parameter";
+            return Err(mistake(cfg, "`dispatch` cannot tell whether this parameter exists", help));
         }
         let (pattern, of_type) = match type_colon(tokens) {
             Some(colon) => (&tokens[..colon], &tokens[colon + 1..]),
@@ -86,7 +83,7 @@ fn receiver(all: &[TokenTree], of_type: &[TokenTree], span: Span) -> Result<Para
 }
 
 fn input(pattern: &[TokenTree], of_type: &[TokenTree]) -> Result<Input, Mistake> {
-    if mentions(of_type, &|token| is_word(token, "impl") || is_word(token, "dyn")) {
+    if mentions(of_type, "impl") || mentions(of_type, "dyn") {
         let help = "name one type that is `Deserialize`, such as `&str` or `serde_json::Value`";
         return Err(mistake(of_type, "the server cannot choose a type to read this as", help));
     }
@@ -129,13 +126,6 @@ fn input(pattern: &[TokenTree], of_type: &[TokenTree]) -> Result<Input, Mistake>
         owned: with_inferred_lifetimes(owned),
         is_borrowed,
         is_named_call: is_named("Call"),
-    })
-}
-
-fn mentions(tokens: &[TokenTree], is_wanted: &dyn Fn(&TokenTree) -> bool) -> bool {
-    tokens.iter().any(|token| match token {
-        TokenTree::Group(group) => mentions(&visible(group.stream()), is_wanted),
-        _ => is_wanted(token),
     })
 }
 

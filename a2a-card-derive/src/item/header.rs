@@ -1,11 +1,10 @@
 //! The type that an impl block, a struct or an enum is about.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::outline::{Item, Kind};
-use crate::self_type::SelfType;
-use crate::source::{as_group, is_punct, is_word, outermost, stream, visible};
+use crate::source::{is_punct, is_word, mentions, outermost, stream, visible};
 
 pub struct Owner {
     pub self_type: TokenStream,
@@ -18,6 +17,15 @@ pub struct Owner {
     pub is_trait_impl: bool,
     /// It is plain to see that this crate cannot give the type associated consts.
     pub is_foreign: bool,
+}
+
+/// What `Self` means in a value.
+#[derive(Clone, Copy)]
+pub enum SelfType<'a> {
+    /// The attribute cannot see its impl block, if there is one.
+    Unknown,
+    Known(&'a TokenStream),
+    Generic,
 }
 
 impl Owner {
@@ -48,7 +56,7 @@ impl Owner {
         let is_foreign = is_punct(&type_tokens[0], '&')
             || parameters.iter().any(|parameter| {
                 let parameter = parameter.to_string();
-                is_word(name, &parameter) || !mentions(self_type.clone(), &parameter)
+                is_word(name, &parameter) || !mentions(&type_tokens, &parameter)
             });
         Some(Self {
             inherent_impl: quote!(impl #generics #self_type #(#bounds)*),
@@ -91,11 +99,4 @@ fn split_generics(tokens: &[TokenTree]) -> Option<(syn::Generics, &[TokenTree])>
     let (generics, rest) =
         tokens.split_at(if has_generics { outermost(tokens).next()? + 1 } else { 0 });
     Some((syn::parse2(stream(generics)).ok()?, rest))
-}
-
-fn mentions(tokens: TokenStream, word: &str) -> bool {
-    visible(tokens).iter().any(|token| {
-        let group = as_group(token, Delimiter::Parenthesis).or(as_group(token, Delimiter::Bracket));
-        is_word(token, word) || group.is_some_and(|group| mentions(group.stream(), word))
-    })
 }

@@ -8,5 +8,5 @@ mod header;
 mod outline;
 
 pub use attribute::{Attribute, Meta, SkillUse};
-pub use header::Owner;
+pub use header::{Owner, SelfType};
 pub use outline::{Block, Item, Kind, const_name};

@@ -7,11 +7,9 @@ use a2a_card_core::rules::v1_0::{CAPABILITIES, CARD, EXTENSIONS, SKILLS};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use super::check::{CardCheck, CheckedManifest};
+use super::check::CheckedManifest;
 use super::gates::Reference;
 use super::read::Manifest;
-use crate::enforce::enforce;
-use crate::errors::check_at;
 use crate::source::location;
 use crate::template::{Rendered, Template};
 
@@ -21,15 +19,13 @@ pub fn assemble(
     checked: &CheckedManifest,
     collected: &[Reference],
 ) -> TokenStream {
-    let (root, limit) = (&manifest.shared.root, checked.limit);
-    let listed = &manifest.listed;
-    let mistakes = enforce(&checked.values, &manifest.reading.expressions, &manifest.shared, limit);
+    let (root, listed) = (&manifest.shared.root, &manifest.listed);
+    let CheckedManifest { value_checks, card_checks, limit } = checked;
     let private = quote!(#root::__private);
     let (sections, facts) = (sections(manifest), facts(manifest));
-    let checks = checked.card_checks.iter().map(|(span, check)| statement(*span, check, &private));
     // These names are in scope for the user's own expressions, hence the prefix.
     quote!({
-        #mistakes
+        #value_checks
         const __A2A_SKILLS: &[#root::Skill] = &[#(#collected,)* #(#listed,)*];
         const __A2A_TALLY: #private::Tally = #private::Tally::of(__A2A_SKILLS);
         const __A2A_DRAFT: #private::Draft =
@@ -37,7 +33,7 @@ pub fn assemble(
         #[allow(long_running_const_eval)]
         const __A2A_MANIFEST: #private::Manifest =
             #private::Manifest::measure(__A2A_DRAFT, __A2A_SKILLS, #limit);
-        #(#checks)*
+        #card_checks
         #[used]
         #[allow(long_running_const_eval)]
         static __A2A_RECORD: [u8; __A2A_MANIFEST.record_len()] = __A2A_MANIFEST.record(__A2A_SKILLS);
@@ -47,33 +43,12 @@ pub fn assemble(
     })
 }
 
-fn statement(span: Span, check: &CardCheck, private: &TokenStream) -> TokenStream {
-    let (function, arguments) = match check {
-        CardCheck::UniqueIds => (
-            quote!(check_unique_ids::<{ __A2A_TALLY.table_len() }>),
-            quote!(&__A2A_MANIFEST, __A2A_SKILLS),
-        ),
-        CardCheck::HasSkills => (quote!(check_has_skills), quote!(&__A2A_MANIFEST)),
-        CardCheck::Schemes { declared } => {
-            let names = declared.members().iter().map(|scheme| &scheme.key);
-            (quote!(check_schemes), quote!(&__A2A_MANIFEST, __A2A_SKILLS, &[#(#names),*]))
-        }
-        CardCheck::Size => (quote!(check_size), quote!(&__A2A_MANIFEST, __A2A_SKILLS)),
-        CardCheck::AllDispatched => (quote!(check_all_dispatched), quote!(__A2A_SKILLS)),
-        CardCheck::NothingExtended => (quote!(check_nothing_extended), quote!(__A2A_SKILLS)),
-    };
-    let call = check_at(span, &quote!(#private::Manifest::#function), &arguments);
-    let reads_long_texts = matches!(check, CardCheck::Size);
-    let allow = reads_long_texts.then(|| quote!(#[allow(long_running_const_eval)]));
-    quote!(#allow const _: () = #call;)
-}
-
 /// The card's text up to the `[` of its skills, key by key.
 fn sections(manifest: &Manifest) -> Vec<TokenStream> {
     let (root, members) = (&manifest.shared.root, manifest.card.members());
     let mut sections = Vec::new();
     for (index, Member { key, node, .. }) in members.iter().enumerate() {
-        let mut template = Template::new(root, &manifest.reading.expressions);
+        let mut template = Template::new(root, &manifest.reader.expressions);
         template.push(if index == 0 { "{" } else { "" });
         if key == SKILLS.key {
             template.push(&format!(",\"{key}\":["));
@@ -99,7 +74,7 @@ fn facts(manifest: &Manifest) -> TokenStream {
     let (file, line) = location(Span::call_site());
     let mut lines = format!("={line}");
     let mut add = |pointer: String, place| {
-        let (key_file, key_line) = location(manifest.reading.extent(place).0);
+        let (key_file, key_line) = location(manifest.reader.extent(place).0);
         if key_file == file && key_line != line {
             lines.push_str(&format!(",{pointer}={key_line}"));
         }

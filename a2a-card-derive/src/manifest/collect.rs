@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use a2a_card_core::json::Node;
 use a2a_card_core::rules::DUPLICATE_ID_HELP;
 use a2a_card_core::rules::catalog::DUPLICATE_SKILL_ID;
 use a2a_card_core::rules::finding::quoted;
@@ -10,17 +9,14 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::gates::{OwnManifest, Reference, cfg, with_gates};
-use crate::arguments::Shared;
+use super::read::Manifest;
 use crate::errors::Mistake;
 use crate::item::{Block, Item, Kind, Owner, SkillUse};
 use crate::skill::{self, Emitted, Setting, Skill};
 use crate::source::{location, refilled};
 
 pub struct Collector<'a> {
-    shared: &'a Shared,
-    schemes: Option<&'a Node>,
-    /// The card's name, which keeps two manifests' hidden items apart.
-    card: &'a Ident,
+    manifest: &'a Manifest<'a>,
     relays: usize,
     /// Where each id that is under no `cfg` is declared.
     ids: HashMap<String, Span>,
@@ -29,15 +25,8 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(shared: &'a Shared, schemes: Option<&'a Node>, card: &'a Ident) -> Self {
-        Self {
-            shared,
-            schemes,
-            card,
-            relays: 0,
-            ids: HashMap::new(),
-            loose_checks: TokenStream::new(),
-        }
+    pub fn new(manifest: &'a Manifest) -> Self {
+        Self { manifest, relays: 0, ids: HashMap::new(), loose_checks: TokenStream::new() }
     }
 
     /// Collects from `module`, adds `extra` to it, and refers to its skills from outside.
@@ -106,9 +95,11 @@ impl<'a> Collector<'a> {
     /// A const that lets the parent module reach a skill that is private or has no name.
     fn relay(&mut self, reference: &mut Reference) -> TokenStream {
         self.relays += 1;
-        let relay = format_ident!("__A2A_{}_{}", self.card, self.relays, span = Span::call_site());
+        // The card's name keeps two manifests' relays apart.
+        let card = self.manifest.const_name();
+        let relay = format_ident!("__A2A_{}_{}", card, self.relays, span = Span::call_site());
         let value = std::mem::replace(&mut reference.expression, relay.to_token_stream());
-        let (cfg, root) = (cfg(&reference.gates), &self.shared.root);
+        let (cfg, root) = (cfg(&reference.gates), &self.manifest.shared.root);
         quote!(#cfg #[doc(hidden)] pub(super) const #relay: #root::Skill = #value;)
     }
 
@@ -162,15 +153,15 @@ impl<'a> Collector<'a> {
             let gates = [gates, &skill_use.conditions].concat();
             let is_repeat =
                 skill_use.conditions.is_empty() && std::mem::replace(&mut has_unconditional, true);
-            match item.name().filter(|_| item.kind == Kind::Function) {
-                None => additions
-                    .extend([cfg(&gates), skill::misplaced(skill_use.span).into_token_stream()]),
-                Some(_) if is_repeat => additions
-                    .extend([cfg(&gates), skill::repeated(skill_use.span).into_token_stream()]),
+            let mistake = match item.name().filter(|_| item.kind == Kind::Function) {
+                None => skill::misplaced(skill_use.span),
+                Some(_) if is_repeat => skill::repeated(skill_use.span),
                 Some(name) => {
-                    references.extend(self.skill(skill_use, item, &name, gates, home, additions))
+                    references.extend(self.skill(skill_use, item, &name, gates, home, additions));
+                    continue;
                 }
-            }
+            };
+            additions.extend([cfg(&gates), mistake.into_token_stream()]);
         }
         references
     }
@@ -184,11 +175,11 @@ impl<'a> Collector<'a> {
         home: Home,
         additions: &mut TokenStream,
     ) -> Option<Reference> {
-        let setting = Setting::Collected { owner: home.owner(), inherited: self.shared };
+        let setting = Setting::Collected { owner: home.owner(), inherited: &self.manifest.shared };
         let skill = Skill::read(arguments, span, handler, name, setting);
-        let checked = skill::check(&skill, self.schemes);
+        let checked = skill::check(&skill, self.manifest.schemes.as_ref());
         let duplicate = if gates.is_empty() { self.duplicate(&skill) } else { None };
-        let emitted = skill::emit(&skill, &checked);
+        let emitted = skill::emit(&skill, checked);
 
         if !is_defined && let Some(definition) = definition(&emitted, handler, home) {
             additions.extend([cfg(&gates), definition]);
@@ -233,15 +224,12 @@ impl<'a> Collector<'a> {
 /// The skill's `_SKILL` const, if its home has one.
 fn definition(skill: &Emitted, handler: &Item, home: Home) -> Option<TokenStream> {
     // A trait's methods are as visible as the trait.
-    let visibility =
-        |owner: &Owner| if owner.is_trait_impl { quote!(pub) } else { handler.visibility.clone() };
+    let is_of_trait = home.owner().is_some_and(|owner| owner.is_trait_impl);
+    let visibility = if is_of_trait { &quote!(pub) } else { &handler.visibility };
+    let definition = skill.define(visibility, &TokenStream::new());
     match home {
-        Home::Module => Some(skill.define(&handler.visibility, &TokenStream::new())),
-        Home::Type(owner) => Some(skill.define(&visibility(owner), &TokenStream::new())),
-        Home::GenericType(owner) => {
-            let definition = skill.define(&visibility(owner), &TokenStream::new());
-            Some(quote!(#[allow(dead_code)] #definition))
-        }
+        Home::Module | Home::Type(_) => Some(definition),
+        Home::GenericType(_) => Some(quote!(#[allow(dead_code)] #definition)),
         Home::CardOnly(_) => None,
     }
 }

@@ -6,22 +6,10 @@ use quote::{format_ident, quote};
 use super::assemble::assemble;
 use super::check::CheckedManifest;
 use super::collect::{Collector, Home};
-use super::read::{Manifest, Target};
+use super::read::Manifest;
 use crate::item::{Item, Kind, Owner};
 
-pub fn emit(
-    manifest: &Manifest,
-    checked: &CheckedManifest,
-    item: Item,
-    target: &Target,
-) -> TokenStream {
-    match target {
-        Target::Type(owner) => on_type(manifest, checked, item, owner),
-        Target::Module(name) => on_module(manifest, checked, item, name),
-    }
-}
-
-fn on_type(
+pub fn on_type(
     manifest: &Manifest,
     checked: &CheckedManifest,
     mut item: Item,
@@ -34,8 +22,7 @@ fn on_type(
     let mut collected = Vec::new();
     if item.kind == Kind::Impl {
         let home = if is_associated { Home::on(owner) } else { Home::of_impl(owner) };
-        let mut collector = Collector::new(&manifest.shared, manifest.schemes(), &name);
-        collected = collector.impl_block(&mut item, home, &[], &mut additions);
+        collected = Collector::new(manifest).impl_block(&mut item, home, &[], &mut additions);
     }
     let card = assemble(manifest, checked, &collected);
     let visibility =
@@ -51,7 +38,7 @@ fn on_type(
 
 /// The const is in the module, but the attribute's paths resolve outside it. An impl
 /// block joins the two; `super::` would not, for a module inside a function.
-fn on_module(
+pub fn on_module(
     manifest: &Manifest,
     checked: &CheckedManifest,
     mut item: Item,
@@ -62,8 +49,7 @@ fn on_module(
     let definition = define(&quote!(pub), &name, root, &quote!(#bridge::CARD));
     let inside = quote!(#[doc(hidden)] pub(super) enum #bridge {} #definition);
 
-    let mut collector = Collector::new(&manifest.shared, manifest.schemes(), &name);
-    let collected = collector.module(&mut item, &[], &inside);
+    let collected = Collector::new(manifest).module(&mut item, &[], &inside);
     let card = assemble(manifest, checked, &collected);
     // A free const first, as rustc's errors name the const that they are in.
     quote! {

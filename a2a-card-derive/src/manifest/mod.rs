@@ -23,7 +23,9 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let hints = is_editor().then(|| manifest_hints(&arguments, &tokens, target.self_type()));
     let manifest = Manifest::read(arguments, &item, target.self_type());
     let checked = check::check(&manifest, &target);
-    let mut output = hints.unwrap_or_default();
-    output.extend(emit::emit(&manifest, &checked, item, &target));
-    output
+    let output = match &target {
+        Target::Type(owner) => emit::on_type(&manifest, &checked, item, owner),
+        Target::Module(name) => emit::on_module(&manifest, &checked, item, name),
+    };
+    quote!(#hints #output)
 }

@@ -6,15 +6,14 @@ use a2a_card_core::rules::{DEFAULT_MAX_BYTES, v1_0};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
+use crate::arguments::{Expression, Reader, Shared, Type, grammar};
 use crate::docs::summary;
-use crate::item::{Block, Item, Kind, Owner};
-use crate::self_type::SelfType;
+use crate::item::{Block, Item, Kind, Owner, SelfType};
 use crate::source::Extent;
 
-pub struct Manifest {
+pub struct Manifest<'a> {
     pub card: Node,
-    pub reading: Reading,
+    pub reader: Reader<'a>,
     pub shared: Shared,
     /// `card` is among the keys, readable or not.
     pub names_card: bool,
@@ -25,13 +24,13 @@ pub struct Manifest {
     /// Where `extended_agent_card = false` is written.
     pub denies_extended: Option<Span>,
     /// `None` after a mistake that may have hidden a scheme.
-    declared_schemes: Option<Node>,
+    pub schemes: Option<Node>,
     /// A mistake may have hidden a skill.
     pub may_lack_skills: bool,
 }
 
-impl Manifest {
-    pub fn read(arguments: TokenStream, item: &Item, self_type: SelfType) -> Self {
+impl<'a> Manifest<'a> {
+    pub fn read(arguments: TokenStream, item: &Item, self_type: SelfType<'a>) -> Self {
         let mut reader = Reader::new(self_type);
         let span = Span::call_site();
         let arguments = reader.arguments(arguments, &grammar::MANIFEST);
@@ -52,7 +51,7 @@ impl Manifest {
             card.insert_after(v1_0::DESCRIPTION.key, version);
         }
         let denies_extended = complete_capabilities(&mut reader, &mut card);
-        let declared_schemes = name_schemes(&mut reader, &mut card);
+        let schemes = name_schemes(&mut reader, &mut card);
         let skills = Member::new(v1_0::SKILLS.key, reader.placeholder(Type::List));
         card.insert_after(v1_0::DEFAULT_OUTPUT_MODES.key, skills);
 
@@ -65,9 +64,9 @@ impl Manifest {
             listed,
             skills_key: key_span(&grammar::SKILLS),
             denies_extended,
-            declared_schemes,
+            schemes,
             may_lack_skills,
-            reading: reader.finish(),
+            reader,
         }
     }
 
@@ -78,10 +77,6 @@ impl Manifest {
 
     pub fn limit(&self) -> usize {
         self.max_bytes.map_or(DEFAULT_MAX_BYTES, |(limit, _)| limit as usize)
-    }
-
-    pub fn schemes(&self) -> Option<&Node> {
-        self.declared_schemes.as_ref()
     }
 }
 

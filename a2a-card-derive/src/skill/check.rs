@@ -4,16 +4,17 @@ use a2a_card_core::json::{Member, Node};
 use a2a_card_core::rules::catalog::{
     DUPLICATE_KEY, NEEDS_MANIFEST, Rule, UNDECLARED_SCHEME, UNLISTED_SKILL, WRONG_TYPE,
 };
-use a2a_card_core::rules::check_skill;
 use a2a_card_core::rules::v1_0::{REQUIRED_SCHEMES, REQUIREMENTS};
-use proc_macro2::Span;
+use a2a_card_core::rules::{DEFAULT_MAX_BYTES, check_skill};
+use proc_macro2::{Span, TokenStream};
 
 use super::read::{Setting, Skill};
-use crate::checked::Checked;
+use crate::enforce::enforce;
 use crate::errors::Mistake;
 
 pub struct CheckedSkill<'a> {
-    pub values: Checked,
+    /// Statements that report its mistakes.
+    pub checks: TokenStream,
     /// The schemes that each manifest which takes the skill must declare.
     pub required_schemes: Vec<&'a str>,
     /// The tool must see that some card lists it.
@@ -24,8 +25,9 @@ pub struct CheckedSkill<'a> {
 pub fn check<'a>(skill: &'a Skill, schemes: Option<&Node>) -> CheckedSkill<'a> {
     let options = &skill.shared.options;
     let applies = |rule: &Rule| !rule.is_allowed_by(&options.allow);
+    let verdict = check_skill(&skill.json, schemes, options);
     CheckedSkill {
-        values: Checked::new(&skill.reading, check_skill(&skill.json, schemes, options), options),
+        checks: enforce(&skill.reader, verdict, &skill.shared, DEFAULT_MAX_BYTES),
         required_schemes: if applies(&UNDECLARED_SCHEME) {
             required_schemes(&skill.json, schemes)
         } else {

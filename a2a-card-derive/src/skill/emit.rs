@@ -11,7 +11,6 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::check::CheckedSkill;
 use super::read::Skill;
 use crate::arguments::{Expression, Shared, Type};
-use crate::enforce::enforce;
 use crate::item::{Item, const_name};
 use crate::source::{location, refilled};
 use crate::template::{Rendered, Template};
@@ -28,9 +27,8 @@ pub struct Emitted<'a> {
     pub beside: TokenStream,
 }
 
-pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
-    let (Shared { root, options, .. }, expressions) = (&skill.shared, &skill.reading.expressions);
-    let checks = enforce(&checked.values, expressions, &skill.shared, DEFAULT_MAX_BYTES);
+pub fn emit<'a>(skill: &'a Skill, checked: CheckedSkill) -> Emitted<'a> {
+    let (Shared { root, options, .. }, expressions) = (&skill.shared, &skill.reader.expressions);
 
     let mut template = Template::new(root, expressions);
     template.node(&skill.json);
@@ -65,7 +63,7 @@ pub fn emit<'a>(skill: &'a Skill, checked: &CheckedSkill) -> Emitted<'a> {
     value.extend(skill.is_extended.then(|| quote!(.__extended())));
     let schemes = &checked.required_schemes;
     value.extend((!schemes.is_empty()).then(|| quote!(.__requires(&[#(#schemes),*]))));
-    let const_name = const_name(skill.handler_name);
+    let (const_name, checks) = (const_name(skill.handler_name), checked.checks);
     let emitted =
         Emitted { root, const_name, checks, note: left_note, value, beside: TokenStream::new() };
     #[cfg(feature = "dispatch")]

@@ -13,8 +13,7 @@ pub use read::{Setting, Skill};
 
 use crate::arguments::grammar::SKILL;
 use crate::hints::{hints, is_editor};
-use crate::item::{Item, Kind, SkillUse};
-use crate::self_type::SelfType;
+use crate::item::{Item, Kind, SelfType, SkillUse};
 use crate::site::refusing_impl;
 
 pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -39,7 +38,7 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
 
 /// The handler, and beside it the const of its skill.
 fn with_const(skill: &Skill, handler: TokenStream, hints: Option<TokenStream>) -> TokenStream {
-    let emitted = emit(skill, &check(skill, None));
+    let emitted = emit(skill, check(skill, None));
     let Emitted { checks, beside, .. } = &emitted;
     let visibility = &skill.handler.visibility;
     if let Some(owner) = visibility.is_empty().then(|| refusing_impl(skill.handler_name)).flatten()

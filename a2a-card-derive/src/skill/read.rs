@@ -7,10 +7,9 @@ use a2a_card_core::rules::v1_0::{SKILL_ID, SKILL_NAME};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::ext::IdentExt;
 
-use crate::arguments::{Expression, Reader, Reading, Shared, Type, grammar};
+use crate::arguments::{Expression, Reader, Shared, Type, grammar};
 use crate::docs::summary;
-use crate::item::{Item, Owner};
-use crate::self_type::SelfType;
+use crate::item::{Item, Owner, SelfType};
 use crate::source::Extent;
 
 /// Where a skill is written.
@@ -30,7 +29,7 @@ pub struct Skill<'a> {
     /// Of the attribute.
     pub span: Span,
     pub json: Node,
-    pub reading: Reading,
+    pub reader: Reader<'a>,
     pub shared: Shared,
     pub is_extended: bool,
     pub setting: Setting<'a>,
@@ -57,14 +56,13 @@ impl<'a> Skill<'a> {
         let mut json = reader.object(&arguments, span);
         identify(&mut reader, &mut json, handler_name);
         reader.describe(&mut json, "skill", || summary(&handler.attributes));
-        let reading = reader.finish();
-        Self { handler, handler_name, span, json, reading, shared, is_extended, setting }
+        Self { handler, handler_name, span, json, reader, shared, is_extended, setting }
     }
 
     /// The id and where it comes from, if it is a literal.
     pub fn literal_id(&self) -> Option<(&str, Extent)> {
         let id = self.json.get(SKILL_ID.key)?;
-        Some((id.text()?, self.reading.extent(id.place)))
+        Some((id.text()?, self.reader.extent(id.place)))
     }
 }
 
