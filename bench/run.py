@@ -107,29 +107,30 @@ def cold_build() -> None:
     report("cold build / utoipa", times["ours"] - times["bare"], times["utoipa"] - times["bare"])
 
 
-def first_run() -> None:
+def first_run(what: str, folder: Path, *flags: str) -> None:
     cold = WORK / "cold"
 
     def first(folder: Path, *command: str) -> float:
         shutil.rmtree(cold, ignore_errors=True)
         return seconds(run("cargo", "--offline", *command, folder=folder, target=cold))
 
-    shutil.rmtree(WORK / "first-ours", ignore_errors=True)
-    adopter = write_crate("first-ours", OURS, with_skills(3))
-    run(tool(), "card", "init", folder=adopter)
     document = 'println!("{}", <Api as utoipa::OpenApi>::openapi().to_pretty_json().unwrap());'
     peer = write_crate("first-utoipa", UTOIPA, with_utoipa(3, document))
-    for folder in (ROOT, adopter, peer):
-        run("cargo", "fetch", folder=folder)
+    for package in (folder, peer):
+        run("cargo", "fetch", folder=package)
     sides = {
-        "in a clone": partial(first, ROOT, "xtask", "card", "--check"),
-        "after init": partial(first, adopter, "xtask", "card"),
+        "ours": partial(first, folder, "xtask", "card", *flags),
         "utoipa": partial(first, peer, "run"),
     }
-    # Once each: a side is dozens of compilations, which evens out their noise.
-    times = medians(sides, 1)
-    for name in list(sides)[:2]:
-        report(f"first cargo xtask card, {name} / utoipa", times[name], times["utoipa"])
+    times = medians(sides, 5)
+    report(f"first cargo xtask card, {what} / utoipa", times["ours"], times["utoipa"])
+
+
+def first_run_after_init() -> None:
+    shutil.rmtree(WORK / "first-ours", ignore_errors=True)
+    adopter = write_crate("first-ours", OURS, with_skills(3))
+    run(tool("dev"), "card", "init", folder=adopter)
+    first_run("after init", adopter)
 
 
 def fresh_check() -> None:
@@ -192,7 +193,8 @@ MEASURES: dict[str, Callable[[], None]] = {
     "check": check_time,
     "dispatch": dispatch_time,
     "cold": cold_build,
-    "first": first_run,
+    "first": partial(first_run, "in a clone", ROOT, "--check"),
+    "init": first_run_after_init,
     "fresh": fresh_check,
     "validate": validate,
     "growth": growth,
