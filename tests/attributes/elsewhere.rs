@@ -22,6 +22,7 @@ macro_rules! own_text {
 pub(crate) use {on_counter, own_list, own_text, unchanged};
 
 /// Is spelt like a module.
+#[derive(Clone, Copy)]
 pub struct counter;
 
 impl counter {

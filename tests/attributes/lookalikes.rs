@@ -1,4 +1,5 @@
 //! Valid code that looks like a mistake, with its definitions in another file.
+#![allow(clippy::unnecessary_literal_unwrap)]
 
 use a2a_card::{manifest, skill};
 

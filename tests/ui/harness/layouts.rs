@@ -83,8 +83,11 @@ fn white_space_and_comments_do_not_change_a_card() {
 }
 
 #[test]
-fn a_file_may_have_tokens_that_later_editions_reserve() {
-    assert_compiles("edition", 2018, &Path::new(ROOT).join("tests/ui/valid/edition_2018.rs"));
+fn agents_of_older_editions_compile() {
+    for edition in [2015, 2018] {
+        let program = Path::new(ROOT).join(format!("tests/ui/valid/edition_{edition}.rs"));
+        assert_compiles("edition", edition, &program);
+    }
 }
 
 fn assert_compiles(name: &str, edition: u16, program: &Path) {
