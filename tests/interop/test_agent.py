@@ -111,6 +111,14 @@ class RomanNumerals(unittest.TestCase):
                 heard = subprocess.check_output([*client, self.url + "/v0", "1994"], text=True)
                 self.assertEqual(heard, CONVERSATION)
 
+    def test_send_answers_a_question_on_both_versions(self):
+        for url in (self.url, self.url + "/v0"):
+            asked = card("send", url, "count")
+            self.assertEqual((asked.returncode, asked.stdout), (0, "How far?\n"))
+            task = next(word for word in asked.stderr.split() if word.startswith("--task="))
+            self.assertEqual(card("send", url, task, "2").stdout, "I II done\n")
+            self.assertEqual(card("send", url, "5000").returncode, 1)
+
     def test_the_card_is_signed_after_it_is_moved(self):
         self.assertIn(self.url, self.card)
         self.assertEqual(card("verify", "--jwks", JWKS, self.url).returncode, 0)

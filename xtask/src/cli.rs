@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
     INSTALLED_NAME, convert, diff, emit, exit_code, explain, extract, import, init, is_installed,
-    keygen, probe, sign, snapshot, validate, verify,
+    keygen, probe, send, sign, snapshot, validate, verify,
 };
 
 /// Writes each agent's agent-card.json, or works on any card with a subcommand.
@@ -37,6 +37,7 @@ enum Command {
     Sign(sign::Sign),
     Verify(verify::Verify),
     Probe(probe::Probe),
+    Send(send::Send),
     Explain(explain::Explain),
     Init(init::Init),
 }
@@ -61,6 +62,7 @@ impl CardCommand {
             Some(Command::Sign(command)) => command.run(),
             Some(Command::Verify(command)) => command.run(),
             Some(Command::Probe(command)) => command.run(),
+            Some(Command::Send(command)) => command.run(),
             Some(Command::Explain(command)) => command.run(),
             Some(Command::Init(command)) => command.run(),
         })

@@ -43,6 +43,14 @@ impl HeaderFlags {
         Headers::new(&self.header, &self.header_env, &inputs)
     }
 
+    /// The same flags, to show.
+    #[cfg(feature = "full")]
+    pub fn without_values(&self) -> impl Iterator<Item = String> {
+        let names = self.header.iter().filter_map(|line| line.split(':').next());
+        let headers = names.map(|name| format!("--header={name}: VALUE"));
+        headers.chain(self.header_env.iter().map(|name| format!("--header-env={name}")))
+    }
+
     /// For a command with one input.
     pub fn load(&self, input: &str) -> Outcome<Document> {
         Document::load(input, &self.for_inputs(&[input])?)

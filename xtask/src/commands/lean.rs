@@ -39,6 +39,7 @@ absent! {
     init::Init "Add `cargo xtask card` to this package or workspace",
     keygen::Keygen "Make a signing key, and the JWK Set that verifies it",
     probe::Probe "Check that a running agent does what its card says",
+    send::Send "Send one message to an agent, and print its answer",
     sign::Sign "Sign a card",
     verify::Verify "Check that a trusted key signed a card",
 }

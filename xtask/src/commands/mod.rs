@@ -19,6 +19,8 @@ pub mod lean;
 #[cfg(feature = "full")]
 pub mod probe;
 #[cfg(feature = "full")]
+pub mod send;
+#[cfg(feature = "full")]
 pub mod sign;
 pub mod snapshot;
 pub mod validate;
@@ -28,7 +30,7 @@ pub mod verify;
 use std::process::ExitCode;
 
 #[cfg(not(feature = "full"))]
-pub use lean::{init, keygen, probe, sign, verify};
+pub use lean::{init, keygen, probe, send, sign, verify};
 
 use crate::io::failure::Outcome;
 pub use crate::io::invocation::{INSTALLED_NAME, is_installed};

@@ -58,8 +58,7 @@ pub struct Probe {
 impl Probe {
     pub fn run(self) -> Outcome {
         let headers = self.headers.for_inputs(&[&self.url])?;
-        let typed = std::iter::once(&self.url).chain(&self.allow_origin);
-        let origins = typed.map(|origin| http::parse_typed(origin)).collect::<Outcome<Vec<_>>>()?;
+        let origins = http::origins(&self.url, &self.allow_origin)?;
         let may_visit = |url: &Url| origins.iter().any(|origin| origin.same_origin(url));
         let client = Client { headers: Some(&headers), may_visit: &may_visit };
 

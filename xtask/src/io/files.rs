@@ -3,6 +3,8 @@
 mod destination;
 mod key_file;
 mod lock;
+#[cfg(feature = "full")]
+pub mod received;
 mod store;
 
 use std::fs::File;

@@ -173,6 +173,11 @@ pub fn shown_target(url: &str, may_echo: bool) -> &str {
     if may_echo { url.split(['?', '#']).next().unwrap_or_default() } else { url }
 }
 
+/// The origins that a command may call.
+pub fn origins<'a>(typed: &'a str, allowed: &'a [String]) -> Outcome<Vec<Url<'a>>> {
+    [typed].into_iter().chain(allowed.iter().map(String::as_str)).map(parse_typed).collect()
+}
+
 pub fn parse_typed(typed: &str) -> Outcome<Url<'_>> {
     let url =
         Url::parse(typed).and_then(|url| if url.is_http() { Ok(url) } else { Err("is not HTTP") });

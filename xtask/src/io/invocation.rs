@@ -9,9 +9,20 @@ pub fn is_installed() -> bool {
 
 /// The command as the user typed it, less one flag, ready to paste into a shell.
 pub fn command_line_without(flag: &str) -> String {
+    let arguments = std::env::args_os().skip(1).filter(|argument| argument != flag);
+    command_line(arguments.map(|argument| argument.to_string_lossy().into_owned()))
+}
+
+/// Another command of the tool, started as this one was.
+#[cfg(feature = "full")]
+pub fn subcommand(name: &str, arguments: impl Iterator<Item = String>) -> String {
+    let tool = if is_installed() { INSTALLED_NAME } else { "card" };
+    command_line([tool.into(), name.into()].into_iter().chain(arguments))
+}
+
+fn command_line(arguments: impl Iterator<Item = String>) -> String {
     let mut line = String::from(if is_installed() { "cargo" } else { "cargo xtask" });
-    for argument in std::env::args_os().skip(1).filter(|argument| argument != flag) {
-        let argument = argument.to_string_lossy();
+    for argument in arguments {
         let is_plain = |letter: char| letter.is_alphanumeric() || "-_./:=,@+".contains(letter);
         if argument.chars().all(is_plain) && !argument.is_empty() {
             line += &format!(" {argument}");

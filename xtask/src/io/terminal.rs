@@ -29,6 +29,19 @@ pub fn line(text: &str) -> Outcome {
     print(&(inert(text) + "\n"))
 }
 
+/// An agent's text on standard output.
+#[cfg(feature = "full")]
+pub fn prose(text: &str) -> Outcome {
+    print(&super::text::inert_lines(text))
+}
+
+/// As [`prose`], on standard error.
+#[cfg(feature = "full")]
+pub fn prose_aside(text: &str) {
+    let _ =
+        io::stderr().write_all(secrets::masked(super::text::inert_lines(text).into()).as_bytes());
+}
+
 /// JSON on standard output, with the controls that JSON lets through written as escapes.
 pub fn json(text: &str) -> Outcome {
     print(&escape_controls(text))

@@ -18,6 +18,24 @@ pub fn inert(text: &str) -> String {
     uncommanding(&inert)
 }
 
+/// `text` in whole lines, with its tabs, and with other control characters spelt out.
+#[cfg(feature = "full")]
+pub fn inert_lines(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len() + 1);
+    for line in text.lines() {
+        // A CI runner also obeys a line that starts with `::`.
+        inert.extend(line.trim_start().starts_with("::").then_some('\\'));
+        for letter in line.chars() {
+            match letter != '\t' && steers_terminal(letter) {
+                true => inert.extend(letter.escape_default()),
+                false => inert.push(letter),
+            }
+        }
+        inert.push('\n');
+    }
+    uncommanding(&inert)
+}
+
 /// A CI runner obeys `##[command]` anywhere in a line.
 pub fn uncommanding(text: &str) -> String {
     text.replace("##[", "##\\[")

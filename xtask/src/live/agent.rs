@@ -69,7 +69,7 @@ impl Agent<'_> {
             usable.find(|interface| interface.listed.is_before_1_0() == is_0_3).copied()
         };
         let chosen = Vec::from_iter([false, true].into_iter().filter_map(first));
-        let why = if self.claims.skills.is_empty() {
+        let why = if self.claims.skills.iter().all(|skill| skill.examples.is_empty()) {
             "the card has none"
         } else if chosen.is_empty() {
             "no interface that can take them let the probe in"

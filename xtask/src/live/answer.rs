@@ -12,6 +12,9 @@ use crate::io::no_reply::NoReply;
 /// How much of an error is searched for its name.
 const SEARCHED_BYTES: usize = 8192;
 
+/// In characters.
+const MOST_SAID: usize = 2000;
+
 pub enum Answer {
     /// The operation's result.
     Served(Node),
@@ -27,8 +30,10 @@ pub struct Refusal {
     pub status: u16,
     /// Of JSON-RPC.
     code: Option<i64>,
-    /// The agent's own words, quoted, unless they may repeat the user's headers.
+    /// The agent's own words.
     said: Option<String>,
+    /// They may repeat the user's headers.
+    may_echo: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,10 +110,34 @@ impl Answer {
 
     /// Completes "it answered …".
     pub fn evidence(&self) -> String {
+        self.worded(|said, may_echo| (!may_echo).then(|| quoted(said)))
+    }
+
+    /// The same with the agent's words in full, for a user who has asked to hear them.
+    pub fn full_evidence(&self) -> String {
+        self.worded(|said, _| {
+            Some(format!("({})", String::from_iter(said.chars().take(MOST_SAID))))
+        })
+    }
+
+    /// A fault that is worth asking again after.
+    pub fn may_pass(&self) -> bool {
+        match self {
+            Self::Refused(refusal) => {
+                refusal.status >= 500
+                    || matches!(refusal.reason, Reason::Throttled | Reason::Internal)
+            }
+            Self::None(no_reply) => !matches!(no_reply, NoReply::Elsewhere(_)),
+            _ => false,
+        }
+    }
+
+    fn worded(&self, quote: fn(&str, bool) -> Option<String>) -> String {
         match self {
             Self::Served(_) => "with a result".into(),
-            Self::Refused(Refusal { status, code, said, .. }) => {
-                let said = said.as_ref().map(|said| format!(" {said}")).unwrap_or_default();
+            Self::Refused(Refusal { status, code, said, may_echo, .. }) => {
+                let said = said.as_ref().and_then(|said| quote(said, *may_echo));
+                let said = said.map(|said| format!(" {said}")).unwrap_or_default();
                 match code {
                     Some(code) if *status == 200 => format!("{code}{said}"),
                     Some(code) => format!("HTTP {status} and {code}{said}"),
@@ -152,7 +181,7 @@ impl Refusal {
             _ if is_in_form => Reason::Other,
             _ => Reason::Foreign,
         };
-        Self { reason, status, code, said: said.filter(|_| !reply.may_echo).map(quoted) }
+        Self { reason, status, code, said: said.map(String::from), may_echo: reply.may_echo }
     }
 }
 

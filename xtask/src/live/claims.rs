@@ -16,9 +16,8 @@ pub struct Claims {
     pub(super) extended_card: bool,
     /// The URIs of those that a caller must know, as a header lists them.
     pub(super) required_extensions: String,
-    /// Those with examples.
     pub(super) skills: Vec<Skill>,
-    pub(super) default_modes: Vec<String>,
+    default_modes: Vec<String>,
     public_facts: HashSet<u64>,
 }
 
@@ -41,7 +40,7 @@ pub(super) struct Skill {
     pub id: String,
     pub examples: Vec<String>,
     /// Empty if it takes the card's.
-    pub modes: Vec<String>,
+    modes: Vec<String>,
     pub is_guarded: bool,
 }
 
@@ -61,7 +60,6 @@ impl Claims {
         let uris = required.filter_map(|extension| extension.text_at("uri"));
         let uris = uris.filter(|uri| uri.bytes().all(|byte| byte.is_ascii_graphic()));
         let mut schemes = card.members_at("securitySchemes").iter();
-        let skills = skills.iter().map(Skill::of).filter(|skill| !skill.examples.is_empty());
         Self {
             interfaces: card.items_at("supportedInterfaces").iter().map(Listed::of).collect(),
             security,
@@ -70,10 +68,14 @@ impl Claims {
             push: has("pushNotifications"),
             extended_card: has("extendedAgentCard"),
             required_extensions: Vec::from_iter(uris).join(","),
-            skills: skills.collect(),
+            skills: skills.iter().map(Skill::of).collect(),
             default_modes: texts(card, "defaultInputModes"),
             public_facts: facts(card),
         }
+    }
+
+    pub(super) fn modes_of<'a>(&'a self, skill: &'a Skill) -> &'a [String] {
+        if skill.modes.is_empty() { &self.default_modes } else { &skill.modes }
     }
 
     /// Whether `card` tells anything that the public one does not.

@@ -12,6 +12,7 @@ use super::claims::Skill;
 use super::interface::Interface;
 use super::message::{self, Message};
 use super::operation::Operation;
+use super::task::{Part, State, Task};
 use super::verdict::Verdict;
 use crate::io::http::TIME_LIMIT;
 use crate::io::no_reply::NoReply;
@@ -54,8 +55,7 @@ enum Progress {
 impl Example<'_> {
     fn run(&self, text: &str) -> Verdict {
         let Self { interface, skill, .. } = self;
-        let modes =
-            if skill.modes.is_empty() { &interface.claims.default_modes } else { &skill.modes };
+        let modes = interface.claims.modes_of(skill);
         let Some(message) = message::of(text, &skill.id, modes, interface.listed.is_before_1_0())
         else {
             return self.unchecked("it fits none of the skill's input modes");
@@ -95,7 +95,7 @@ impl Example<'_> {
                 Progress::Left(verdict, _) => Progress::Left(verdict, id),
                 ended => ended,
             },
-            answer if may_pass(&answer) => Progress::Running(id),
+            answer if answer.may_pass() => Progress::Running(id),
             answer if answer.reason() == Some(Reason::TaskNotFound) => {
                 Progress::Ended(self.failed("got a task that the agent then did not find"))
             }
@@ -108,33 +108,30 @@ impl Example<'_> {
 
     fn progress(&self, result: &Node) -> Progress {
         let Self { interface, name, .. } = self;
-        // 1.0 wraps the result of a send, and 0.3 does not.
-        let result = result.get("task").or(result.get("message")).unwrap_or(result);
-        let Some(status) = result.get("status") else {
-            return Progress::Ended(if result.has("parts") {
-                Verdict::Fine(format!("{name} is answered on {interface}"))
-            } else {
-                self.failed("got neither a task nor a message")
-            });
+        let Some(task) = Task::of(result) else {
+            return Progress::Ended(self.failed("got neither a task nor a message"));
         };
-        let state = status.text_at("state").unwrap_or_default();
-        let state = state.trim_start_matches("TASK_STATE_").to_lowercase().replace('_', "-");
-        let parts = status.get("message").map_or(&[][..], |message| message.items_at("parts"));
-        let said = parts.iter().find_map(|part| part.text_at("text"));
+        if task.is_message() {
+            return Progress::Ended(Verdict::Fine(format!("{name} is answered on {interface}")));
+        }
+        let said = task.said().into_iter().find_map(|part| match part {
+            Part::Text(text) => Some(text),
+            _ => None,
+        });
         // It may repeat the user's headers, in any encoding.
         let said = said.filter(|_| !interface.has_headers());
         let said = said.map(|said| format!(" with {}", quoted(said))).unwrap_or_default();
-        let id = result.text_at("id").map(String::from);
-        let waiting = match state.as_str() {
-            "completed" => return Progress::Ended(self.completed()),
-            "failed" | "rejected" | "canceled" | "cancelled" => {
+        let id = task.id().map(String::from);
+        let waiting = match task.state() {
+            State::Completed => return Progress::Ended(self.completed()),
+            State::Stopped(state) => {
                 return Progress::Ended(self.failed(&format!("ended as {state}{said}")));
             }
-            "input-required" => {
+            State::InputRequired => {
                 Some(Verdict::Fine(format!("{name} gets a question back on {interface}")))
             }
-            "auth-required" => Some(self.unchecked("its task wants credentials")),
-            _ => None,
+            State::AuthRequired => Some(self.unchecked("its task wants credentials")),
+            State::Running => None,
         };
         match (waiting, id) {
             (Some(verdict), Some(id)) => Progress::Left(verdict, id),
@@ -209,17 +206,6 @@ impl Example<'_> {
 fn call_time(time_limit: Duration, elapsed: Duration) -> Duration {
     let grace = (time_limit / 4).max(Duration::from_secs(1));
     time_limit.saturating_sub(elapsed).max(grace).min(TIME_LIMIT)
-}
-
-/// A fault that is worth asking again after. If it lasts, the example does not end.
-fn may_pass(answer: &Answer) -> bool {
-    match answer {
-        Answer::Refused(refusal) => {
-            refusal.status >= 500 || matches!(refusal.reason, Reason::Throttled | Reason::Internal)
-        }
-        Answer::None(no_reply) => !matches!(no_reply, NoReply::Elsewhere(_)),
-        _ => false,
-    }
 }
 
 #[cfg(test)]

@@ -49,6 +49,11 @@ impl<'a> Interface<'a> {
         self.client.has_headers_for(&self.listed.url)
     }
 
+    /// Whether it is on an origin that the user has named.
+    pub fn may_be_called(&self) -> bool {
+        Url::parse(&self.listed.url).is_ok_and(|url| (self.client.may_visit)(&url))
+    }
+
     pub fn is_json_rpc(&self) -> bool {
         self.listed.binding == "JSONRPC"
     }

@@ -1,10 +1,11 @@
-//! What the probe asks of a running agent.
+//! What `probe` and `send` ask of a running agent.
 //!
 //! Each group may use those above it.
 
 pub mod claims;
-mod message;
+pub mod message;
 mod operation;
+pub mod task;
 pub mod verdict;
 
 mod answer;
@@ -16,6 +17,7 @@ pub mod addresses;
 pub mod caching;
 mod capabilities;
 mod examples;
+pub mod exchange;
 
 mod extended;
 

@@ -19,6 +19,7 @@ mod probe;
 mod readme;
 mod records;
 mod rules;
+mod send;
 mod signature;
 mod snapshot;
 mod support;

@@ -1,7 +1,7 @@
 //! `card probe`, against made-up agents. `tests/interop` runs it on real ones.
 
 mod examples;
-mod fake;
+pub mod fake;
 mod lies;
 
 use serde_json::{Value, json};

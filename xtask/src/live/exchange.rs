@@ -1,0 +1,138 @@
+//! Sends one message of the user's, and follows its task until that ends or asks.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use a2a_card_core::json::Node;
+use a2a_card_core::rules::finding::quoted;
+use serde_json::json;
+
+use super::answer::{Answer, Reason};
+use super::claims::Claims;
+use super::interface::Interface;
+use super::message::{self, Attachment};
+use super::operation::Operation;
+use super::task::{State, Task};
+use crate::io::failure::{Failure, Outcome};
+use crate::io::http::Client;
+use crate::io::no_reply::NoReply;
+
+/// An agent may answer a send only when it is done, whatever it is asked.
+const SEND_TIME: Duration = Duration::from_secs(600);
+/// How long polls may fail.
+const PATIENCE: Duration = Duration::from_secs(30);
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Letter<'a> {
+    pub text: Option<&'a str>,
+    pub files: Vec<Attachment>,
+    pub skill_id: Option<&'a str>,
+    pub task_id: Option<&'a str>,
+}
+
+/// Gives the last result, which holds a [`Task`]. `on_running` gets each one before it.
+pub fn run(
+    claims: &Claims,
+    client: Client,
+    letter: Letter,
+    mut on_running: impl FnMut(Task),
+) -> Outcome<Node> {
+    let interface = interface(claims, client)?;
+    let params = params(interface, letter);
+    let mut result = match interface.call_within(SEND_TIME, Operation::Send(&params)) {
+        Answer::Served(result) => result,
+        answer => return Err(refusal(interface, &answer, "the message")),
+    };
+    let (mut pause, mut answered) = (FIRST_PAUSE, Instant::now());
+    loop {
+        let unreadable =
+            || Failure::card(format!("{interface} gave no task that can be followed"), PROBE_HELP);
+        let task = Task::of(&result).ok_or_else(unreadable)?;
+        if task.state() != State::Running {
+            return Ok(result);
+        }
+        on_running(task);
+        let id = task.id().ok_or_else(unreadable)?;
+        thread::sleep(pause);
+        pause = LONGEST_PAUSE.min(pause * 2);
+        match interface.call(Operation::GetTask(id)) {
+            Answer::Served(task) => (result, answered) = (task, Instant::now()),
+            answer if answer.may_pass() && answered.elapsed() < PATIENCE => {}
+            answer => {
+                return Err(refusal(
+                    interface,
+                    &answer,
+                    &format!("a poll of the task {}", quoted(id)),
+                ));
+            }
+        }
+    }
+}
+
+const PROBE_HELP: &str = "check the agent with `card probe`, and see its log";
+
+/// The first that can take a message, but one that may be called before one that may not.
+fn interface<'a>(claims: &'a Claims, client: Client<'a>) -> Outcome<Interface<'a>> {
+    let all = claims.interfaces.iter().filter_map(|it| Interface::new(claims, it, client).ok());
+    let usable = all.filter(|interface| !interface.is_0_3_rest());
+    usable.min_by_key(|interface| !interface.may_be_called()).ok_or_else(|| {
+        Failure::card(
+            "the card has no interface that `send` speaks",
+            "it needs JSONRPC on A2A 1.0 or 0.3, or HTTP+JSON on 1.0",
+        )
+    })
+}
+
+fn params(
+    interface: Interface,
+    Letter { text, files, skill_id, task_id }: Letter,
+) -> serde_json::Value {
+    let is_0_3 = interface.listed.is_before_1_0();
+    // Without a skill, or for one that the public card does not list, the text stays text.
+    let skill = interface.claims.skills.iter().find(|skill| Some(&*skill.id) == skill_id);
+    let modes = skill.map_or(&[][..], |skill| interface.claims.modes_of(skill));
+    let text =
+        text.map(|text| message::part(text, modes, is_0_3).or(message::part(text, &[], is_0_3)));
+    let files = files.iter().map(|file| file.part(is_0_3));
+    let parts = text.flatten().map(|(part, _)| part).into_iter().chain(files);
+    let mut params = message::params(parts.collect(), skill_id, is_0_3);
+    if let Some(id) = task_id {
+        params["message"]["taskId"] = id.into();
+    }
+    // So that there is a task to tell the progress of.
+    params["configuration"] =
+        if is_0_3 { json!({"blocking": false}) } else { json!({"returnImmediately": true}) };
+    params
+}
+
+fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {
+    match answer {
+        Answer::None(NoReply::Elsewhere(_)) => Failure::unable(
+            format!(
+                "{interface} is on another origin than the one that you gave, and was not called"
+            ),
+            "if you trust it, allow it with `--allow-origin`",
+        ),
+        Answer::None(no_reply) => Failure::unable(
+            format!("{what} got no answer from {interface}: {}", no_reply.cause()),
+            no_reply.help(),
+        ),
+        _ if answer.wants_credentials() => Failure::card(
+            format!("the agent {}", interface.wants_credentials(answer)),
+            "its card says which schemes and scopes it takes",
+        ),
+        _ => {
+            let help = match answer.reason() {
+                Some(Reason::TaskNotFound) => {
+                    "check the task's id, and give the headers that made it"
+                }
+                Some(Reason::ContentType | Reason::Other) => {
+                    "check the message, `--skill` and `--task`"
+                }
+                _ => PROBE_HELP,
+            };
+            Failure::card(format!("{what} was answered {}", answer.full_evidence()), help)
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! `card send`, against made-up agents. `tests/interop` runs it on real ones.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::probe::fake::{Asked, KEY, agent, answering, asked, error, open, result};
+use crate::support::{FERRIES, Response, Run, Scratch, Server, TIDES, parsed, with};
+
+fn task(state: &str, said: &str, parts: Value) -> Value {
+    let status = json!({"state": state, "message": {"parts": [{"text": said}]}});
+    json!({"id": "t'1", "status": status, "artifacts": [{"parts": parts}]})
+}
+
+fn giving(card: &str, task: Value) -> Server {
+    answering(card, Asked::Send, move |request| result(request, json!({"task": task})))
+}
+
+/// It answers with the parameters that it was sent.
+fn echoing(card: &str) -> Server {
+    answering(card, Asked::Send, |request| {
+        result(request, json!({"parts": [{"data": parsed(&request.body)["params"]}]}))
+    })
+}
+
+fn send(server: &Server, words: &str) -> Run {
+    Scratch::new().card(&format!("send {} {words}", server.origin))
+}
+
+#[test]
+fn a_task_is_followed_and_only_its_answer_goes_to_standard_output() {
+    let polls = AtomicUsize::new(0);
+    let server = agent(&open(&[]), move |request| {
+        let working = |said| task("TASK_STATE_WORKING", said, json!([]));
+        let parts = json!([{"text": "high "}, {"text": "tide"}, {"data": {"metres": 6}}]);
+        Some(match asked(request) {
+            Asked::Send => result(request, json!({"task": working("looking")})),
+            Asked::Task => match polls.fetch_add(1, Ordering::Relaxed) {
+                0 => Response::new(503, ""),
+                1 | 2 => result(request, working("measuring")),
+                _ => result(request, task("TASK_STATE_COMPLETED", "done", parts)),
+            },
+            _ => return None,
+        })
+    });
+    let run = send(&server, "Dover").exits(0);
+    assert_eq!(run.out, "high tide\n{\"metres\":6}\n");
+    assert_eq!(run.err, "        Task t'1\n     Working looking\n     Working measuring\n");
+    let run = send(&server, "--format json Dover").exits(0);
+    assert_eq!(run.json()["artifacts"][0]["parts"][1]["text"], "tide");
+}
+
+#[test]
+fn the_message_is_in_the_agents_version_and_its_skills_mode() {
+    let scratch = Scratch::new();
+    scratch.write("chart.png", "PNG");
+    let card = with(&open(&[]), "/skills/0/inputModes", json!(["application/json", "image/*"]));
+    let skill = parsed(&card)["skills"][0]["id"].clone();
+    let sent = |server: &Server, words: &str| {
+        scratch.card(&format!("send {} {words}", server.origin)).exits(0).json()
+    };
+    let server = echoing(&card);
+    let words = format!("--skill {} --task t1 --file chart.png -5", skill.as_str().unwrap());
+    let message = &sent(&server, &words)["message"];
+    let file = json!({"raw": "UE5H", "filename": "chart.png", "mediaType": "image/png"});
+    assert_eq!(message["parts"], json!([{"data": -5}, file]));
+    assert_eq!((&message["metadata"]["skillId"], &message["taskId"]), (&skill, &json!("t1")));
+    let plain = &sent(&server, "{}")["message"];
+    assert_eq!((&plain["parts"], plain.get("metadata")), (&json!([{"text": "{}"}]), None));
+
+    let old = sent(&echoing(FERRIES), &format!("{KEY} --file chart.png"));
+    let file = json!({"bytes": "UE5H", "name": "chart.png", "mimeType": "image/png"});
+    assert_eq!(old["message"]["parts"], json!([{"kind": "file", "file": file}]));
+    assert_eq!(old["configuration"], json!({"blocking": false}));
+}
+
+#[test]
+fn a_question_comes_with_the_command_that_answers_it_and_no_secret() {
+    let server = giving(TIDES, task("TASK_STATE_INPUT_REQUIRED", "Which port?", json!([])));
+    let run = send(&server, &format!("{KEY} hello")).exits(0).never_says("hunter2");
+    assert_eq!(run.out, "Which port?\n");
+    let flags = r"'--task=t'\''1' '--header=X-Key: VALUE' ANSWER";
+    assert_eq!(run.err, format!(" Answer with cargo xtask card send {} {flags}\n", server.origin));
+}
+
+#[test]
+fn a_task_that_does_not_complete_and_a_refusal_exit_1_with_the_agents_words() {
+    for state in ["TASK_STATE_FAILED", "rejected", "TASK_STATE_CANCELED"] {
+        let server =
+            giving(TIDES, task(state, "No such port.\nhunter2", json!([{"text": "half"}])));
+        let run = send(&server, &format!("{KEY} x")).exits(1).says("No such port.\n");
+        assert_eq!(run.never_says("hunter2").out, "");
+        let run = send(&server, &format!("{KEY} --format json x")).exits(1);
+        assert_eq!(run.json()["status"]["state"], state);
+    }
+    let refusing = answering(TIDES, Asked::Send, |request| error(request, -32602));
+    send(&refusing, &format!("{KEY} x")).exits(1).says("-32602 (No)");
+    send(&agent(TIDES, |_| None), "x").exits(1).says("wants credentials");
+    let forgetful = giving(&open(&[]), task("TASK_STATE_WORKING", "", json!([])));
+    send(&forgetful, "x").exits(1).says("a poll of the task `t'1`");
+}
+
+#[test]
+fn files_are_saved_only_in_the_folder_and_under_safe_names() {
+    let long = "é".repeat(300) + ".txt";
+    let names =
+        ["../../up.txt", r"C:\up.txt", ".bashrc", "-rf", "..", "a\nb\u{202e}", "COM1.txt", &long];
+    let parts = names.map(|name| json!({"raw": "_w", "filename": name}));
+    let link = json!({"url": "https://files.invalid/a"});
+    let parts = [&parts[..], &[json!({"file": {"bytes": "/w=="}}), link]].concat();
+    let server = giving(&open(&[]), task("completed", "", json!(parts)));
+    let scratch = Scratch::new();
+    let saved = || Vec::from_iter(std::fs::read_dir(scratch.path(".")).unwrap().flatten()).len();
+    let before = saved();
+    scratch.card(&format!("send {} x", server.origin)).exits(0).says("give `--out DIR`");
+    assert_eq!(saved(), before);
+
+    scratch.write("a/b/rf", "mine");
+    let run = scratch.card(&format!("send {} --out a/b x", server.origin)).exits(0);
+    assert_eq!(run.says("Not fetched https://files.invalid/a").out, "");
+    let long = "é".repeat(98) + ".txt";
+    for name in
+        ["up.txt", "up-2.txt", "bashrc", "rf-2", "file", "a_b_", "_COM1.txt", &long, "file-2"]
+    {
+        assert_eq!(std::fs::read(scratch.path(&format!("a/b/{name}"))).unwrap(), [255], "{name}");
+    }
+    assert_eq!((scratch.read("a/b/rf"), saved()), ("mine".into(), before + 1));
+}
+
+#[test]
+fn an_agents_text_cannot_drive_a_terminal_or_a_ci_runner() {
+    let hostile = "a\tb\r\n\u{1b}[2J\u{9b}\rc\n  ::error::d ##[e]";
+    let server = giving(&open(&[]), task("completed", "", json!([{"text": hostile}])));
+    let inert = "a\tb\n\\u{1b}[2J\\u{9b}\\rc\n\\  ::error::d ##\\[e]\n";
+    assert_eq!(send(&server, "x").exits(0).out, inert);
+    let json = send(&server, "--format json x").never_says("\u{9b}").never_says("##[").json();
+    assert_eq!(json["artifacts"][0]["parts"][0]["text"], hostile);
+    send(&giving(&open(&[]), task("failed", hostile, json!([]))), "x").exits(1).says(inert);
+}
+
+#[test]
+fn nothing_is_sent_to_another_origin_or_when_the_command_cannot_be_kept() {
+    let other = echoing(&open(&[]));
+    let card = open(&[]).replace("https://tides.example.org", &other.origin);
+    let server = agent(&card, |_| None);
+    send(&server, "x").exits(2).says("--allow-origin");
+    let allowed = format!("--allow-origin {}", other.origin);
+    send(&server, &format!("{allowed} --file absent x")).exits(2).says("cannot read absent");
+    assert_eq!(other.seen(), [""; 0]);
+    send(&server, &format!("{allowed} x")).exits(0);
+
+    let grpc =
+        json!([{"url": "a.example:443", "protocolBinding": "GRPC", "protocolVersion": "1.0"}]);
+    let server = agent(&with(TIDES, "/supportedInterfaces", grpc), |_| None);
+    send(&server, "x").exits(1).says("no interface that `send` speaks");
+}
