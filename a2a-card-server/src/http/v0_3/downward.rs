@@ -26,6 +26,10 @@ fn task(task: &mut Value) {
     status(&mut task["status"]);
     each(task, "history", message);
     each(task, "artifacts", artifact);
+    if has_failed(&task["status"]) {
+        let history = task.get_mut("history").and_then(Value::as_array_mut);
+        history.and_then(|history| history.last_mut()).into_iter().for_each(detach);
+    }
 }
 
 fn status_update(update: &mut Value) {
@@ -43,6 +47,20 @@ fn artifact_update(update: &mut Value) {
 fn status(status: &mut Value) {
     status["state"] = json!(older(&STATES, &status["state"]).unwrap_or("unknown"));
     status.get_mut("message").into_iter().for_each(message);
+    if has_failed(status) {
+        status.get_mut("message").into_iter().for_each(detach);
+    }
+}
+
+fn has_failed(status: &Value) -> bool {
+    status["state"] == "failed" || status["state"] == "rejected"
+}
+
+/// CrewAI tries again on the task that the last message names, which a failed task must refuse.
+fn detach(message: &mut Value) {
+    if let Some(message) = message.as_object_mut() {
+        message.remove("taskId");
+    }
 }
 
 fn message(message: &mut Value) {

@@ -125,12 +125,18 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn only_the_labels_of_text_and_data_parts_are_lost(mut new in result()) {
+    fn only_the_labels_of_parts_and_the_task_id_of_a_failure_are_lost(mut new in result()) {
         let mut old = new.clone();
         downward::result(&mut old);
         walk(&mut new, "", &|value, key| {
             if key == "parts" && value.get("raw").or(value.get("url")).is_none() {
                 value.as_object_mut().unwrap().retain(|key, _| key != "filename" && key != "mediaType");
+            }
+            if ["TASK_STATE_FAILED", "TASK_STATE_REJECTED"].contains(&value["status"]["state"].as_str().unwrap_or_default()) {
+                let last = value["history"].as_array().map_or(0, |history| history.len() - 1);
+                for reason in ["/status/message", &format!("/history/{last}")] {
+                    value.pointer_mut(reason).and_then(|it| it.as_object_mut()?.remove("taskId"));
+                }
             }
             key != "parts"
         });
@@ -155,5 +161,17 @@ fn each_state_has_its_word_and_says_whether_the_stream_ends() {
         downward::result(&mut update);
         let status = json!({"state": word});
         assert_eq!(update, json!({"kind": "status-update", "status": status, "final": is_final}));
+    }
+}
+
+#[test]
+fn the_last_message_names_its_task_unless_that_has_failed() {
+    for (state, id) in [("FAILED", None), ("REJECTED", None), ("INPUT_REQUIRED", Some("t"))] {
+        let said = json!({"taskId": "t"});
+        let status = json!({"state": format!("TASK_STATE_{state}"), "message": said});
+        let mut task = json!({"status": status, "history": [said, said]});
+        downward::result(&mut task);
+        let messages = [&task["history"][0], &task["history"][1], &task["status"]["message"]];
+        assert_eq!(messages.map(|message| message["taskId"].as_str()), [Some("t"), id, id]);
     }
 }
