@@ -7,10 +7,16 @@ const MOST_OBJECTS: usize = 20_000;
 const MOST_VALUES: usize = 500_000;
 
 /// The SDK can read a value that is 32 deep, but then cannot write the task that holds it.
-pub const MOST_DEPTH: usize = 24;
+const MOST_DEPTH: usize = 24;
+
+/// Under such a key, serde_json parses a string as more JSON, which no count here would see.
+const RESERVED: &str = "$serde_json::private::";
 
 /// Says which limit JSON text is over, without parsing it.
-pub fn check_counts(json: &[u8]) -> Result<(), String> {
+pub fn check_text(json: &[u8]) -> Result<(), String> {
+    if spells_reserved_key(json) {
+        return Err(format!("no key may start with `{RESERVED}`; send such JSON as a file"));
+    }
     if json.len() <= MOST_OBJECTS {
         return Ok(());
     }
@@ -21,6 +27,38 @@ pub fn check_counts(json: &[u8]) -> Result<(), String> {
         ));
     }
     Ok(())
+}
+
+fn spells_reserved_key(json: &[u8]) -> bool {
+    let mut start = 0;
+    outside_strings(json).filter(|(_, byte)| matches!(byte, b'{' | b',' | b':')).any(
+        |(end, byte)| {
+            let key = json[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+            byte == b':'
+                && matches!(key, [b'"', b'$' | b'\\', ..])
+                && serde_json::from_slice::<String>(key).is_ok_and(|key| key.starts_with(RESERVED))
+        },
+    )
+}
+
+/// Says why a value could be stored but not read again.
+pub fn check_value(value: &Value) -> Result<(), String> {
+    check_within(value, MOST_DEPTH)
+}
+
+fn check_within(value: &Value, depth: usize) -> Result<(), String> {
+    let check_child = |child| check_within(child, depth - 1);
+    match value {
+        Value::Array(_) | Value::Object(_) if depth == 0 => {
+            Err(format!("is nested over {MOST_DEPTH} deep"))
+        }
+        Value::Array(items) => items.iter().try_for_each(check_child),
+        Value::Object(members) if members.keys().any(|key| key.starts_with(RESERVED)) => {
+            Err(format!("has a key that starts with `{RESERVED}`"))
+        }
+        Value::Object(members) => members.values().try_for_each(check_child),
+        _ => Ok(()),
+    }
 }
 
 /// About how many bytes JSON text takes once it is parsed.
@@ -61,18 +99,5 @@ pub fn clipped(error: &str) -> String {
     match head.zip(tail).filter(|(head, tail)| head < tail) {
         Some(((start, _), (end, _))) => format!("{}…{}", &error[..start], &error[end..]),
         None => error.to_owned(),
-    }
-}
-
-pub fn is_too_deep(value: &Value) -> bool {
-    is_deeper(value, MOST_DEPTH)
-}
-
-fn is_deeper(value: &Value, depth: usize) -> bool {
-    let is_child_deeper = |child| is_deeper(child, depth - 1);
-    match value {
-        Value::Array(items) => depth == 0 || items.iter().any(is_child_deeper),
-        Value::Object(members) => depth == 0 || members.values().any(is_child_deeper),
-        _ => false,
     }
 }

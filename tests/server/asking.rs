@@ -60,7 +60,7 @@ impl Inn {
     async fn greet(&self, words: &str, call: &Call) -> Reply {
         let name: String = call.once("name", call.ask("Name?")).await;
         match words {
-            "token" => Reply::text(format!("welcome, {name}")),
+            "token" => Reply::text(format!("{}, {name}", call.ask::<String>("Greeting?").await)),
             _ => Reply::needs_auth(format!("Sign in, {}.", call.ask::<String>("Title?").await)),
         }
     }
@@ -175,7 +175,8 @@ async fn once_skips_its_own_questions_and_outlasts_a_new_input() {
     assert_eq!(answer(&client, &task, "Ann").await, "Title?");
     let locked = client.send(continuing(&task, "Dr")).await.unwrap();
     assert_eq!((state(&locked), said(&locked)), ("auth-required".into(), "Sign in, Dr.".into()));
-    assert_eq!(answer(&client, &task, "token").await, "welcome, Ann");
+    assert_eq!(answer(&client, &task, "token").await, "Greeting?");
+    assert_eq!(answer(&client, &task, "welcome").await, "welcome, Ann");
 }
 
 #[tokio::test]

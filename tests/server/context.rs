@@ -187,6 +187,9 @@ async fn a_conversation_has_the_tasks_of_exactly_this_owner() {
         assert_eq!(say(&ann, "shared", "recall", "").await, ">first<>second<And?");
         assert_eq!(say(&both, "shared", "recall", "").await, ">first<");
 
+        let long = "x".repeat(5 << 20);
+        assert_eq!(say(&bob, "shared", "recall", &long).await, ">first<");
+
         for number in 0..60 {
             say(&bob, "long", "history", &number.to_string()).await;
         }

@@ -108,3 +108,24 @@ async fn cancelled_handlers_that_still_block_cannot_take_every_thread() {
     assert_eq!((state(&echo), code(refused)), ("completed".into(), 503));
     while client.send(text("block", "")).await.is_err() {}
 }
+
+#[tokio::test]
+async fn json_inside_a_string_cannot_get_round_the_counts() {
+    let service = crate::llm_callers::server().build().unwrap();
+    let client = Client::new(&service, Binding::Rest);
+    for key in ["$serde_json::private::RawValue", r"\u0024serde_json::priv\u0061te::RawValue"] {
+        for json in [format!(r#"{{ "{key}" : "[{{}}]"}}"#), format!(r#"{{"a":[1,2],"{key}":5}}"#)] {
+            let body =
+                parts("note", json!([{"data": "here"}])).to_string().replace(r#""here""#, &json);
+            let answer = client.raw("POST", "/rest/message:send", "application/json", body).await;
+            assert_eq!(answer.status, 413, "{json}");
+            let as_text = client.ask("", &format!(r#"{{"skill": "note", "input": {json}}}"#)).await;
+            assert_eq!(state(&as_text), "rejected", "{json}");
+        }
+    }
+    let harmless = json!({"$ref": "$serde_json::private::RawValue"});
+    assert_eq!(
+        state(&client.send(parts("note", json!([{"data": harmless}]))).await.unwrap()),
+        "completed"
+    );
+}

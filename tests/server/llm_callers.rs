@@ -120,7 +120,7 @@ pub mod farm {
     }
 
     /// Asks for a number, as a new input.
-    #[skill(tags = ["test"], examples = ["0"])]
+    #[skill(tags = ["test"], examples = [r#"{"eggs": 0}"#])]
     fn count(eggs: u8) -> Reply {
         if eggs == 0 { Reply::ask("count how many?") } else { Reply::data(json!({"eggs": eggs})) }
     }
@@ -217,6 +217,7 @@ async fn a_lesson_has_each_skill_its_message_and_its_fields() {
         "Input: an object (Address) with the fields\n- note\n- street\n",
         "Send: {\"skill\":\"prune\",\"input\":{\"depth\":1,\"tree\":{\"branches\":[]}}}\n",
         "Input: Move\n",
+        "Send: {\"skill\":\"count\",\"input\":0}\nInput: integer\n",
     ] {
         assert!(all.contains(expected), "{expected} is not in {all}");
     }
@@ -240,7 +241,7 @@ async fn other_messages_keep_their_errors_and_their_data() {
     let task = data(json!({"eggs": 2})).await.unwrap();
     assert_eq!(task["artifacts"][0]["parts"][0]["data"], json!({"eggs": 2}));
 
-    let task = client.ask("", "0").await;
+    let task = client.ask("", r#"{"eggs": 0}"#).await;
     assert_eq!(code(client.send(continuing(&task, "large")).await), INVALID_PARAMS);
     let mut answer = continuing(&task, "");
     answer["message"]["parts"] = json!([{"data": 4}]);

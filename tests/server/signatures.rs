@@ -309,6 +309,7 @@ async fn a_struct_of_optional_fields_is_found_under_its_parameters_name() {
     for sent in [r#"{"size": "small"}"#, r#"{"filter": {"size": "small"}}"#] {
         assert_eq!(said(&client.ask("search", sent).await), "Some(Small)");
     }
+    assert_eq!(said(&client.ask("search", r#"{"filter": null}"#).await), "None");
 }
 
 #[tokio::test]
@@ -337,6 +338,10 @@ async fn only_the_last_run_of_what_a_user_typed_is_the_text() {
 async fn a_handler_of_text_gets_the_text_beside_a_data_part() {
     let sent = parts("text", json!([{"data": {"trace": 1}}, {"text": "words"}]));
     assert_eq!(said(&client().send(sent).await.unwrap()), "words");
+    let of_text_alone = Client::new(&Server::new(press::CARD).build().unwrap(), Binding::Rpc);
+    let sent = parts("print", json!([{"data": "other"}, {"text": "%PDF"}]));
+    let task = of_text_alone.send(sent).await.unwrap();
+    assert_eq!(task["artifacts"][0]["parts"][0]["raw"], "JVBERg==");
     let sent = parts("number", json!([{"data": {"trace": 1}}, {"text": "1"}]));
     assert_eq!(code(client().send(sent).await), INVALID_PARAMS);
 }

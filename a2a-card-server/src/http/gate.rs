@@ -13,7 +13,7 @@ use http::{Method, Request};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 
 use super::paths::Place;
-use crate::bounds::check_counts;
+use crate::bounds::check_text;
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity};
 
@@ -51,7 +51,7 @@ impl Gate {
         check_form(head, is_json_rpc)?;
         let identity = self.guard.admit(head).await?;
         let body = self.read(body).await?;
-        check_counts(&body).map_err(|problem| Refusal::new(Kind::TooLarge, problem))?;
+        check_text(&body).map_err(|problem| Refusal::new(Kind::TooLarge, problem))?;
         let mut request = Request::new(body);
         *request.method_mut() = head.method.clone();
         let target =

@@ -16,7 +16,7 @@ use super::job::{Job, Work};
 use super::offer::Offer;
 use super::script::{Script, Source};
 use crate::LOG;
-use crate::bounds::{MOST_DEPTH, check_counts, is_too_deep};
+use crate::bounds::{check_text, check_value};
 use crate::error::BuildError;
 use crate::json::Json;
 use crate::refusal::{Kind, Refusal};
@@ -211,11 +211,9 @@ fn envelope(content: &Content) -> Option<(&Value, &Value)> {
 /// Holds an input to the limits of a data part, and puts it in that one's place.
 fn giving(call: Call, input: Option<Value>) -> Result<Call, Refusal> {
     let Some(input) = input else { return Ok(call) };
-    if is_too_deep(&input) {
-        return Err(Refusal::invalid(format!("the input is nested over {MOST_DEPTH} deep")));
-    }
+    check_value(&input).map_err(|problem| Refusal::invalid(format!("the input {problem}")))?;
     let input = Json::new(&input);
-    check_counts(input.text().as_bytes()).map_err(Refusal::invalid)?;
+    check_text(input.text().as_bytes()).map_err(Refusal::invalid)?;
     Ok(Call { content: call.content.giving(&input).into(), ..call })
 }
 

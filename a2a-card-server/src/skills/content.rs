@@ -7,7 +7,7 @@ use a2a::{Part, PartContent, SendMessageRequest};
 use serde_json::Value;
 
 use super::modes::{BYTES, JSON, TEXT};
-use crate::bounds::check_counts;
+use crate::bounds::check_text;
 use crate::json::{Json, Lazy};
 
 const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
@@ -18,8 +18,9 @@ pub struct Content {
     pub text: Value,
     data: Option<Lazy<Value>>,
     pub files: Vec<File>,
-    /// The media type of each text and data part.
-    pub media_types: Vec<String>,
+    /// The media type of each text part, and of each data part.
+    pub text_types: Vec<String>,
+    pub data_types: Vec<String>,
     /// Whether the data is an input that was taken from the message, or made of it.
     pub is_given: bool,
     trimmed: OnceLock<Value>,
@@ -30,14 +31,12 @@ impl Content {
     pub fn new(parts: &[Part]) -> Self {
         let texts = texts(parts);
         let data = parts.iter().filter(|part| matches!(part.content, PartContent::Data(_)));
-        let typed = texts.iter().map(|part| (*part, TEXT)).chain(data.map(|part| (part, JSON)));
         Self {
             text: joined(&texts).into(),
             data: first_data(parts).map(Lazy::new),
             files: parts.iter().filter_map(File::of).collect(),
-            media_types: typed
-                .map(|(part, usual)| type_or(&part.media_type, usual).into())
-                .collect(),
+            text_types: texts.iter().map(|part| type_or(&part.media_type, TEXT).into()).collect(),
+            data_types: data.map(|part| type_or(&part.media_type, JSON).into()).collect(),
             ..Self::default()
         }
     }
@@ -52,6 +51,16 @@ impl Content {
         let text = if data.get().is_string() { data.get() } else { &self.text }.clone();
         let files = self.files.clone();
         Self { text, data: Some(data), files, is_given: true, ..Self::default() }
+    }
+
+    /// Its text and files alone, if it has text and data of no type that a skill `takes`.
+    pub fn without_data(&self, takes: impl Fn(&str) -> bool) -> Option<Self> {
+        let is_refused = !self.data_types.is_empty() && !self.data_types.iter().any(|it| takes(it));
+        (is_refused && self.text.is_string()).then(|| Self {
+            files: self.files.clone(),
+            text_types: self.text_types.clone(),
+            ..Self::of_text(self.text())
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -83,7 +92,7 @@ impl Content {
     pub fn json(&self) -> Option<&Value> {
         let parse = || {
             let text = unfenced(self.trimmed());
-            check_counts(text.as_bytes()).ok()?;
+            check_text(text.as_bytes()).ok()?;
             let mut value = serde_json::from_str(text).ok()?;
             make_whole(&mut value);
             Some(value)

@@ -149,6 +149,7 @@ impl Line {
             script.input.get_or_insert_with(|| Source::new(input.0, input.1));
         } else {
             (script.input, script.asks) = (None, Vec::new());
+            script.once.values_mut().for_each(|once| once.asks = 0);
         }
         let script = outcome.waits().then(|| script.write()).flatten();
         (outcome, script)

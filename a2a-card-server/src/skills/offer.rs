@@ -17,8 +17,9 @@ use super::fit::fits;
 use super::guide::Entry;
 use super::job::Handling;
 use super::modes::{JSON, Modes};
+use super::reading::field;
 use super::script::Script;
-use super::shape::Described;
+use super::shape::{Described, Shape};
 use super::threads::Threads;
 use crate::error::BuildError;
 use crate::json::Json;
@@ -104,8 +105,17 @@ impl Offer {
         // An example is read as text, and an input as data, so find the reading that was meant.
         let example = self.skill.examples().first().and_then(|example| {
             let content = Content::of_text(example);
-            let readings =
-                [&content.text, content.trimmed_text()].into_iter().chain(content.json());
+            let bare = match (&self.inputs[..], content.json()) {
+                (
+                    [Described { name, shape: Shape::Simple(_), .. }],
+                    Some(Value::Object(object)),
+                ) => field(object, name),
+                _ => None,
+            };
+            let readings = [&content.text, content.trimmed_text()]
+                .into_iter()
+                .chain(bare)
+                .chain(content.json());
             readings.chain([&Value::Null]).find(|input| self.reads(input)).cloned()
         });
         Entry::new(self.skill, &self.inputs, example)
@@ -123,7 +133,10 @@ impl Offer {
         script: Script,
         is_plain: bool,
     ) -> Result<Handling, Refusal> {
-        let call = Call { caller: guard.permit(identity, &self.requirements)?, ..call };
+        let mut call = Call { caller: guard.permit(identity, &self.requirements)?, ..call };
+        if let Some(content) = call.content.without_data(|sent| self.input_modes.include(sent)) {
+            call.content = content.into();
+        }
         let skill_id = self.skill.id();
         // An input that waited for an answer has passed already.
         if script.input.is_none() {
@@ -148,7 +161,12 @@ impl Offer {
     fn check_modes(&self, content: &Content, is_plain: bool) -> Result<(), Refusal> {
         let takes = |media_type: &str| self.input_modes.include(media_type);
         let passes_for_json = || is_plain && takes(JSON) && content.json().is_some();
-        let other = content.media_types.iter().map(String::as_str).find(|sent| !takes(sent));
+        let other = content
+            .text_types
+            .iter()
+            .chain(&content.data_types)
+            .map(String::as_str)
+            .find(|sent| !takes(sent));
         let other = other.filter(|_| !passes_for_json());
         let Some(other) = other.or(content.files.iter().map(File::mode).find(|sent| !takes(sent)))
         else {

@@ -26,7 +26,7 @@ pub fn read_whole<'a, T>(
     // A struct of optional fields would read that object too, and find none of them.
     let wraps_struct = || {
         let is_own = |field: &&str| *field == name || *field == field_name(name);
-        named().is_some()
+        named().is_some_and(Value::is_object)
             && matches!((reader.shape)(), Shape::Fields(all) if !all.iter().any(is_own))
     };
     let readings: [&dyn Fn() -> Option<&'a Value>; 4] = [

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::modes::{JSON, Modes};
 use crate::LOG;
-use crate::bounds::{MOST_DEPTH, is_too_deep};
+use crate::bounds::check_value;
 use crate::refusal::INTERNAL_ERROR;
 
 /// An answer that is more than a plain value: parts of a chosen kind, a question back or a no.
@@ -170,10 +170,10 @@ impl Item {
                     .part(outputs, false)?,
             },
             Self::Data(data) if is_plain => text(data.to_string()),
-            Self::Data(data) if is_too_deep(&data) => {
-                return Err(format!("the answer is nested over {MOST_DEPTH} deep"));
+            Self::Data(data) => {
+                check_value(&data).map_err(|problem| format!("the answer {problem}"))?;
+                Part::data(data).with_media_type(JSON)
             }
-            Self::Data(data) => Part::data(data).with_media_type(JSON),
             Self::Text(words) => text(words),
             Self::File(part) => part,
         })

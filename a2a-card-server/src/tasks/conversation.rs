@@ -4,15 +4,24 @@ use std::sync::Arc;
 
 use crate::record::{Origin, Record};
 use crate::skills::turn::Turn;
-use crate::store::{Query, Store, Whose};
+use crate::store::{Page, Query, Store, Whose};
 
 const MOST_TURNS: usize = 100;
 
-/// `None` if the store fails. One page is read, so very large tasks give fewer turns.
+/// `None` if the store fails. It is read by the page, so very large tasks give fewer turns.
 pub async fn read(store: Arc<dyn Store>, task: Arc<Origin>) -> Option<Vec<Turn>> {
     let all = Query::all(Whose::Exactly(&task.owner), MOST_TURNS);
-    let page = store.list(&Query { context_id: Some(&task.context_id), ..all }).await.ok()?;
-    let others = page.records.iter().filter(|record| record.origin.id != task.id);
+    let query = Query { context_id: Some(&task.context_id), ..all };
+    let Page { mut records, has_more, .. } = store.list(&query).await.ok()?;
+    // This task has taken room on the page.
+    if let Some(last) = records.last().cloned().filter(|_| has_more)
+        && records.iter().any(|record| record.origin.id == task.id)
+        && records.len() < MOST_TURNS
+    {
+        let before = Some((last.status.at, &*last.origin.id));
+        records.extend(store.list(&Query { before, ..query }).await.ok()?.records);
+    }
+    let others = records.iter().filter(|record| record.origin.id != task.id);
     let newest_first = others.flat_map(|record| turns(record).into_iter().rev());
     let mut turns = Vec::from_iter(newest_first.take(MOST_TURNS));
     turns.reverse();

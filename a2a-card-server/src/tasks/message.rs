@@ -6,7 +6,7 @@ use a2a::{Message, PartContent, Role};
 use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
 
-use crate::bounds::{MOST_DEPTH, is_too_deep};
+use crate::bounds::check_value;
 use crate::record::MessageKey;
 use crate::refusal::Refusal;
 use crate::security::Owner;
@@ -23,8 +23,8 @@ pub fn validate(message: &Message) -> Result<(), Refusal> {
         "the message has no `messageId`"
     } else if message.parts.is_empty() {
         "the message has no `parts`"
-    } else if values(message).any(is_too_deep) {
-        &format!("the message's data or metadata is nested over {MOST_DEPTH} deep")
+    } else if let Err(problem) = values(message).try_for_each(check_value) {
+        &format!("the message's data or metadata {problem}")
     } else if message.reference_task_ids.as_ref().is_some_and(|ids| ids.len() > MOST_REFERENCES) {
         &format!("a message may refer to {MOST_REFERENCES} tasks at most")
     } else {

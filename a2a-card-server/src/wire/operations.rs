@@ -150,7 +150,7 @@ impl RequestHandler for Operations {
         let count = |count: usize| count.try_into().unwrap_or(i32::MAX);
         let (visit, length) = (Visit::current()?, history_length(request.history_length)?);
         if request.page_size > Some(count(MAX_PAGE_SIZE)) {
-            Err(Refusal::invalid(format!("`pageSize` must be from 1 to {MAX_PAGE_SIZE}")))?;
+            Err(Refusal::invalid(format!("`pageSize` must be at most {MAX_PAGE_SIZE}")))?;
         }
         let query = Query {
             whose: Whose::Within(visit.identity.owner()),
