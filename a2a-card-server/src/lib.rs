@@ -29,6 +29,8 @@ pub use skills::content::File;
 pub use skills::dispatch;
 pub use skills::reply::Reply;
 pub use skills::turn::Turn;
+#[cfg(any(feature = "sqlite", feature = "postgres"))]
+pub use store::{Database, DatabaseError};
 
 /// The target of every `tracing` event: the path that users know this crate by.
 const LOG: &str = "a2a_card::server";

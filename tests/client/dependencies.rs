@@ -22,9 +22,21 @@ fn a_caller_compiles_no_server_and_a_card_no_client() {
     }
 }
 
-/// It would panic if the client turned on reqwest's TLS without a provider.
+/// The SDK's push sender would panic if reqwest had TLS without a provider.
 #[test]
-fn the_sdks_push_sender_can_be_made_beside_the_client() {
-    let made = std::panic::catch_unwind(|| drop(a2a_server::HttpPushSender::new(None)));
-    assert!(made.is_ok());
+fn only_the_feature_push_turns_on_reqwests_tls() {
+    let has_tls = |features| crates_of(features).iter().any(|it| it == "rustls-platform-verifier");
+    assert!(has_tls("push") && !has_tls("client,postgres,sqlite,a2a-server-lf-06"));
+}
+
+#[test]
+fn nobody_compiles_a_driver_that_they_did_not_ask_for() {
+    for (features, expected) in
+        [("push", &[][..]), ("sqlite", &["rusqlite"]), ("postgres", &["tokio-postgres"])]
+    {
+        let mut drivers = vec!["aws-lc-sys", "rusqlite", "tokio-postgres"];
+        let crates = crates_of(features);
+        drivers.retain(|driver| crates.iter().any(|own| own == driver));
+        assert_eq!(drivers, expected);
+    }
 }

@@ -8,6 +8,7 @@ use a2a_card::{manifest, skill};
 use tokio::sync::Semaphore;
 
 use crate::client::{Binding, Client};
+use crate::kept::Kept as _;
 
 pub struct Desk {
     pub runs: AtomicUsize,
@@ -134,7 +135,7 @@ pub fn ann(service: &Service, binding: Binding) -> Client {
 /// A new server, and a caller with a key.
 pub fn start(binding: Binding) -> (Arc<Desk>, Client) {
     let (desk, server) = desk();
-    (desk, ann(&server.build().unwrap(), binding))
+    (desk, ann(&server.kept().build().unwrap(), binding))
 }
 
 impl Desk {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{ann, identify};
 use crate::client::*;
+use crate::kept::Kept as _;
 use crate::retries::lasting;
 use crate::stores::Database;
 
@@ -87,7 +88,7 @@ pub fn inn() -> (Arc<Inn>, Server) {
 
 fn start(binding: Binding) -> (Arc<Inn>, Client) {
     let (inn, server) = inn();
-    (inn, ann(&server.build().unwrap(), binding))
+    (inn, ann(&server.kept().build().unwrap(), binding))
 }
 
 async fn answer(client: &Client, task: &Value, words: &str) -> String {

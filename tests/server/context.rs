@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 
 use crate::agent::ann;
 use crate::client::*;
+use crate::kept::Kept as _;
 use crate::stores::Database;
 
 struct Office(&'static str);
@@ -104,7 +105,7 @@ fn mirror() -> (Arc<Mirror>, Server) {
 }
 
 fn client(binding: Binding) -> Client {
-    ann(&mirror().1.build().unwrap(), binding)
+    ann(&mirror().1.kept().build().unwrap(), binding)
 }
 
 #[test]
@@ -169,7 +170,7 @@ async fn joined_replies_are_one_answer_unless_one_does_not_complete() {
 
 #[tokio::test]
 async fn a_conversation_has_the_tasks_of_exactly_this_owner() {
-    for server in [mirror().1, mirror().1.task_store(Database::default())] {
+    for server in [mirror().1.kept(), mirror().1.task_store(Database::default())] {
         let nobody = Client::new(&server.build().unwrap(), Binding::Rpc);
         let (ann, bob) = (nobody.with("X-Key", "ann"), nobody.with("X-Key", "bob"));
         let both = ann.with("Authorization", "Bearer ann");

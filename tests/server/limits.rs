@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::agent::{ann, desk, start};
 use crate::building::{card, refuses};
 use crate::client::*;
+use crate::kept::Kept as _;
 use crate::stores::Database;
 
 #[test]
@@ -34,7 +35,7 @@ async fn a_turn_that_runs_too_long_fails_and_frees_its_place() {
 
 #[tokio::test]
 async fn each_caller_has_only_so_many_open_tasks() {
-    for server in [desk().1, desk().1.task_store(Database::default())] {
+    for server in [desk().1.kept(), desk().1.task_store(Database::default())] {
         let ann = ann(&server.max_open_tasks_per_caller(2).build().unwrap(), Binding::Rpc);
         let nobody = Client::new(&ann.service, Binding::Rest);
         for client in [&ann, &nobody] {

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{ann, identify};
 use crate::client::*;
+use crate::kept::Kept as _;
 
 #[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -143,7 +144,7 @@ pub fn server() -> Server {
 }
 
 fn client(binding: Binding) -> Client {
-    Client::new(&server().build().unwrap(), binding)
+    Client::new(&server().kept().build().unwrap(), binding)
 }
 
 /// The text of a task that was rejected.

@@ -6,9 +6,13 @@ mod building;
 mod choosing;
 mod claims;
 mod client;
+#[cfg(unix)]
+mod cluster;
 mod context;
+mod databases;
 mod faults;
 mod interpreting;
+mod kept;
 mod limits;
 mod llm_callers;
 mod protocol;

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::client::*;
+use crate::kept::{Kept as _, install_tls};
 
 /// Tells of its work.
 #[a2a_card::manifest(
@@ -37,6 +38,7 @@ pub mod herald {
 pub struct Webhook {
     pub url: String,
     pub fails_once: Arc<AtomicBool>,
+    pub is_down: Arc<AtomicBool>,
     received: UnboundedReceiver<(HeaderMap, Value)>,
 }
 
@@ -44,9 +46,10 @@ impl Webhook {
     pub async fn start() -> Self {
         let (sender, received) = unbounded_channel();
         let fails_once = Arc::new(AtomicBool::new(false));
-        let fails = fails_once.clone();
+        let is_down = Arc::new(AtomicBool::new(false));
+        let (fails, down) = (fails_once.clone(), is_down.clone());
         let take = async move |headers, axum::Json(event)| {
-            if fails.swap(false, Ordering::Relaxed) {
+            if fails.swap(false, Ordering::Relaxed) || down.load(Ordering::Relaxed) {
                 return StatusCode::BAD_GATEWAY;
             }
             drop(sender.send((headers, event)));
@@ -56,7 +59,7 @@ impl Webhook {
         let url = format!("http://{}/", listener.local_addr().unwrap());
         let hook = axum::Router::new().route("/", axum::routing::post(take));
         tokio::spawn(axum::serve(listener, hook).into_future());
-        Self { url, fails_once, received }
+        Self { url, fails_once, is_down, received }
     }
 
     /// Each event in brief, up to `last`.
@@ -76,11 +79,8 @@ fn client(binding: Binding) -> Client {
 }
 
 fn guarded_client(binding: Binding, validate_urls: bool) -> Client {
-    let settings =
-        HttpPushSenderConfig { validate_urls, fail_on_error: true, ..Default::default() };
-    let sender = HttpPushSender::new(Some(settings));
-    let server =
-        Server::new(herald::CARD).push_notifications(InMemoryPushConfigStore::new(), sender);
+    let server = Server::new(herald::CARD).kept();
+    let server = if validate_urls { server.push() } else { server.__push_anywhere() };
     Client::new(&server.build().unwrap(), binding)
 }
 
@@ -92,12 +92,17 @@ pub fn pushing(mut params: Value, settings: Value) -> Value {
 #[tokio::test]
 async fn events_are_pushed_in_order() {
     let mut hook = Webhook::start().await;
-    let sent = pushing(text("", "20"), json!({"url": hook.url}));
-    client(Binding::Rpc).send(sent).await.unwrap();
+    install_tls();
+    let settings = HttpPushSenderConfig { validate_urls: false, ..Default::default() };
+    let (store, sender) = (InMemoryPushConfigStore::new(), HttpPushSender::new(Some(settings)));
+    let own = Server::new(herald::CARD).kept().push_notifications(store, sender).build().unwrap();
     let counted = (0..20).flat_map(|number| [format!("at {number}"), number.to_string()]);
     let expected = ["working".into()].into_iter().chain(counted);
     let expected = Vec::from_iter(expected.chain(["end".into(), "completed".into()]));
-    assert_eq!(hook.until("completed").await, expected);
+    for client in [client(Binding::Rpc), Client::new(&own, Binding::Rpc)] {
+        client.send(pushing(text("", "20"), json!({"url": hook.url}))).await.unwrap();
+        assert_eq!(hook.until("completed").await, expected);
+    }
 }
 
 #[tokio::test]
@@ -130,6 +135,29 @@ async fn settings_in_a_message_are_its_tasks_for_every_turn() {
 async fn settings_that_cannot_be_kept_refuse_their_message() {
     let sent = pushing(text("", "1"), json!({"url": ""}));
     assert_eq!(code(client(Binding::Rpc).send(sent).await), INVALID_PARAMS);
+}
+
+#[tokio::test]
+async fn a_task_has_room_for_only_so_many_settings() {
+    let (client, hook) = (client(Binding::Rpc), Webhook::start().await);
+    let task = client.ask("", "").await;
+    let save = |id: usize, token: usize| {
+        let (id, token) = (id.to_string(), "t".repeat(token));
+        let config = json!({"taskId": task["id"], "id": id, "url": hook.url, "token": token});
+        client.call("CreateTaskPushNotificationConfig", config)
+    };
+    for id in 0..50 {
+        save(id, 1).await.unwrap();
+    }
+    assert_eq!(code(save(50, 1).await), INVALID_PARAMS);
+    for _ in 0..2 {
+        save(0, 40_000).await.unwrap();
+    }
+    assert!(save(1, 40_000).await.unwrap_err().1.contains("65536 bytes"));
+    let first = json!({"taskId": task["id"], "id": "0"});
+    client.call("DeleteTaskPushNotificationConfig", first.clone()).await.unwrap();
+    assert_eq!(code(client.call("GetTaskPushNotificationConfig", first).await), TASK_NOT_FOUND);
+    save(50, 40_000).await.unwrap();
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{ann, desk, start};
 use crate::client::*;
+use crate::kept::Kept as _;
 use crate::stores::Database;
 
 pub fn lasting(mut params: Value) -> Value {
@@ -17,7 +18,8 @@ async fn a_retry_gets_the_first_copys_task_as_it_asks() {
         [(Binding::Rpc, true), (Binding::Rest, false), (Binding::Old, false)]
     {
         let (desk, server) = desk();
-        let server = if is_foreign { server.task_store(Database::default()) } else { server };
+        let server =
+            if is_foreign { server.task_store(Database::default()) } else { server.kept() };
         let client = ann(&server.build().unwrap(), binding);
         let sent = lasting(text("block", ""));
         let (first, second) =

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use a2a_card::server::{Call, Caller, Credential, Reply, Server, Service};
 use a2a_card::{Card, manifest};
-use a2a_server::{HttpPushSender, InMemoryPushConfigStore};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value, json};
 
 use crate::agent::{ann, desk, start};
 use crate::client::*;
+use crate::kept::Kept as _;
 
 struct Vault(&'static AtomicUsize);
 
@@ -84,9 +84,8 @@ fn presenting(client: &Client, scheme: &str, secret: &str) -> Client {
 
 fn vault(card: Card) -> (&'static AtomicUsize, Service) {
     let runs = Box::leak(Box::default());
-    let push = (InMemoryPushConfigStore::new(), HttpPushSender::new(None));
     let server = Server::new(card).with(Vault(runs)).authenticate(identify);
-    (runs, server.push_notifications(push.0, push.1).build().unwrap())
+    (runs, server.kept().push().build().unwrap())
 }
 
 /// Each operation, its parameters, and whether it names the task. The owner can do them in order.
@@ -244,7 +243,7 @@ async fn a_skills_requirements_hold_too_and_on_each_turn() {
 #[tokio::test]
 async fn a_bad_credential_is_refused_even_where_none_is_required() {
     for binding in BINDINGS {
-        let nobody = Client::new(&desk().1.build().unwrap(), binding);
+        let nobody = Client::new(&desk().1.kept().build().unwrap(), binding);
         let ann = nobody.with("X-Key", "secret-ann");
         for refused in [
             nobody.with("X-Key", "guess"),
@@ -265,7 +264,7 @@ async fn a_bad_credential_is_refused_even_where_none_is_required() {
 
 #[tokio::test]
 async fn a_task_needs_every_pair_that_made_it() {
-    let nobody = Client::new(&desk().1.build().unwrap(), Binding::Rpc);
+    let nobody = Client::new(&desk().1.kept().build().unwrap(), Binding::Rpc);
     let key = nobody.with("X-Key", "secret-ann");
     let token = nobody.with("Authorization", "Bearer secret-ann");
     let clients = [nobody, key.clone(), token, key.with("Authorization", "Bearer secret-ann")];

@@ -5,15 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use a2a::{A2AError, ListTasksRequest, ListTasksResponse, Task, TaskPushNotificationConfig};
-use a2a_server::{
-    HttpPushSender, InMemoryPushConfigStore, InMemoryTaskStore, PushConfigStore, TaskStore,
-};
+use a2a_server::{InMemoryPushConfigStore, InMemoryTaskStore, PushConfigStore, TaskStore};
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use crate::agent::{ann, desk, start};
 use crate::building::card;
 use crate::client::*;
+use crate::kept::sender;
 
 #[derive(Clone, Default)]
 pub struct Database(Arc<Tables>);
@@ -278,12 +277,32 @@ async fn finished_tasks_leave_first_and_waiting_ones_expire() {
     assert_eq!(client.list().await.len(), 2);
 }
 
+#[tokio::test(start_paused = true)]
+async fn the_default_store_keeps_tasks_for_as_long_as_it_is_told() {
+    let day = Duration::from_secs(24 * 60 * 60);
+    let client = ann(&desk().1.keep_tasks_for(day).build().unwrap(), Binding::Rpc);
+    for sent in [text("echo", ""), text("chat", ""), at_once(text("wait", ""))] {
+        client.send(sent).await.unwrap();
+    }
+    for (wait, expected) in [
+        (day / 2, &["completed", "input-required", "working"][..]),
+        (day, &["canceled", "working"]),
+        (day / 2, &["working"]),
+    ] {
+        tokio::time::advance(wait).await;
+        let mut states = Vec::from_iter(client.list().await.iter().map(state));
+        states.sort();
+        assert_eq!(states, expected);
+    }
+    let for_ever = desk().1.keep_tasks_for(Duration::MAX).build().unwrap();
+    assert_eq!(state(&ann(&for_ever, Binding::Rpc).ask("chat", "").await), "input-required");
+}
+
 #[tokio::test]
 async fn push_settings_leave_with_their_task() {
     let database = Database::default();
     let server = card!(capabilities(push_notifications)).max_tasks(1);
-    let service =
-        server.push_notifications(database.clone(), HttpPushSender::new(None)).build().unwrap();
+    let service = server.push_notifications(database.clone(), sender()).build().unwrap();
     let client = Client::new(&service, Binding::Rpc);
     let task = client.ask("fine", "").await;
     let config = json!({"taskId": task["id"], "url": "http://127.0.0.1:1/hook"});

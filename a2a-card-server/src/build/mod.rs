@@ -2,6 +2,8 @@
 
 mod cards;
 mod hooks;
+mod keeping;
 mod server;
+mod storage;
 
 pub use server::Server;

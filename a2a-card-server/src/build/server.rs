@@ -6,23 +6,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_card_core::json;
-use a2a_card_core::model::AgentCard;
 use a2a_card_core::rules::v1_0::SKILLS;
 use a2a_card_core::sign::SigningKey;
 use a2a_card_core::{Card, Endpoint};
 
 use super::cards::{Cards, Deployment};
+use super::storage::Storage;
 use crate::error::BuildError;
 use crate::http::gate::Gate;
 use crate::http::service::{Service, Site};
 use crate::security::{Authenticate, Guard};
 use crate::skills::dispatch::States;
 use crate::skills::{Hooks, Offer, Shared, Skills};
-use crate::store::{Capacity, Memory, Store};
-use crate::tasks::{Engine, Limits, Push};
+use crate::tasks::{Engine, Limits};
 use crate::wire::{Bindings, Operations};
-
-const DEFAULT_CAPACITY: Capacity = Capacity { tasks: 10_000, bytes: 256 * 1024 * 1024 };
 
 /// Builds the agent that a card describes: it routes, guards and answers as the card says.
 #[must_use]
@@ -33,10 +30,8 @@ pub struct Server {
     pub(super) authenticate: Option<Authenticate>,
     pub(super) hooks: Hooks,
     max_body_bytes: usize,
-    capacity: Capacity,
     limits: Limits,
-    store: Option<Arc<dyn Store>>,
-    push: Option<Push>,
+    pub(super) storage: Storage,
 }
 
 impl Server {
@@ -49,10 +44,8 @@ impl Server {
             authenticate: None,
             hooks: Hooks::default(),
             max_body_bytes: Bindings::MAX_BODY_BYTES,
-            capacity: DEFAULT_CAPACITY,
             limits: Limits::default(),
-            store: None,
-            push: None,
+            storage: Storage::default(),
         }
     }
 
@@ -62,7 +55,7 @@ impl Server {
         self
     }
 
-    /// Moves both cards, as [`AgentCard::at`] does. The card is served under the base's path.
+    /// Moves both cards, as [`AgentCard::at`](a2a_card_core::model::AgentCard::at) does. The card is served under the base's path.
     pub fn at(mut self, base_url: impl AsRef<str>) -> Self {
         self.deployment.base_url = Some(base_url.as_ref().to_owned());
         self.deployment.is_insecure = false;
@@ -79,18 +72,6 @@ impl Server {
     /// Signs both cards, after they have moved. Each further key adds its signature.
     pub fn sign(mut self, key: impl Borrow<SigningKey>) -> Self {
         self.deployment.keys.push(key.borrow().clone());
-        self
-    }
-
-    /// How many tasks the default store holds, 10,000 unless set. Finished tasks leave first.
-    pub fn max_tasks(mut self, most: usize) -> Self {
-        self.capacity.tasks = most;
-        self
-    }
-
-    /// How many bytes the default store holds, 256 MiB unless set. Finished tasks leave first.
-    pub fn max_store_bytes(mut self, most: usize) -> Self {
-        self.capacity.bytes = most;
         self
     }
 
@@ -112,38 +93,18 @@ impl Server {
         Self { max_body_bytes: most.min(Bindings::MAX_BODY_BYTES), ..self }
     }
 
-    /// Keeps tasks, with their owners and skills, in a store that replicas can share.
-    ///
-    /// Listing scans the whole store. A task stays working if its replica crashes.
-    /// Nothing is removed from the store, and nothing in it expires.
-    #[cfg(feature = "a2a-server-lf-06")]
-    pub fn task_store(mut self, store: impl a2a_server::TaskStore) -> Self {
-        self.store = Some(Arc::new(crate::store::Foreign::new(store)));
-        self
-    }
-
-    /// Delivers push notifications, for a card that declares them.
-    #[cfg(feature = "a2a-server-lf-06")]
-    pub fn push_notifications(
-        mut self,
-        store: impl a2a_server::PushConfigStore,
-        sender: a2a_server::HttpPushSender,
-    ) -> Self {
-        self.push = Some(Push::new(crate::store::Webhooks(Arc::new(store)), sender));
-        self
-    }
-
     /// The tower service.
     ///
     /// # Errors
     ///
     /// If the server could not keep its card: a requirement without `authenticate`, an extended
     /// skill with no scheme to unlock it, a skill without `dispatch` or without its `with` value,
-    /// push without a sender, or an example that its own handler cannot read.
+    /// push without a sender, settings that contradict each other, or an example that its own handler cannot read.
     pub fn build(self) -> Result<Service, BuildError> {
         let Cards { public, extended, paths, older: cards_0_3 } =
             self.deployment.cards(self.card)?;
-        self.check_settings(&public)?;
+        self.storage.check(&public)?;
+        self.check_limits()?;
 
         let text = self.card.extended_json().unwrap_or(self.card.json());
         let json =
@@ -160,9 +121,8 @@ impl Server {
         }
         let skills = Skills::new(offers, guard.clone(), self.hooks)?;
 
-        let webhooks = self.push.as_ref().map(|push| push.webhooks.clone());
-        let store = self.store.unwrap_or_else(|| Arc::new(Memory::new(self.capacity, webhooks)));
-        let engine = Arc::new(Engine::new(skills, store, self.push, self.limits));
+        let (store, push) = self.storage.open()?;
+        let engine = Arc::new(Engine::new(skills, store, push, self.limits));
         let capabilities = public.capabilities.clone();
         let operations = Operations { capabilities, guard: guard.clone(), engine: engine.clone() };
         Ok(Service(Arc::new(Site {
@@ -176,16 +136,8 @@ impl Server {
         })))
     }
 
-    fn check_settings(&self, card: &AgentCard) -> Result<(), BuildError> {
-        if card.capabilities.push_notifications == Some(true) && self.push.is_none() {
-            return Err(BuildError::new(
-                "the card declares `push_notifications`, but nothing sends them",
-                "add `.push_notifications(store, sender)`, with the feature `a2a-server-lf-06`",
-            ));
-        }
+    fn check_limits(&self) -> Result<(), BuildError> {
         let limits = [
-            ("max_tasks", self.capacity.tasks == 0),
-            ("max_store_bytes", self.capacity.bytes == 0),
             ("max_body_bytes", self.max_body_bytes == 0),
             ("max_open_tasks_per_caller", self.limits.open_tasks_per_caller == Some(0)),
             ("turn_timeout", self.limits.turn_timeout == Some(Duration::ZERO)),

@@ -1,21 +1,25 @@
 //! What every store does.
 
-use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+#![cfg_attr(not(any(feature = "sqlite", feature = "postgres")), allow(dead_code))]
+
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use a2a::{A2AError, error_code};
+use a2a::error_code;
 use async_trait::async_trait;
-use futures_util::FutureExt as _;
+use chrono::{DateTime, Utc};
 
 use super::page::{Page, Query};
-use crate::LOG;
+use super::webhooks::Webhooks;
 use crate::record::{Event, MessageKey, Record};
 use crate::refusal::{INTERNAL_ERROR, Kind, Refusal};
 use crate::security::Owner;
 
-/// How often a store that cannot tell of changes is asked for them.
-const RECHECK: Duration = Duration::from_secs(5);
+/// The longest id that a database indexes.
+pub const MOST_ID_BYTES: usize = 1024;
+
+/// Why a task that waited for too long was cancelled.
+pub const NO_INPUT: &str = "No input came in time.";
 
 /// A store checks no owner. Within one process, it gets one commit at a time for each task.
 #[async_trait]
@@ -40,10 +44,32 @@ pub trait Store: Send + Sync {
         Ok(Vec::from_iter((stored.stage() > known.stage()).then_some(Change::Whole(stored))))
     }
 
-    /// Waits until [`since`](Self::since) may have news of a task.
-    async fn changed(&self, _id: &str) {
-        tokio::time::sleep(RECHECK).await;
+    /// How often a watcher asks for that, as the store may not tell of every change.
+    fn recheck(&self) -> Duration {
+        Duration::from_secs(5)
     }
+
+    /// Keeps the lease of a turn while it is polled, and returns once that is lost.
+    async fn hold_lease(&self, _id: &str, _started: DateTime<Utc>) {
+        std::future::pending().await
+    }
+
+    /// Starts what the store does by itself.
+    fn attach(&self, _observer: Weak<dyn Observer>) {}
+}
+
+/// The engine, as a store that works by itself knows it.
+pub trait Observer: Send + Sync {
+    /// Another replica, or the store itself, has changed the task.
+    fn changed(self: Arc<Self>, id: &str);
+
+    /// The tasks whose updates are on their way to a webhook.
+    fn being_pushed(&self) -> Vec<String>;
+
+    /// Delivers the end of a turn, which one of its webhooks is still owed.
+    fn push_end(&self, record: &Record, webhook_id: &str);
+
+    fn webhooks(&self) -> Option<Webhooks>;
 }
 
 #[derive(Clone)]
@@ -69,6 +95,11 @@ pub enum Fault {
     Stale,
     Gone,
     Full,
+    DiskFull,
+    /// The database does not answer. A commit may have been stored all the same.
+    Away,
+    /// Names the id that is over [`MOST_ID_BYTES`].
+    TooLong(&'static str),
     Failed,
 }
 
@@ -80,24 +111,13 @@ impl From<Fault> for Refusal {
             Fault::Full => {
                 (Kind::Unavailable, "the agent has too many open tasks; try again later")
             }
+            Fault::DiskFull => (Kind::Unavailable, "the agent's disk is full; try again later"),
+            Fault::Away => (Kind::Unavailable, "the agent's database is unavailable; try again"),
+            Fault::TooLong(id) => {
+                return Self::invalid(format!("{id} is over {MOST_ID_BYTES} bytes; shorten it"));
+            }
             Fault::Failed => (Kind::Protocol(error_code::INTERNAL_ERROR), INTERNAL_ERROR),
         };
         Self::new(kind, message)
     }
-}
-
-/// Calls a user's store. Its error may name its database, so that goes to the log, unless its code
-/// is `expected`. A panic is such an error too, or it would strand the task.
-pub async fn shielded<T>(
-    expected: &[i32],
-    operation: impl Future<Output = Result<T, A2AError>>,
-) -> Result<T, A2AError> {
-    match AssertUnwindSafe(operation).catch_unwind().await {
-        Ok(Err(error)) if !expected.contains(&error.code) => {
-            tracing::error!(target: LOG, error = ?error.message, "a store failed");
-        }
-        Ok(result) => return result,
-        Err(_) => tracing::error!(target: LOG, "a store panicked"),
-    }
-    Err(A2AError::internal(INTERNAL_ERROR))
 }

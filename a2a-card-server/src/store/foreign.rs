@@ -10,8 +10,9 @@ use a2a_server::pagination::MAX_PAGE_SIZE;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::contract::{Fault, Store, shielded};
+use super::contract::{Fault, Store};
 use super::page::{Page, Query, Whose};
+use super::shield::shielded;
 use super::stamp;
 use crate::locked;
 use crate::record::{End, Event, MessageKey, Record};

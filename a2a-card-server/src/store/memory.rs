@@ -9,15 +9,17 @@ use a2a::TaskState;
 use async_trait::async_trait;
 use tokio::time::Instant;
 
-use super::contract::{Fault, Store};
+use super::contract::{Fault, NO_INPUT, Store};
 use super::page::{Page, Query, Whose};
 use super::webhooks::Webhooks;
 use crate::locked;
 use crate::record::{End, Event, MessageKey, Record};
 use crate::security::{Owner, Pair};
 
-/// How long a task may wait for input.
+/// How long a task may wait for input, unless the user says.
 const WAITING_LIMIT: Duration = Duration::from_secs(60 * 60);
+/// No clock overflows by this much.
+const FOR_EVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 /// An end this small is taken even by a full store, or the task could never leave.
 const SMALL_END: usize = 4096;
@@ -43,10 +45,13 @@ struct Tables {
     by_owner: BTreeMap<Owner, Owned>,
     by_message: HashMap<MessageKey, Id>,
     /// In the order in which they finished.
-    finished: VecDeque<Id>,
+    finished: VecDeque<(Instant, Id)>,
     waiting: BTreeSet<(Instant, Id)>,
     bytes: usize,
     finished_bytes: usize,
+    keep_for: Option<Duration>,
+    /// Tasks that have left, and whose push settings have yet to.
+    left: Vec<Id>,
 }
 
 struct Entry {
@@ -63,18 +68,25 @@ struct Owned {
 }
 
 impl Memory {
-    pub fn new(capacity: Capacity, webhooks: Option<Webhooks>) -> Self {
-        Self { tables: Mutex::default(), capacity, webhooks }
+    pub fn new(capacity: Capacity, keep_for: Option<Duration>, webhooks: Option<Webhooks>) -> Self {
+        let tables = Tables { keep_for: keep_for.map(|it| it.min(FOR_EVER)), ..Tables::default() };
+        Self { tables: Mutex::new(tables), capacity, webhooks }
     }
 
-    /// First cancels the tasks that have waited too long, so that no timer is needed.
+    /// First cancels or removes the tasks whose time is up, so that no timer is needed.
     fn tables(&self) -> MutexGuard<'_, Tables> {
         let mut tables = locked(&self.tables);
-        while let Some((_, id)) =
+        while let Some((expired, id)) =
             tables.waiting.first().filter(|it| it.0 <= Instant::now()).cloned()
         {
-            let why = tables.entries[&id].record.origin.says("No input came within an hour.");
-            tables.change(&id, &[Event::End(End::new(TaskState::Canceled, Some(why)))]);
+            let why = tables.keep_for.map_or("No input came within an hour.", |_| NO_INPUT);
+            let why = tables.entries[&id].record.origin.says(why);
+            tables.change(&id, &[Event::End(End::new(TaskState::Canceled, Some(why)))], expired);
+        }
+        while let Some(keep_for) = tables.keep_for
+            && tables.finished.front().is_some_and(|(at, _)| at.elapsed() >= keep_for)
+        {
+            tables.remove_oldest();
         }
         tables
     }
@@ -87,9 +99,10 @@ impl Store for Memory {
     }
 
     async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
-        let evicted = self.tables().commit(record, events, self.capacity)?;
+        self.tables().commit(record, events, self.capacity)?;
+        let left = std::mem::take(&mut locked(&self.tables).left);
         if let Some(webhooks) = &self.webhooks {
-            for id in evicted {
+            for id in left {
                 webhooks.forget(&id).await;
             }
         }
@@ -123,13 +136,7 @@ impl Store for Memory {
 }
 
 impl Tables {
-    /// Gives the tasks that left to make room.
-    fn commit(
-        &mut self,
-        record: &Record,
-        events: &[Event],
-        most: Capacity,
-    ) -> Result<Vec<Id>, Fault> {
+    fn commit(&mut self, record: &Record, events: &[Event], most: Capacity) -> Result<(), Fault> {
         let (id, is_new) = (record.origin.id.as_str(), record.version == 0);
         if !is_new && self.entries.get(id).ok_or(Fault::Gone)?.record.version != record.version {
             return Err(Fault::Stale);
@@ -144,18 +151,14 @@ impl Tables {
         if is_over(open, self.bytes - self.finished_bytes) && !is_small_end {
             return Err(Fault::Full);
         }
-        let mut evicted = Vec::new();
-        while is_over(self.entries.len(), self.bytes)
-            && let Some(id) = self.finished.pop_front()
-        {
-            self.remove(&id);
-            evicted.push(id);
+        while is_over(self.entries.len(), self.bytes) && !self.finished.is_empty() {
+            self.remove_oldest();
         }
         if is_new {
             self.insert(record);
         }
-        self.change(id, events);
-        Ok(evicted)
+        self.change(id, events, Instant::now());
+        Ok(())
     }
 
     fn insert(&mut self, record: &Record) {
@@ -169,7 +172,7 @@ impl Tables {
     }
 
     /// For a task that has not finished.
-    fn change(&mut self, id: &str, events: &[Event]) {
+    fn change(&mut self, id: &str, events: &[Event], at: Instant) {
         let Some(Entry { id, record, keys, expires }) = self.entries.get_mut(id) else { return };
         let record = Arc::make_mut(record);
         self.bytes -= record.bytes();
@@ -186,23 +189,26 @@ impl Tables {
             self.waiting.remove(&(expires, id.clone()));
         }
         if record.is_waiting() {
-            self.waiting.insert((*expires.insert(Instant::now() + WAITING_LIMIT), id.clone()));
+            let limit = self.keep_for.unwrap_or(WAITING_LIMIT);
+            self.waiting.insert((*expires.insert(at + limit), id.clone()));
         } else if record.status.state.is_terminal() {
-            self.finished.push_back(id.clone());
+            self.finished.push_back((at, id.clone()));
             self.finished_bytes += bytes;
             self.by_owner.get_mut(&record.origin.owner).into_iter().for_each(|it| it.open -= 1);
         }
     }
 
-    fn remove(&mut self, id: &str) {
-        let Some(Entry { record, keys, .. }) = self.entries.remove(id) else { return };
+    fn remove_oldest(&mut self) {
+        let oldest = self.finished.pop_front().and_then(|(_, id)| self.entries.remove(&id));
+        let Some(Entry { id, record, keys, .. }) = oldest else { return };
+        self.left.push(id.clone());
         self.bytes -= record.bytes();
         self.finished_bytes -= record.bytes();
         for key in keys {
             self.by_message.remove(&key);
         }
         if let Some(owned) = self.by_owner.get_mut(&record.origin.owner) {
-            owned.ids.remove(id);
+            owned.ids.remove(&id);
             if owned.ids.is_empty() {
                 self.by_owner.remove(&record.origin.owner);
             }

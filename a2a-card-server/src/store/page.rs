@@ -9,7 +9,7 @@ use crate::record::Record;
 use crate::security::Owner;
 
 /// A page ends before the task that would take it past this.
-const MOST_WEIGHT: usize = 4 * 1024 * 1024;
+pub const MOST_WEIGHT: usize = 4 * 1024 * 1024;
 
 pub struct Query<'a> {
     pub whose: Whose<'a>,

@@ -46,6 +46,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(skills: Skills, store: Arc<dyn Store>, push: Option<Push>, limits: Limits) -> Self {
         let ledger = Arc::new(Ledger::new(store, push.map(Arc::new)));
+        ledger.store.attach(Arc::<Ledger>::downgrade(&ledger));
         let (messages, owners) = Default::default();
         Self { ledger, skills, limits, phase: watch::Sender::new(Phase::Serving), messages, owners }
     }

@@ -1,5 +1,6 @@
 //! A value for each key, for as long as anyone uses it.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, Weak};
@@ -31,6 +32,16 @@ impl<K: Clone + Eq + Hash, V: Default> Keyed<K, V> {
             *known = Arc::downgrade(&slot);
             slot
         })
+    }
+}
+
+impl<K: Eq + Hash, V> Keyed<K, V> {
+    /// `None` if nobody uses it.
+    pub fn find<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<Arc<Slot<K, V>>>
+    where
+        K: Borrow<Q>,
+    {
+        locked(&self.0).get(key)?.upgrade()
     }
 }
 

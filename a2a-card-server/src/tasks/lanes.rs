@@ -15,9 +15,15 @@ const MOST_WEIGHT: usize = 64 * 1024 * 1024;
 
 pub struct Lanes<K>(Mutex<(HashMap<K, Lane>, usize)>);
 
-/// Each with its weight.
 type Lane = VecDeque<Update>;
-pub type Update = (StreamResponse, usize);
+
+#[derive(Clone)]
+pub struct Update {
+    pub event: StreamResponse,
+    pub weight: usize,
+    /// The task's version, if this is the last update of a turn.
+    pub ends: Option<u64>,
+}
 
 impl<K: Eq + Hash> Lanes<K> {
     /// Gives `true` if the lane is new, and so needs a worker.
@@ -27,16 +33,16 @@ impl<K: Eq + Hash> Lanes<K> {
         let is_new = matches!(entry, Entry::Vacant(_));
         let lane = entry.or_default();
         for update in updates {
-            if let Some(added) = lane.back_mut().and_then(|last| join(last, &update.0)) {
+            if let Some(added) = lane.back_mut().and_then(|last| join(last, &update.event)) {
                 *weight += added;
             } else {
-                *weight += update.1;
+                *weight += update.weight;
                 lane.push_back(update);
             }
         }
         let count = lane.len();
         while lane.len() > MOST_IN_A_LANE || (lane.len() > 1 && *weight > MOST_WEIGHT) {
-            *weight -= lane.pop_front().map_or(0, |(_, weight)| weight);
+            *weight -= lane.pop_front().map_or(0, |oldest| oldest.weight);
         }
         if lane.len() < count {
             tracing::warn!(target: LOG, dropped = count - lane.len(), "a push queue is full");
@@ -44,16 +50,19 @@ impl<K: Eq + Hash> Lanes<K> {
         is_new
     }
 
-    /// The next update, or only the newest. After `None` the lane is gone, and its worker must end.
-    pub fn take(&self, key: &K, skips_to_newest: bool) -> Option<Update> {
+    /// The next updates. After `None` the lane is gone, and its worker must end.
+    pub fn take(&self, key: &K, most: usize) -> Option<Vec<Update>> {
         let (lanes, weight) = &mut *locked(&self.0);
         let lane = lanes.get_mut(key)?;
-        let count = if skips_to_newest { lane.len() } else { lane.len().min(1) };
-        let update = lane.drain(..count).inspect(|(_, own)| *weight -= own).last();
-        if update.is_none() {
+        if lane.is_empty() {
             lanes.remove(key);
+            return None;
         }
-        update
+        Some(lane.drain(..most.min(lane.len())).inspect(|it| *weight -= it.weight).collect())
+    }
+
+    pub fn keys<T>(&self, read: impl Fn(&K) -> T) -> Vec<T> {
+        locked(&self.0).0.keys().map(read).collect()
     }
 }
 
@@ -64,7 +73,7 @@ impl<K> Default for Lanes<K> {
 }
 
 /// Makes one update of two pieces of a text, and gives the weight that it gained.
-fn join((last, weight): &mut Update, next: &StreamResponse) -> Option<usize> {
+fn join(Update { event: last, weight, .. }: &mut Update, next: &StreamResponse) -> Option<usize> {
     let (StreamResponse::ArtifactUpdate(last), StreamResponse::ArtifactUpdate(next)) = (last, next)
     else {
         return None;

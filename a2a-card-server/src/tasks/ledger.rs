@@ -12,7 +12,7 @@ use super::push::Push;
 use crate::locked;
 use crate::record::{Event, Pieces, Record};
 use crate::refusal::Refusal;
-use crate::store::{Change, Fault, Store};
+use crate::store::{Change, Fault, Observer, Store, Webhooks};
 
 pub struct Ledger {
     pub store: Arc<dyn Store>,
@@ -29,6 +29,8 @@ struct InUse {
     record: Arc<AsyncMutex<Option<Arc<Record>>>>,
     inboxes: Mutex<Vec<Arc<Inbox>>>,
     is_refresh_due: AtomicBool,
+    /// A commit failed that may have been stored, so what is read next may be ours to push.
+    is_unsure: AtomicBool,
 }
 
 /// A task in use.
@@ -71,6 +73,27 @@ impl Ledger {
     }
 }
 
+impl Observer for Ledger {
+    fn changed(self: Arc<Self>, id: &str) {
+        // A task is in use before it is read, so no change falls between the two.
+        if let Some(slot) = self.in_use.find(id) {
+            Live { ledger: self, slot }.refresh();
+        }
+    }
+
+    fn being_pushed(&self) -> Vec<String> {
+        self.push.as_ref().map(|push| push.tasks()).unwrap_or_default()
+    }
+
+    fn push_end(&self, record: &Record, webhook_id: &str) {
+        self.push.iter().for_each(|push| push.send_end(record, webhook_id));
+    }
+
+    fn webhooks(&self) -> Option<Webhooks> {
+        self.push.as_ref().map(|push| push.webhooks.clone())
+    }
+}
+
 impl Live {
     /// The task as this process last knew it.
     pub async fn hold(&self) -> Held {
@@ -87,7 +110,8 @@ impl Live {
         tokio::spawn(async move {
             let mut held = live.hold().await;
             live.slot.value.is_refresh_due.store(false, Ordering::Release);
-            if held.catch_up().await == Err(Fault::Gone) {
+            let is_stored = held.record.as_ref().is_some_and(|record| record.version > 0);
+            if is_stored && held.catch_up().await == Err(Fault::Gone) {
                 live.dismiss(&Fault::Gone.into());
             }
         });
@@ -119,21 +143,13 @@ impl Held {
 
     /// After [`Fault::Stale`], the record is the newer one.
     pub async fn commit(&mut self, events: &[Event]) -> Result<(), Fault> {
-        let ledger = self.live.ledger.clone();
-        let committed = ledger.store.commit(self.record(), events).await;
+        let committed = self.live.ledger.store.commit(self.record(), events).await;
         if committed == Err(Fault::Stale) && self.record().version > 0 {
             self.catch_up().await?;
         }
+        self.live.slot.value.is_unsure.store(committed == Err(Fault::Away), Ordering::Relaxed);
         committed?;
-        let mut pushed = Vec::new();
-        for event in events {
-            let seen = ledger.push.as_ref().map(|_| self.record().seen());
-            self.tell(&Change::Event(Arc::new(event.clone())));
-            pushed.extend(seen.iter().flat_map(|seen| self.record().updates(seen, Pieces::Each)));
-        }
-        if let Some(push) = &ledger.push {
-            push.send(&self.record().origin.id, pushed);
-        }
+        self.tell(events.iter().map(|event| Change::Event(Arc::new(event.clone()))), true);
         Ok(())
     }
 
@@ -143,15 +159,24 @@ impl Held {
         inboxes.push(inbox);
     }
 
-    async fn catch_up(&mut self) -> Result<(), Fault> {
+    pub async fn catch_up(&mut self) -> Result<(), Fault> {
         let changes = self.live.ledger.store.since(self.record()).await?;
-        changes.iter().for_each(|change| self.tell(change));
+        let is_own =
+            !changes.is_empty() && self.live.slot.value.is_unsure.swap(false, Ordering::Relaxed);
+        self.tell(changes, is_own);
         Ok(())
     }
 
-    fn tell(&mut self, change: &Change) {
+    /// The replica that makes a change is the one that pushes it.
+    fn tell(&mut self, changes: impl IntoIterator<Item = Change>, is_own: bool) {
         let Some(record) = &mut *self.record else { return };
-        change.apply(record);
-        locked(&self.live.slot.value.inboxes).iter().for_each(|it| it.deliver(change, record));
+        let (push, mut pushed) = (self.live.ledger.push.as_ref().filter(|_| is_own), Vec::new());
+        for change in changes {
+            let seen = push.map(|_| record.seen());
+            change.apply(record);
+            locked(&self.live.slot.value.inboxes).iter().for_each(|it| it.deliver(&change, record));
+            pushed.extend(seen.iter().flat_map(|seen| record.updates(seen, Pieces::Each)));
+        }
+        push.iter().for_each(|push| push.send(record, std::mem::take(&mut pushed)));
     }
 }

@@ -11,6 +11,7 @@ use tracing::Instrument as _;
 use super::lanes::{Lanes, Update};
 use crate::LOG;
 use crate::bounds::weight;
+use crate::record::{Origin, Pieces, Record};
 use crate::store::Webhooks;
 
 /// The pauses between the tries of one update, in seconds.
@@ -20,6 +21,13 @@ const MOST_AT_ONCE: usize = 256;
 
 /// A task's id, and that of one of its settings.
 type Webhook = (String, String);
+
+/// What failed in a try.
+#[derive(PartialEq)]
+enum Miss {
+    Store,
+    Webhook,
+}
 
 pub struct Push {
     pub webhooks: Webhooks,
@@ -34,6 +42,7 @@ pub struct Push {
 }
 
 impl Push {
+    #[cfg_attr(not(any(feature = "a2a-server-lf-06", feature = "push")), expect(dead_code))]
     pub fn new(webhooks: Webhooks, sender: HttpPushSender) -> Self {
         let (by_task, by_webhook, workers) = Default::default();
         Self {
@@ -46,14 +55,25 @@ impl Push {
         }
     }
 
-    pub(super) fn send(self: &Arc<Self>, task_id: &str, updates: Vec<StreamResponse>) {
-        let weighed = updates.into_iter().map(|update| {
-            let weight = serde_json::to_vec(&update).map_or(0, |json| weight(&json));
-            (update, weight)
-        });
-        if self.by_task.add(task_id.to_owned(), Vec::from_iter(weighed)) {
-            self.spawn(self.clone().fan_out(task_id.to_owned()));
+    /// `record` is the task after the updates.
+    pub(super) fn send(self: &Arc<Self>, record: &Record, events: Vec<StreamResponse>) {
+        let task_id = &record.origin.id;
+        if self.by_task.add(task_id.clone(), updates(record, events)) {
+            self.spawn(self.clone().fan_out(task_id.clone()));
         }
+    }
+
+    /// The last answer, whole, and the status: nobody knows how much of them the webhook has.
+    pub(super) fn send_end(self: &Arc<Self>, record: &Record, id: &str) {
+        let mut before = Record::new(Origin::default());
+        before.answers = record.answers[..record.answers.len().saturating_sub(1)].to_vec();
+        let events = record.updates(&before.seen(), Pieces::Each);
+        self.queue((record.origin.id.clone(), id.to_owned()), updates(record, events));
+    }
+
+    /// Those with updates on their way.
+    pub(super) fn tasks(&self) -> Vec<String> {
+        [self.by_task.keys(String::clone), self.by_webhook.keys(|it| it.0.clone())].concat()
     }
 
     /// Waits until nothing is left to deliver.
@@ -71,49 +91,65 @@ impl Push {
     }
 
     async fn fan_out(self: Arc<Self>, task_id: String) {
-        while let Some(update) = self.by_task.take(&task_id, false) {
-            let configs = retried(|| async { self.webhooks.list(&task_id).await.ok() }).await;
+        while let Some(updates) = self.by_task.take(&task_id, usize::MAX) {
+            let configs = retried(|| self.webhooks.list(&task_id)).await;
             for config in configs.into_iter().flatten() {
-                let webhook = (task_id.clone(), config.id.clone().unwrap_or_default());
-                if self.by_webhook.add(webhook.clone(), [update.clone()]) {
-                    self.spawn(self.clone().deliver(webhook));
-                }
+                self.queue((task_id.clone(), config.id.unwrap_or_default()), updates.clone());
             }
+        }
+    }
+
+    fn queue(self: &Arc<Self>, webhook: Webhook, updates: Vec<Update>) {
+        if self.by_webhook.add(webhook.clone(), updates) {
+            self.spawn(self.clone().deliver(webhook));
         }
     }
 
     async fn deliver(self: Arc<Self>, webhook: Webhook) {
-        // Each update would take minutes at a webhook that is down.
-        let mut is_down = false;
-        while let Some(update) = self.by_webhook.take(&webhook, is_down) {
-            is_down = retried(|| self.try_once(&webhook, &update)).await.is_none();
-            if is_down {
+        let mut most = 1;
+        while let Some(update) = self.by_webhook.take(&webhook, most).and_then(|mut it| it.pop()) {
+            let sent = retried(|| self.try_once(&webhook, &update.event)).await;
+            // Each update would take minutes at a webhook that is down, so only the newest is tried.
+            most = if sent.is_ok() { 1 } else { usize::MAX };
+            if sent == Err(Miss::Webhook) {
                 tracing::warn!(target: LOG, "a webhook took no update in several tries");
+            }
+            if let Some(version) = update.ends.filter(|_| sent != Err(Miss::Store)) {
+                self.webhooks.settle(&webhook.0, &webhook.1, version).await;
             }
         }
     }
 
-    /// `None` if it is worth another try.
-    async fn try_once(&self, (task_id, id): &Webhook, (update, _): &Update) -> Option<()> {
-        let _socket = self.sockets.acquire().await.ok()?;
+    async fn try_once(&self, (task_id, id): &Webhook, event: &StreamResponse) -> Result<(), Miss> {
+        let _socket = self.sockets.acquire().await;
         // Read for each try, as nothing may go to a webhook that has been deleted.
         let is_own = |config: &Config| config.id.as_deref().unwrap_or_default() == id;
-        let configs = self.webhooks.list(task_id).await.ok()?;
-        let Some(config) = configs.into_iter().find(is_own) else { return Some(()) };
-        match self.sender.send_push(&config, update.clone()).await {
+        let configs = self.webhooks.list(task_id).await.map_err(|_| Miss::Store)?;
+        let Some(config) = configs.into_iter().find(is_own) else { return Ok(()) };
+        match self.sender.send_push(&config, event.clone()).await {
             Err(error) if error.code == error_code::INVALID_PARAMS => {
                 tracing::warn!(target: LOG, why = error.message, "a webhook was refused");
-                Some(())
+                Ok(())
             }
-            sent => sent.ok(),
+            sent => sent.map_err(|_| Miss::Webhook),
         }
     }
 }
 
-async fn retried<T, F: Future<Output = Option<T>>>(attempt: impl Fn() -> F) -> Option<T> {
+fn updates(record: &Record, events: Vec<StreamResponse>) -> Vec<Update> {
+    let count = events.len();
+    let updates = (1..).zip(events).map(|(place, event)| Update {
+        weight: serde_json::to_vec(&event).map_or(0, |json| weight(&json)),
+        ends: (place == count && !record.is_working()).then_some(record.version),
+        event,
+    });
+    updates.collect()
+}
+
+async fn retried<T, E, F: Future<Output = Result<T, E>>>(attempt: impl Fn() -> F) -> Result<T, E> {
     for seconds in PAUSES {
-        if let Some(done) = attempt().await {
-            return Some(done);
+        if let Ok(done) = attempt().await {
+            return Ok(done);
         }
         tokio::time::sleep(Duration::from_secs(seconds)).await;
     }

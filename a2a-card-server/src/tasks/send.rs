@@ -74,8 +74,10 @@ impl Engine {
         if let Some(key) = key
             && let Some(id) = self.ledger.store.find(&key).await?
         {
-            if let Some(held) = &continued {
-                return Ok(Some(Watcher::new(held, wants)));
+            if let Some(mut held) = continued {
+                // Another replica may have taken the message since the task was read.
+                held.catch_up().await?;
+                return Ok(Some(Watcher::new(&held, wants)));
             } else if let Some(held) = self.open(identity, &id).await? {
                 return Ok(Some(Watcher::new(&held, wants)));
             }
@@ -215,7 +217,10 @@ impl Engine {
             None => None,
         };
         let Err(fault) = held.commit(&[start]).await else { return Ok(true) };
-        if let Some(TaskPushNotificationConfig { task_id, id: Some(id), .. }) = saved {
+        // While the database is away, the task may have been stored all the same.
+        if let Some(TaskPushNotificationConfig { task_id, id: Some(id), .. }) = saved
+            && fault != Fault::Away
+        {
             let _ = self.push()?.webhooks.delete(&task_id, &id).await;
         }
         match fault {

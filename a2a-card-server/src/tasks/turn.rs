@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a::TaskState;
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use futures_util::FutureExt as _;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
@@ -28,6 +28,8 @@ const BATCH_BYTES: usize = 256 * 1024;
 /// A failed write is tried again after this, and then after twice as long each time.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// While the database is away, the pause is no longer than this.
+const AWAY_PAUSE: Duration = Duration::from_millis(500);
 /// After this long, the turn fails instead. That is tried for as long as the process lives.
 const WRITE_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -44,6 +46,7 @@ pub struct Run {
     live: Live,
     origin: Arc<Origin>,
     stage: (bool, usize, bool),
+    started: DateTime<Utc>,
     timeout: Option<Duration>,
     /// A shutdown waits until each of these is dropped.
     phase: watch::Receiver<Phase>,
@@ -57,13 +60,30 @@ impl Run {
         phase: watch::Receiver<Phase>,
     ) -> (Self, Watcher) {
         let (live, record) = (held.live.clone(), held.record());
-        let run =
-            Self { live, origin: record.origin.clone(), stage: record.stage(), timeout, phase };
+        let (origin, stage, started) = (record.origin.clone(), record.stage(), record.status.at);
+        let run = Self { live, origin, stage, started, timeout, phase };
         (run, Watcher::new(&held, Wants::End))
     }
 
     pub async fn run(self, job: Job, end: Watcher) {
         let (started, skill) = (Instant::now(), job.skill_id());
+        tokio::select! {
+            // First, so that a replica that wakes after its lease runs no more of the handler.
+            biased;
+            () = self.live.ledger.store.hold_lease(&self.origin.id, self.started) => {
+                tracing::warn!(target: LOG, "a turn lost its lease, and its handler was stopped");
+                // Whoever reaches the database first fails the task.
+                if let Err(fault) = self.live.hold().await.catch_up().await {
+                    self.live.dismiss(&fault.into());
+                }
+            }
+            () = self.work(job, end) => {}
+        }
+        let state = self.live.hold().await.record().status.state.clone();
+        tracing::info!(target: LOG, skill, ?state, duration = ?started.elapsed(), "a turn ended");
+    }
+
+    async fn work(&self, job: Job, end: Watcher) {
         let text_type = job.text_type();
         let (says, said) = mpsc::channel(MOST_QUEUED);
         let (ends, ended) = oneshot::channel();
@@ -81,11 +101,11 @@ impl Run {
         };
         match stored {
             Ok(()) | Err(Fault::Stale | Fault::Gone) => {}
-            Err(Fault::Full) => self.fail("The agent has no room to store the answer.").await,
+            Err(Fault::Full | Fault::DiskFull) => {
+                self.fail("The agent has no room to store the answer.").await;
+            }
             Err(_) => self.fail(INTERNAL_ERROR).await,
         }
-        let state = self.live.hold().await.record().status.state.clone();
-        tracing::info!(target: LOG, skill, ?state, duration = ?started.elapsed(), "a turn ended");
     }
 
     /// Why the handler must stop. If its task has ended, that is not stored.
@@ -158,27 +178,37 @@ impl Run {
 
     async fn write(&self, events: &[Event]) -> Result<(), Fault> {
         let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        let mut version = None;
         loop {
-            match self.commit(events).await {
+            match self.commit(events, &mut version).await {
                 Err(Fault::Failed) if started.elapsed() < WRITE_PATIENCE => sleep(pause).await,
+                // The end of the lease ends this.
+                Err(Fault::Away) => sleep(pause.min(AWAY_PAUSE)).await,
                 result => return result,
             }
-            pause *= 2;
+            pause = LONGEST_PAUSE.min(pause * 2);
         }
     }
 
     async fn fail(&self, why: &str) {
         let end = [Event::End(End::new(TaskState::Failed, Some(self.origin.says(why))))];
-        while let Err(fault @ (Fault::Failed | Fault::Full)) = self.write(&end).await {
+        while let Err(fault @ (Fault::Failed | Fault::Full | Fault::DiskFull)) =
+            self.write(&end).await
+        {
             self.live.dismiss(&fault.into());
             sleep(LONGEST_PAUSE).await;
         }
     }
 
-    async fn commit(&self, events: &[Event]) -> Result<(), Fault> {
+    /// `version` is the task's at the first try.
+    async fn commit(&self, events: &[Event], version: &mut Option<u64>) -> Result<(), Fault> {
         let mut held = self.live.hold().await;
         if held.record().stage() != self.stage {
             return Err(Fault::Stale);
+        }
+        // A try that seemed to fail was stored, and has been read back since.
+        if *version.get_or_insert(held.record().version) != held.record().version {
+            return Ok(());
         }
         let committed = held.commit(events).await;
         if committed == Err(Fault::Gone) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use a2a::StreamResponse;
 use futures_util::{FutureExt as _, Stream, StreamExt as _, stream};
+use tokio::time::sleep;
 
 use super::inbox::{Inbox, Wants};
 use super::ledger::{Held, Live};
@@ -61,7 +62,7 @@ impl Watcher {
                 biased;
                 change = self.inbox.take() => return change,
                 _ = is_closed.wait_for(|is_closed| *is_closed) => self.inbox.close(None),
-                () = live.ledger.store.changed(&self.record.origin.id) => live.refresh(),
+                () = sleep(live.ledger.store.recheck()) => live.refresh(),
             }
         }
     }

@@ -18,6 +18,9 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let [base_url, question] = arguments.as_slice() else {
         return Err("usage: ask BASE_URL QUESTION".into());
     };
+    // Built beside a2a-card's feature `push`, the client's reqwest has TLS and wants a provider.
+    #[allow(deprecated, reason = "the other provider, aws-lc, takes minutes to compile")]
+    drop(rustls::crypto::ring::default_provider().install_default());
     let card = AgentCardResolver::new(None).resolve(base_url).await?;
     for binding in ["JSONRPC", "HTTP+JSON"] {
         let factory = A2AClientFactory::builder().preferred_bindings(vec![binding.into()]).build();

@@ -1,0 +1,147 @@
+//! A commit as the tables hold it, and the record that a log of commits makes.
+
+use std::borrow::Cow;
+
+use a2a::TaskState;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::LOG;
+use crate::record::{End, Event, MessageKey, Origin, Record};
+use crate::security::{Owner, Pair};
+use crate::store::contract::{Fault, MOST_ID_BYTES};
+
+pub const WORKING: &str = "working";
+pub const STATES: [(TaskState, &str); 7] = [
+    (TaskState::Working, WORKING),
+    (TaskState::InputRequired, "input-required"),
+    (TaskState::AuthRequired, "auth-required"),
+    (TaskState::Completed, "completed"),
+    (TaskState::Failed, "failed"),
+    (TaskState::Canceled, "canceled"),
+    (TaskState::Rejected, "rejected"),
+];
+
+pub struct Commit {
+    pub id: String,
+    /// Both are empty unless it makes the task.
+    pub owner: String,
+    pub context: Vec<u8>,
+    /// The version that the task must have.
+    pub version: i64,
+    pub events: i64,
+    pub entry: String,
+    pub message_key: Option<MessageKey>,
+    /// The task afterwards.
+    pub state: &'static str,
+    pub changed_at: i64,
+    /// It comes from a turn, so it counts only while that holds its lease.
+    pub needs_lease: bool,
+    /// For how many milliseconds the writer has the turn, or the delivery of its end.
+    pub lease: i64,
+}
+
+/// A row of the log.
+#[derive(Serialize, Deserialize)]
+pub struct Entry<'a> {
+    /// In a task's first entry alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    task: Option<Head>,
+    pub events: Cow<'a, [Event]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    id: String,
+    context: String,
+    owner: Vec<Pair>,
+    skill: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    plain: bool,
+}
+
+impl Commit {
+    pub fn new(record: &Record, events: &[Event], lease: i64) -> Result<Self, Fault> {
+        let Origin { id, context_id, owner, skill_id, is_plain, metadata: _ } = &*record.origin;
+        let task = (record.version == 0).then(|| Head {
+            id: id.clone(),
+            context: context_id.clone(),
+            owner: owner.pairs().to_vec(),
+            skill: skill_id.clone(),
+            plain: *is_plain,
+        });
+        let (owner, context) = task.as_ref().map_or_else(Default::default, |head| {
+            (owner_text(&head.owner), head.context.as_bytes().to_vec())
+        });
+        if context.len() > MOST_ID_BYTES {
+            return Err(Fault::TooLong("`contextId`"));
+        } else if owner.len() > MOST_ID_BYTES {
+            return Err(Fault::TooLong("the caller's id, with the name of its scheme,"));
+        }
+        let status = events.iter().rev().find_map(|event| match event {
+            Event::Start { at, .. } | Event::Progress { at, .. } => Some((&TaskState::Working, at)),
+            Event::End(End { state, at, .. }) => Some((state, at)),
+            Event::Piece(_) => None,
+        });
+        let (state, at) = status.unwrap_or((&record.status.state, &record.status.at));
+        let entry = Entry { task, events: events.into() };
+        Ok(Self {
+            id: id.clone(),
+            owner,
+            context,
+            version: record.version as i64,
+            events: events.len() as i64,
+            entry: serde_json::to_string(&entry).map_err(|_| Fault::Failed)?,
+            message_key: events.iter().find_map(|event| match event {
+                Event::Start { key, .. } => *key,
+                _ => None,
+            }),
+            state: state_text(state),
+            changed_at: nanoseconds(*at),
+            needs_lease: record.is_working() && *state != TaskState::Canceled,
+            lease,
+        })
+    }
+}
+
+impl Entry<'_> {
+    pub fn read(text: &str) -> Result<Self, Fault> {
+        serde_json::from_str(text).map_err(|_| damaged())
+    }
+}
+
+/// `None` if there is no entry.
+pub fn fold<'a>(entries: impl IntoIterator<Item = &'a str>) -> Result<Option<Record>, Fault> {
+    let mut record = None;
+    for text in entries {
+        let Entry { task, events } = Entry::read(text)?;
+        if let Some(Head { id, context: context_id, owner, skill: skill_id, plain }) = task {
+            let (owner, is_plain) = (Owner::new(owner), plain);
+            let origin = Origin { id, context_id, owner, skill_id, is_plain, metadata: None };
+            record = Some(Record::new(origin));
+        }
+        if !record.as_mut().is_some_and(|record| events.iter().all(|event| record.apply(event))) {
+            return Err(damaged());
+        }
+    }
+    Ok(record)
+}
+
+fn damaged() -> Fault {
+    tracing::error!(target: LOG, "a task's rows in the table `a2a_events` are damaged");
+    Fault::Failed
+}
+
+/// As JSON, which has no NUL.
+pub fn owner_text(pairs: &[Pair]) -> String {
+    serde_json::json!(pairs).to_string()
+}
+
+/// Empty for a state that no task has.
+pub fn state_text(state: &TaskState) -> &'static str {
+    STATES.iter().find(|(own, _)| own == state).map_or("", |(_, text)| text)
+}
+
+pub fn nanoseconds(at: DateTime<Utc>) -> i64 {
+    at.timestamp_nanos_opt().unwrap_or(if at.timestamp() < 0 { i64::MIN } else { i64::MAX })
+}

@@ -1,0 +1,41 @@
+//! Why a database was not opened.
+
+use std::fmt;
+
+/// The version of the tables that this release makes, and the latest that it reads.
+const FORMAT: i64 = 1;
+
+/// Why a database was not opened, and the fix. It never holds the URL's password.
+/// `Debug` prints the same, for `?` in `main`.
+#[derive(Clone)]
+pub struct DatabaseError(String);
+
+impl DatabaseError {
+    pub(super) fn new(message: impl fmt::Display, help: impl fmt::Display) -> Self {
+        Self(format!("{message}\nhelp: {help}"))
+    }
+}
+
+pub fn check_format(version: i64) -> Result<(), DatabaseError> {
+    if version == FORMAT {
+        return Ok(());
+    }
+    Err(DatabaseError::new(
+        format!("the database's tables are of version {version}, and this release reads {FORMAT}"),
+        "upgrade a2a-card, or use another database",
+    ))
+}
+
+impl fmt::Display for DatabaseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for DatabaseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for DatabaseError {}

@@ -1,0 +1,178 @@
+//! A page of tasks and their number, at a cost that does not grow with the tables.
+
+use std::sync::{Arc, LazyLock};
+
+use chrono::{DateTime, Utc};
+
+use super::commit::{STATES, fold, nanoseconds, owner_text, state_text};
+use super::driver::{Driver, Value};
+use crate::security::{Owner, Pair};
+use crate::store::contract::Fault;
+use crate::store::page::{MOST_WEIGHT, Page, Query, Whose};
+
+// In each of these, $1 is the owner, $2 the earliest time, and $3 a state or empty for any.
+
+/// The index is in order within a state, so this takes the newest of each.
+static NEWEST: LazyLock<String> = LazyLock::new(|| {
+    let newest = STATES.map(|(_, state)| {
+        format!(
+            "SELECT * FROM (SELECT id, changed_at, bytes FROM a2a_tasks
+             WHERE $3 IN ('', '{state}') AND owner = $1 AND state = '{state}' AND changed_at >= $2
+             AND (changed_at, id) < ($4, $5) ORDER BY changed_at DESC, id DESC LIMIT $6) newest"
+        )
+    });
+    newest.join(" UNION ALL ") + " ORDER BY 2 DESC, 1 DESC LIMIT $6"
+});
+const NEWEST_IN_CONTEXT: &str = "
+    SELECT id, changed_at, bytes FROM a2a_tasks
+    WHERE context = $7 AND owner = $1 AND changed_at >= $2 AND $3 IN ('', state || '')
+    AND (changed_at, id) < ($4, $5) ORDER BY changed_at DESC, id DESC LIMIT $6";
+const TOTAL: &str = "
+    SELECT CAST(sum(tasks) AS bigint) FROM a2a_counts
+    WHERE owner = $1 AND $2 = $2 AND $3 IN ('', state)";
+static TOTAL_SINCE: LazyLock<String> = LazyLock::new(|| {
+    let counts = STATES.map(|(_, state)| {
+        format!(
+            "(SELECT count(*) FROM a2a_tasks
+              WHERE $3 IN ('', '{state}') AND owner = $1 AND state = '{state}' AND changed_at >= $2)"
+        )
+    });
+    format!("SELECT {}", counts.join(" + "))
+});
+const TOTAL_IN_CONTEXT: &str = "
+    SELECT count(*) FROM a2a_tasks
+    WHERE context = $4 AND owner = $1 AND changed_at >= $2 AND $3 IN ('', state || '')";
+
+const OPEN: &str = "
+    SELECT CAST(sum(tasks) AS bigint) FROM a2a_counts
+    WHERE owner = $1 AND state IN ('working', 'input-required', 'auth-required')";
+const NEXT_OWNER: &str = "SELECT owner FROM a2a_counts WHERE owner >= $1 ORDER BY owner LIMIT 1";
+const ENTRIES: &str = "
+    SELECT t.id, e.entry FROM a2a_tasks t JOIN a2a_events e ON e.task = t.number
+    WHERE t.id = ANY($1) ORDER BY t.id, e.version";
+
+struct Listed {
+    id: String,
+    at: DateTime<Utc>,
+    /// Of its log.
+    bytes: usize,
+}
+
+pub async fn list(driver: &dyn Driver, query: &Query<'_>) -> Result<Page, Fault> {
+    let owners = match query.whose {
+        _ if query.state.as_ref().is_some_and(|state| state_text(state).is_empty()) => Vec::new(),
+        Whose::Exactly(owner) => vec![owner_text(owner.pairs())],
+        Whose::Within(proved) => within(driver, proved.pairs()).await?,
+    };
+    let (mut listed, mut count) = (Vec::new(), 0);
+    for owner in &owners {
+        listed.extend(newest(driver, owner, query).await?);
+        count += total(driver, owner, query).await?;
+    }
+    query.narrow(&mut listed, |task| (task.at, &task.id));
+    let mut page = Page::of(count);
+    let mut rest = &listed[..listed.len().min(query.size)];
+    while !rest.is_empty() {
+        let mut bytes = 0;
+        let light = rest.iter().take_while(|task| {
+            bytes += task.bytes;
+            bytes <= MOST_WEIGHT
+        });
+        let (some, others) = rest.split_at(light.count().max(1));
+        if !fill(driver, &mut page, some, query).await? {
+            return Ok(page);
+        }
+        rest = others;
+    }
+    page.has_more = listed.len() > query.size;
+    Ok(page)
+}
+
+pub async fn count_open(driver: &dyn Driver, owner: &Owner) -> Result<usize, Fault> {
+    count(driver, OPEN, vec![Value::Text(owner_text(owner.pairs()))]).await
+}
+
+/// Each subset of `pairs`, but none that starts as no owner does.
+async fn within(driver: &dyn Driver, pairs: &[Pair]) -> Result<Vec<String>, Fault> {
+    let (mut owners, mut starts) = (Vec::new(), vec![(Vec::new(), 0)]);
+    while let Some((start, from)) = starts.pop() {
+        for (index, pair) in pairs.iter().enumerate().skip(from) {
+            let owner = [&start[..], std::slice::from_ref(pair)].concat();
+            let text = owner_text(&owner);
+            if index + 1 < pairs.len() {
+                let longer = format!("{},", &text[..text.len() - 1]);
+                let next = driver.read(NEXT_OWNER, vec![Value::Text(longer.clone())]).await?;
+                if next.first().is_some_and(|row| row.text(0).starts_with(&longer)) {
+                    starts.push((owner, index + 1));
+                }
+            }
+            owners.push(text);
+        }
+    }
+    owners.sort();
+    owners.dedup();
+    Ok(owners)
+}
+
+fn filters(owner: &str, query: &Query) -> Vec<Value> {
+    let since = Value::Integer(query.changed_since.map_or(i64::MIN, nanoseconds));
+    let state = query.state.as_ref().map_or("", state_text);
+    vec![Value::Text(owner.into()), since, Value::Text(state.into())]
+}
+
+async fn newest(driver: &dyn Driver, owner: &str, query: &Query<'_>) -> Result<Vec<Listed>, Fault> {
+    let (at, id) = query.before.map_or((i64::MAX, ""), |(at, id)| (nanoseconds(at), id));
+    let most = Value::Integer(i64::try_from(query.size).map_or(i64::MAX, |size| size + 1));
+    let mut values = filters(owner, query);
+    values.extend([Value::Integer(at), Value::id(id), most]);
+    values.extend(query.context_id.map(|id| Value::Bytes(id.into())));
+    let sql = if query.context_id.is_some() { NEWEST_IN_CONTEXT } else { &NEWEST };
+    let listed = driver.read(sql, values).await?.into_iter().map(|row| Listed {
+        id: row.text(0).to_owned(),
+        at: DateTime::from_timestamp_nanos(row.integer(1)),
+        bytes: row.integer(2) as usize,
+    });
+    Ok(listed.collect())
+}
+
+async fn total(driver: &dyn Driver, owner: &str, query: &Query<'_>) -> Result<usize, Fault> {
+    let mut values = filters(owner, query);
+    values.extend(query.context_id.map(|id| Value::Bytes(id.into())));
+    let sql = match query {
+        Query { context_id: Some(_), .. } => TOTAL_IN_CONTEXT,
+        Query { changed_since: Some(_), .. } => &TOTAL_SINCE,
+        _ => TOTAL,
+    };
+    count(driver, sql, values).await
+}
+
+async fn count(driver: &dyn Driver, sql: &'static str, values: Vec<Value>) -> Result<usize, Fault> {
+    let rows = driver.read(sql, values).await?;
+    Ok(rows.first().and_then(|row| row.integer(0).try_into().ok()).unwrap_or(0))
+}
+
+/// Gives `false` once the page is full.
+async fn fill(
+    driver: &dyn Driver,
+    page: &mut Page,
+    tasks: &[Listed],
+    query: &Query<'_>,
+) -> Result<bool, Fault> {
+    let ids = Value::Texts(tasks.iter().map(|task| task.id.clone()).collect());
+    let rows = driver.read(ENTRIES, vec![ids]).await?;
+    let logs = Vec::from_iter(rows.chunk_by(|a, b| a.text(0) == b.text(0)));
+    for task in tasks {
+        let Some(log) = logs.iter().find(|log| log[0].text(0) == task.id) else { continue };
+        // As it was when it was listed, or its new time would make the next page repeat this one.
+        let mut bytes = 0;
+        let entries = log.iter().map(|row| row.text(1)).take_while(|entry| {
+            let is_listed = bytes < task.bytes;
+            bytes += entry.len();
+            is_listed
+        });
+        if fold(entries)?.is_some_and(|record| !page.take(Arc::new(record), query)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,23 @@
+//! Tasks in SQLite or PostgreSQL. ARCHITECTURE.md gives the format.
+//!
+//! A `driver` runs statements. `tables` reads and commits tasks, through `writer`, and `upkeep`
+//! does what no request asks for.
+
+mod commit;
+mod database;
+mod driver;
+mod error;
+mod leases;
+mod listing;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod settings;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod store;
+mod tables;
+mod upkeep;
+mod writer;
+
+pub use database::Database;
+pub use error::DatabaseError;

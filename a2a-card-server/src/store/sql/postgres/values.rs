@@ -1,0 +1,54 @@
+//! Values to and from PostgreSQL's types.
+
+use std::sync::Arc;
+
+use tokio_postgres::types::{ToSql, Type};
+
+use crate::store::sql::commit::Commit;
+use crate::store::sql::driver::{Row, Value};
+
+pub type Parameter<'a> = (Box<dyn ToSql + Send + Sync + 'a>, Type);
+
+pub fn parameter(value: &Value) -> Parameter<'_> {
+    match value {
+        Value::Null => (Box::new(None::<i64>), Type::INT8),
+        Value::Integer(integer) => (Box::new(integer), Type::INT8),
+        Value::Text(text) => (Box::new(text), Type::TEXT),
+        Value::Bytes(bytes) => (Box::new(bytes), Type::BYTEA),
+        Value::Texts(texts) => (Box::new(texts), Type::TEXT_ARRAY),
+    }
+}
+
+/// An array for each field, in the order of `commit.sql`.
+pub fn columns(commits: &[Arc<Commit>]) -> [Parameter<'_>; 11] {
+    fn column<'a, T: ToSql + Send + Sync + 'a>(
+        commits: &'a [Arc<Commit>],
+        kind: Type,
+        field: fn(&'a Commit) -> T,
+    ) -> Parameter<'a> {
+        (Box::new(Vec::from_iter(commits.iter().map(|commit| field(commit)))), kind)
+    }
+    [
+        column(commits, Type::TEXT_ARRAY, |it| &*it.id),
+        column(commits, Type::TEXT_ARRAY, |it| &*it.owner),
+        column(commits, Type::BYTEA_ARRAY, |it| &*it.context),
+        column(commits, Type::INT8_ARRAY, |it| it.version),
+        column(commits, Type::INT8_ARRAY, |it| it.events),
+        column(commits, Type::TEXT_ARRAY, |it| &*it.entry),
+        column(commits, Type::BYTEA_ARRAY, |it| it.message_key.as_ref().map(|key| &key[..])),
+        column(commits, Type::TEXT_ARRAY, |it| it.state),
+        column(commits, Type::INT8_ARRAY, |it| it.changed_at),
+        column(commits, Type::BOOL_ARRAY, |it| it.needs_lease),
+        column(commits, Type::INT8_ARRAY, |it| it.lease),
+    ]
+}
+
+pub fn row(row: tokio_postgres::Row) -> Row {
+    let values = row.columns().iter().enumerate().map(|(index, column)| match *column.type_() {
+        Type::INT8 => row.try_get(index).map_or(Value::Null, Value::Integer),
+        Type::TEXT => row.try_get(index).map_or(Value::Null, Value::Text),
+        Type::BYTEA => row.try_get(index).map_or(Value::Null, Value::Bytes),
+        _ => Value::Null,
+    });
+    Row(values.collect())
+}

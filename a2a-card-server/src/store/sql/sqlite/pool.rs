@@ -1,0 +1,125 @@
+//! Runs statements on threads where they may block.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Error, ErrorCode, ToSql, params_from_iter};
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+
+use super::commits::{self, NOW};
+use super::file;
+use crate::locked;
+use crate::store::contract::Fault;
+use crate::store::sql::commit::Commit;
+use crate::store::sql::driver::{Driver, Row, Trouble, Value};
+use crate::store::sql::error::DatabaseError;
+
+const READERS: usize = 4;
+
+pub struct Sqlite {
+    readers: Arc<Pool>,
+    writer: Arc<Pool>,
+}
+
+struct Pool {
+    idle: Mutex<Vec<Connection>>,
+    permits: Arc<Semaphore>,
+}
+
+impl Sqlite {
+    pub async fn open(url: &str) -> Result<Self, DatabaseError> {
+        let path = file::path(url)?;
+        let opened = spawn_blocking(move || {
+            let writer = Pool::new(vec![file::open(&path)?]);
+            let readers = (0..READERS).map(|_| file::connect(&path)).collect::<Result<_, _>>();
+            let readers = Pool::new(readers.map_err(|error| file::explain(&path, &error))?);
+            Ok(Self { readers, writer })
+        });
+        opened.await.map_err(|error| DatabaseError::new(error, "keep the runtime running"))?
+    }
+}
+
+impl Pool {
+    fn new(connections: Vec<Connection>) -> Arc<Self> {
+        let permits = Arc::new(Semaphore::new(connections.len()));
+        Arc::new(Self { idle: Mutex::new(connections), permits })
+    }
+
+    async fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&mut Connection) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Trouble> {
+        let (pool, permit) = (self.clone(), self.permits.clone().acquire_owned().await);
+        let done = spawn_blocking(move || {
+            let mut connection = locked(&pool.idle).pop()?;
+            let done = work(&mut connection);
+            locked(&pool.idle).push(connection);
+            drop(permit);
+            Some(done)
+        });
+        done.await.ok().flatten().ok_or_else(|| Trouble::away("its thread ended"))?.map_err(trouble)
+    }
+}
+
+#[async_trait]
+impl Driver for Sqlite {
+    async fn read(&self, sql: &'static str, values: Vec<Value>) -> Result<Vec<Row>, Trouble> {
+        self.readers.run(move |connection| query(connection, sql, &values)).await
+    }
+
+    async fn write(&self, sql: &'static str, values: Vec<Value>) -> Result<Vec<Row>, Trouble> {
+        self.writer.run(move |connection| query(connection, sql, &values)).await
+    }
+
+    async fn commit(&self, commits: Vec<Arc<Commit>>) -> Result<Vec<bool>, Trouble> {
+        self.writer.run(move |connection| commits::commit(connection, &commits)).await
+    }
+}
+
+fn query(connection: &Connection, sql: &str, values: &[Value]) -> Result<Vec<Row>, Error> {
+    let sql = sql
+        .replace("= ANY($1)", "IN (SELECT value FROM json_each($1))")
+        .replace("FOR UPDATE SKIP LOCKED", "")
+        .replace("{now}", NOW)
+        .replace('$', "?");
+    let mut statement = connection.prepare_cached(&sql)?;
+    let columns = statement.column_count();
+    let rows = statement.query_map(params_from_iter(values), |row| {
+        (0..columns).map(|column| row.get_ref(column).map(value)).collect::<Result<_, _>>().map(Row)
+    });
+    rows?.collect()
+}
+
+fn value(stored: ValueRef) -> Value {
+    match stored {
+        ValueRef::Integer(integer) => Value::Integer(integer),
+        ValueRef::Text(text) | ValueRef::Blob(text) => {
+            String::from_utf8(text.to_vec()).map_or(Value::Null, Value::Text)
+        }
+        ValueRef::Null | ValueRef::Real(_) => Value::Null,
+    }
+}
+
+impl ToSql for Value {
+    fn to_sql(&self) -> Result<ToSqlOutput<'_>, Error> {
+        match self {
+            Self::Null => Ok(ToSqlOutput::Borrowed(ValueRef::Null)),
+            Self::Integer(integer) => integer.to_sql(),
+            Self::Text(text) => text.to_sql(),
+            Self::Bytes(bytes) => bytes.to_sql(),
+            Self::Texts(texts) => Ok(serde_json::json!(texts).to_string().into()),
+        }
+    }
+}
+
+fn trouble(error: Error) -> Trouble {
+    use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
+    let fault = match error.sqlite_error_code() {
+        Some(DiskFull) => Fault::DiskFull,
+        Some(CannotOpen | DatabaseBusy | ReadOnly | SystemIoFailure) => Fault::Away,
+        _ => Fault::Failed,
+    };
+    Trouble { fault, cause: error.to_string() }
+}

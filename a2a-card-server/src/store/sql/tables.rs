@@ -1,0 +1,77 @@
+//! Reads one task, and commits to it.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::commit::{Commit, Entry, WORKING, fold};
+use super::driver::{Driver, Value};
+use super::leases::Leases;
+use super::writer::Writer;
+use crate::record::{Event, MessageKey, Record};
+use crate::store::contract::{Change, Fault};
+
+/// No row if the task is gone, and a row without an entry if nothing is new.
+const ENTRIES: &str = "
+    SELECT e.entry FROM a2a_tasks t
+    LEFT JOIN a2a_events e ON e.task = t.number AND e.version >= $2
+    WHERE t.id = $1 ORDER BY e.version";
+const HAS_ENTRY: &str = "
+    SELECT (SELECT count(*) FROM a2a_events e
+            WHERE e.task = t.number AND e.version = $2 AND e.entry = $3)
+    FROM a2a_tasks t WHERE t.id = $1";
+const FIND: &str = "
+    SELECT id FROM a2a_tasks WHERE number = (SELECT task FROM a2a_events WHERE message_key = $1)";
+const HALT: &str = "UPDATE a2a_tasks SET is_halted = TRUE WHERE id = $1 AND lease > 0";
+
+pub struct Tables {
+    pub driver: Arc<dyn Driver>,
+    pub writer: Writer,
+    pub leases: Leases,
+}
+
+impl Tables {
+    pub async fn get(&self, id: &str) -> Result<Option<Record>, Fault> {
+        let rows = self.driver.read(ENTRIES, vec![Value::id(id), Value::Integer(0)]).await?;
+        fold(rows.iter().map(|row| row.text(0)))
+    }
+
+    pub async fn since(&self, known: &Record) -> Result<Vec<Change>, Fault> {
+        let values = vec![Value::id(&known.origin.id), Value::Integer(known.version as i64)];
+        let rows = self.driver.read(ENTRIES, values).await?;
+        let mut changes = Vec::new();
+        for text in rows.iter().map(|row| row.text(0)).filter(|text| !text.is_empty()) {
+            let events = Entry::read(text)?.events.into_owned();
+            changes.extend(events.into_iter().map(Arc::new).map(Change::Event));
+        }
+        if rows.is_empty() { Err(Fault::Gone) } else { Ok(changes) }
+    }
+
+    pub async fn find(&self, key: &MessageKey) -> Result<Option<String>, Fault> {
+        let rows = self.driver.read(FIND, vec![Value::Bytes(key.to_vec())]).await?;
+        Ok(rows.first().map(|row| row.text(0).to_owned()))
+    }
+
+    pub async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
+        let commit = Arc::new(Commit::new(record, events, self.leases.milliseconds())?);
+        let (id, asked_at) = (&commit.id, Instant::now());
+        if self.writer.commit(commit.clone()).await? {
+            if commit.state == WORKING {
+                self.leases.renewed(id, asked_at);
+            }
+            return Ok(());
+        }
+        let (version, entry) = (Value::Integer(commit.version), Value::Text(commit.entry.clone()));
+        let rows = self.driver.read(HAS_ENTRY, vec![Value::id(id), version, entry]).await?;
+        match rows.first().map(|row| row.integer(0)) {
+            Some(1) => return Ok(()),
+            None if record.version > 0 => return Err(Fault::Gone),
+            _ => {}
+        }
+        // A cancel could never catch up with a turn that streams without a pause.
+        if record.is_working() && !commit.needs_lease {
+            self.driver.write(HALT, vec![Value::id(id)]).await?;
+        }
+        Err(Fault::Stale)
+    }
+}

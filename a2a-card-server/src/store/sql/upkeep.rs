@@ -1,0 +1,174 @@
+//! What no request asks for: leases, the tasks of dead replicas, old tasks and undelivered ends.
+//! Every replica does all of it, and the tables settle who is first.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use a2a::TaskState;
+use chrono::Utc;
+use futures_util::future::join_all;
+use tokio::time::{Instant, sleep};
+
+use super::commit::{Commit, nanoseconds};
+use super::driver::{Row, Value};
+use super::settings::Stored;
+use super::tables::Tables;
+use crate::LOG;
+use crate::record::{End, Event, Origin, Record};
+use crate::store::contract::{Fault, NO_INPUT, Observer};
+use crate::store::webhooks::Settings as _;
+
+/// How many rows one statement takes.
+const BATCH: usize = 256;
+
+const RENEW_TURNS: &str = "
+    UPDATE a2a_tasks SET lease = {now} + $2 WHERE number IN (
+        SELECT number FROM a2a_tasks WHERE id = ANY($1) AND lease > {now} AND NOT is_halted
+        FOR UPDATE SKIP LOCKED
+    ) RETURNING id";
+const RENEW_PUSHES: &str = "
+    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task, id) IN (
+        SELECT task, id FROM a2a_webhooks WHERE task = ANY($1) AND owed > 0 FOR UPDATE SKIP LOCKED
+    )";
+const ABANDONED: &str = "
+    SELECT id, context, version FROM a2a_tasks WHERE state = 'working' AND lease <= {now} LIMIT $1";
+const UNANSWERED: &str = "
+    SELECT id, context, version FROM a2a_tasks
+    WHERE state IN ('input-required', 'auth-required') AND changed_at < $2
+    ORDER BY changed_at LIMIT $1";
+const REMOVE: &str = "
+    DELETE FROM a2a_tasks WHERE number IN (
+        SELECT number FROM a2a_tasks
+        WHERE state IN ('completed', 'failed', 'canceled', 'rejected') AND changed_at < $2
+        ORDER BY changed_at LIMIT $1 FOR UPDATE SKIP LOCKED
+    ) RETURNING id";
+const CLAIM_PUSHES: &str = "
+    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task, id) IN (
+        SELECT task, id FROM a2a_webhooks WHERE due <= {now} LIMIT $1 FOR UPDATE SKIP LOCKED
+    ) RETURNING task, id, owed";
+
+pub struct Upkeep {
+    pub tables: Arc<Tables>,
+    pub observer: Weak<dyn Observer>,
+    pub keep_for: Duration,
+    /// Whether this replica delivers to the webhooks in the database.
+    pub pushes: bool,
+}
+
+impl Upkeep {
+    pub async fn run(self) {
+        let listen = async || {
+            self.tables.driver.listen(&|id| self.tell(id)).await?;
+            Ok(0)
+        };
+        tokio::join!(
+            self.repeat(|| self.renew()),
+            self.repeat(|| self.reap()),
+            self.repeat(|| self.expire()),
+            self.repeat(|| self.remove()),
+            self.repeat(|| self.push()),
+            self.repeat(&listen),
+        );
+    }
+
+    /// A chore gives how many rows it took. Its fault is in the log, and it is tried again.
+    async fn repeat<F: Future<Output = Result<usize, Fault>>>(&self, chore: impl Fn() -> F) {
+        loop {
+            if chore().await != Ok(BATCH) {
+                sleep(self.tables.leases.beat()).await;
+            }
+        }
+    }
+
+    async fn renew(&self) -> Result<usize, Fault> {
+        let Tables { driver, leases, .. } = &*self.tables;
+        let values = |ids| vec![Value::Texts(ids), Value::Integer(leases.milliseconds())];
+        let (turns, asked_at) = (leases.due(), Instant::now());
+        if !turns.is_empty() {
+            for row in driver.write(RENEW_TURNS, values(turns)).await? {
+                leases.renewed(row.text(0), asked_at);
+            }
+        }
+        let pushes = self.observer.upgrade().map(|it| it.being_pushed()).unwrap_or_default();
+        if self.pushes && !pushes.is_empty() {
+            driver.write(RENEW_PUSHES, values(pushes)).await?;
+        }
+        Ok(0)
+    }
+
+    async fn reap(&self) -> Result<usize, Fault> {
+        let rows = self.tables.driver.read(ABANDONED, vec![Value::Integer(BATCH as i64)]).await?;
+        let why = "The turn was interrupted: the agent stopped, or lost its database.";
+        let tasks = self.end(&rows, TaskState::Failed, why).await?;
+        if tasks > 0 {
+            tracing::warn!(target: LOG, tasks, "failed turns whose lease had run out");
+        }
+        Ok(tasks)
+    }
+
+    async fn expire(&self) -> Result<usize, Fault> {
+        let rows = self.tables.driver.read(UNANSWERED, self.too_old()).await?;
+        self.end(&rows, TaskState::Canceled, NO_INPUT).await
+    }
+
+    async fn remove(&self) -> Result<usize, Fault> {
+        let rows = self.tables.driver.write(REMOVE, self.too_old()).await?;
+        if let Some(webhooks) = self.observer.upgrade().and_then(|it| it.webhooks()) {
+            for row in &rows {
+                webhooks.forget(row.text(0)).await;
+            }
+        }
+        Ok(rows.len())
+    }
+
+    /// One batch a beat, as it does not wait for the deliveries.
+    async fn push(&self) -> Result<usize, Fault> {
+        if !self.pushes {
+            return Ok(0);
+        }
+        let Tables { driver, leases, .. } = &*self.tables;
+        let values = vec![Value::Integer(BATCH as i64), Value::Integer(leases.milliseconds())];
+        let settings = Stored(driver.clone());
+        for row in driver.write(CLAIM_PUSHES, values).await? {
+            let (task_id, id, owed) = (row.text(0), row.text(1), row.integer(2) as u64);
+            match (self.tables.get(task_id).await, self.observer.upgrade()) {
+                (Ok(None), _) => drop(settings.delete(task_id, id).await),
+                // If it works again, its question has been answered.
+                (Ok(Some(record)), _) if owed == 0 || record.is_working() => {
+                    settings.settle(task_id, id, owed).await;
+                }
+                (Ok(Some(record)), Some(observer)) => observer.push_end(&record, id),
+                _ => {}
+            }
+        }
+        Ok(0)
+    }
+
+    fn too_old(&self) -> Vec<Value> {
+        let age = self.keep_for.as_nanos().try_into().unwrap_or(i64::MAX);
+        let before = nanoseconds(Utc::now()).saturating_sub(age);
+        vec![Value::Integer(BATCH as i64), Value::Integer(before)]
+    }
+
+    /// Ends each task that is still at its row's version, and gives how many were.
+    async fn end(&self, rows: &[Row], state: TaskState, why: &str) -> Result<usize, Fault> {
+        let ends = rows.iter().map(async |row| {
+            let (id, context_id) = (row.text(0).to_owned(), row.text(1).to_owned());
+            let mut record = Record::new(Origin { id, context_id, ..Origin::default() });
+            record.version = row.integer(2) as u64;
+            let end = Event::End(End::new(state.clone(), Some(record.origin.says(why))));
+            // With no lease on its delivery, which `push` then takes up.
+            let is_taken =
+                self.tables.writer.commit(Commit::new(&record, &[end], 0)?.into()).await?;
+            self.tell(&record.origin.id);
+            Ok::<_, Fault>(usize::from(is_taken))
+        });
+        join_all(Vec::from_iter(ends)).await.into_iter().sum()
+    }
+
+    fn tell(&self, id: &str) {
+        if let Some(observer) = self.observer.upgrade() {
+            observer.changed(id);
+        }
+    }
+}
