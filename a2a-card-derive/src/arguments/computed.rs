@@ -63,6 +63,8 @@ impl Reader<'_> {
                 let check = located(quote!(#root::__private::Wanted::#check), extent.0);
                 check_at(extent, &check, &tokens)
             }
+            // This is a text already, and an inline const for each would double its cost.
+            [name, bang, _] if is_word(name, "concat") && is_punct(bang, '!') => tokens,
             // Any other may need the expected type. A call would end the life of its temporaries.
             _ => quote!(const { #root::__private::Typed::<#of_type> { value: #tokens } }.value),
         }
