@@ -79,6 +79,7 @@ impl AgentCard {
     }
 }
 
+#[inline]
 fn repeated(url: &str, path: &str) -> Finding {
     let (url, path) = (quoted(url), quoted(path));
     Finding::new(
@@ -88,6 +89,7 @@ fn repeated(url: &str, path: &str) -> Finding {
     )
 }
 
+#[inline]
 fn checked_base(base_url: &str, insecure: bool) -> Result<Url<'_>, Finding> {
     let allow = if insecure { vec![INSECURE_URL.id.into()] } else { Vec::new() };
     let options = Options { allow, local: true, ..Options::default() };

@@ -15,6 +15,7 @@ pub struct Policy {
 }
 
 impl Default for Policy {
+    #[inline]
     fn default() -> Self {
         let options = Options { max_bytes: Some(DEFAULT_MAX_BYTES), ..Options::default() };
         Self { options, skill_allow: Vec::new(), extended_ids: Vec::new(), doubted_url: None }
@@ -23,18 +24,21 @@ impl Default for Policy {
 
 /// Two cards with the same JSON are equal, wherever they came from.
 impl PartialEq for Policy {
+    #[inline]
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
 impl std::fmt::Debug for Policy {
+    #[inline]
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("..")
     }
 }
 
 impl Policy {
+    #[inline]
     pub fn check(&self, card: &Node) -> Vec<Finding> {
         let mut findings = rules::check(card, RuleSet::V1_0, &self.options);
         findings.retain(|finding| {
@@ -49,6 +53,7 @@ impl Policy {
         findings
     }
 
+    #[inline]
     fn url_warning(&self, card: &Node) -> Option<Finding> {
         let (url, warning) = self.doubted_url.as_ref()?;
         let mut interfaces = card.items_at("supportedInterfaces").iter();
@@ -60,6 +65,7 @@ impl Policy {
 }
 
 /// The position of the skill that a finding is about.
+#[inline]
 pub fn skill_index(finding: &Finding) -> Option<usize> {
     finding.pointer.strip_prefix("/skills/")?.split('/').next()?.parse().ok()
 }

@@ -9,6 +9,7 @@ use crate::json::{Node, Value};
 use crate::secret;
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn anywhere(&mut self, node: &Node) {
         match &node.value {
             Value::Text(text) => {
@@ -41,6 +42,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn secret(&mut self, node: &Node, what: &str) {
         let help = "remove it and revoke it, as a card is public; a security scheme tells callers \
                     how to send their own";

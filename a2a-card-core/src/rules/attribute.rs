@@ -6,6 +6,7 @@ use super::{security, v1_0};
 use crate::json::Node;
 
 /// Checks a `#[skill]`, against its manifest's `securitySchemes` if those are known.
+#[inline]
 pub fn check_skill(skill: &Node, schemes: Option<&Node>, options: &Options) -> Verdict {
     let mut checker = Checker::new(options);
     checker.anywhere(skill);
@@ -19,6 +20,7 @@ pub fn check_skill(skill: &Node, schemes: Option<&Node>, options: &Options) -> V
 }
 
 /// Checks a `#[manifest]`, whose skills are still deferred.
+#[inline]
 pub fn check_manifest(card: &Node, options: &Options) -> Verdict {
     let mut checker = Checker::new(options);
     checker.anywhere(card);

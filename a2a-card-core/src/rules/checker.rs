@@ -28,6 +28,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    #[inline]
     pub fn add(&mut self, finding: Finding) {
         *(if finding.is_error() { &mut self.errors } else { &mut self.warnings }) += 1;
         self.findings.push(finding);
@@ -35,6 +36,7 @@ impl Verdict {
 }
 
 impl From<Finding> for Verdict {
+    #[inline]
     fn from(finding: Finding) -> Self {
         let mut verdict = Self::default();
         verdict.add(finding);
@@ -51,6 +53,7 @@ pub(super) struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    #[inline]
     pub(super) fn new(options: &'a Options) -> Self {
         Self {
             options,
@@ -61,20 +64,24 @@ impl<'a> Checker<'a> {
     }
 
     /// ProtoJSON reads `null` as absent; a JSON Schema does not.
+    #[inline]
     pub(super) fn is_proto_json(&self) -> bool {
         self.rule_set == RuleSet::V1_0
     }
 
     /// A check that a finding would have made redundant must run when its rule is off.
+    #[inline]
     pub(super) fn allows(&self, rule: &Rule) -> bool {
         rule.is_allowed_by(&self.options.allow)
     }
 
+    #[inline]
     pub(super) fn report(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
         self.report_with(rule, place, &|_| (message.to_owned(), help.to_owned()));
     }
 
     /// `word` gives the message and the help, and is not called for a finding that is only counted.
+    #[inline]
     pub(super) fn report_with(
         &mut self,
         rule: &Rule,
@@ -103,6 +110,7 @@ impl<'a> Checker<'a> {
         }
     }
 
+    #[inline]
     fn google_refuses(&self, rule: &Rule) -> bool {
         // Google's own tool lists carry keys that MCP does not define.
         let on_cards = [UNKNOWN_FIELD.id, SHARED_URL.id];
@@ -111,10 +119,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports what the spec's schema lets pass, whatever the rule's own level.
+    #[inline]
     pub(super) fn warn(&mut self, rule: &Rule, place: Place, message: &str, help: &str) {
         self.report(&Rule { level: Level::Warning, ..*rule }, place, message, help);
     }
 
+    #[inline]
     pub(super) fn within(&mut self, key: &str, check: &mut dyn FnMut(&mut Self)) {
         let length = self.pointer.len();
         push_pointer(&mut self.pointer, key);
@@ -122,6 +132,7 @@ impl<'a> Checker<'a> {
         self.pointer.truncate(length);
     }
 
+    #[inline]
     pub(super) fn each(&mut self, items: &[Node], check: &mut dyn FnMut(&mut Self, &Node)) {
         for (index, item) in items.iter().enumerate() {
             self.within(&index.to_string(), &mut |checker| check(checker, item));
@@ -129,6 +140,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The field's entry in the syntax that the user wrote.
+    #[inline]
     pub(super) fn entry(&self, field: &Field) -> String {
         if self.options.attributes {
             field.attribute_entry()
@@ -138,6 +150,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The field's key in that syntax, in backticks.
+    #[inline]
     pub(super) fn label(&self, field: &Field) -> String {
         if self.options.attributes {
             format!("`{}`", field.attribute_key())

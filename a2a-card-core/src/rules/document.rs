@@ -7,11 +7,13 @@ use super::v1_0;
 use crate::Finding;
 use crate::json::Node;
 
+#[inline]
 pub fn check(document: &Node, rule_set: RuleSet, options: &Options) -> Vec<Finding> {
     judge(document, rule_set, options).findings
 }
 
 /// As [`check`], with the counts. Without the feature `review`, only 1.0 has rules.
+#[inline]
 pub fn judge(document: &Node, rule_set: RuleSet, options: &Options) -> Verdict {
     let mut checker = Checker::new(options);
     checker.rule_set = rule_set;
@@ -52,6 +54,7 @@ pub fn judge(document: &Node, rule_set: RuleSet, options: &Options) -> Verdict {
 }
 
 /// Holds a deployment's base URL to the rules for a URL on a card.
+#[inline]
 pub fn check_base_url(base_url: &str, options: &Options) -> Vec<Finding> {
     let mut checker = Checker::new(options);
     let url = Node::from(base_url);

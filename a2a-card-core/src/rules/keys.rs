@@ -10,6 +10,7 @@ use crate::json::{Member, Node, Place};
 use crate::naming::{is_respelt, nearest};
 
 /// The member that is `key`, or else one that spells it in another casing style.
+#[inline]
 pub(super) fn member_for<'a>(node: &'a Node, key: &str) -> Option<&'a Member> {
     let members = || node.members().iter().rev();
     members()
@@ -18,6 +19,7 @@ pub(super) fn member_for<'a>(node: &'a Node, key: &str) -> Option<&'a Member> {
 }
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn object(&mut self, node: &Node, shape: &Shape) {
         let mut missing = Vec::new();
         for field in shape.fields {
@@ -53,16 +55,19 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn missing(&mut self, field: &Field, place: Place, problem: &str) {
         let message = format!("{} {problem}", self.label(field));
         let help = format!("write `{}`", self.entry(field));
         self.report(self.missing_rule(field), place, &message, &help);
     }
 
+    #[inline]
     pub(super) fn is_advised(&self, field: &Field) -> bool {
         field.presence == Presence::Advised && !self.options.attributes
     }
 
+    #[inline]
     fn missing_rule(&self, field: &Field) -> &'static Rule {
         match field.kind {
             _ if self.is_advised(field) => &ADVISED_FIELD,
@@ -71,6 +76,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn deprecation(&mut self, member: &Member, field: &Field) {
         if field.is_deprecated {
             let message = format!("the `{}` flow is deprecated", member.key);
@@ -81,6 +87,7 @@ impl Checker<'_> {
 
     /// Reports a key that is no field, and gives the field to check its value as, if any.
     /// A key that stands in for a missing field is one mistake, so it leaves `missing`.
+    #[inline]
     fn stray(
         &mut self,
         member: &Member,

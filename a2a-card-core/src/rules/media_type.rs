@@ -4,6 +4,7 @@ use crate::media_type::MediaType;
 use crate::naming::folded;
 
 /// A media type with RFC 6838 names, or a range such as `image/*`, with any RFC 9110 parameters.
+#[inline]
 pub fn is_media_type(mode: &str) -> bool {
     let MediaType { kind, subtype } = MediaType::read(mode);
     let has_names = match (kind, subtype) {
@@ -19,6 +20,7 @@ pub fn is_media_type(mode: &str) -> bool {
     has_names && rest.is_some()
 }
 
+#[inline]
 fn is_name(name: &str) -> bool {
     name.len() <= 127
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
@@ -26,6 +28,7 @@ fn is_name(name: &str) -> bool {
 }
 
 /// What follows `; name=value` or a bare `;`, if `text` starts with one.
+#[inline]
 fn after_parameter(text: &str) -> Option<&str> {
     let text = text.trim_start_matches([' ', '\t']).strip_prefix(';')?;
     let text = text.trim_start_matches([' ', '\t']);
@@ -42,6 +45,7 @@ fn after_parameter(text: &str) -> Option<&str> {
     }
 }
 
+#[inline]
 fn after_token(text: &str) -> Option<&str> {
     let is_allowed =
         |letter: char| letter.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(letter);
@@ -49,6 +53,7 @@ fn after_token(text: &str) -> Option<&str> {
 }
 
 /// The media type that a mode such as `text` or `.pdf` was meant to be.
+#[inline]
 pub fn meant_media_type(mode: &str) -> Option<&'static str> {
     Some(match folded(mode).as_str() {
         "text" | "txt" | "plain" | "plaintext" | "string" => "text/plain",

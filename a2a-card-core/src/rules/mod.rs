@@ -1,5 +1,8 @@
 //! The rule engine. The macros, the run-time API and the tool all call it, and
 //! differ only in how they show a [`Finding`](crate::Finding).
+//!
+//! Its functions are `#[inline]`, so that only a crate that calls them pays to generate their code.
+//! Most agents never do.
 
 pub mod catalog;
 pub mod essential;

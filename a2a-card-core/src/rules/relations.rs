@@ -13,6 +13,7 @@ use crate::json::{Node, Value, child_pointer};
 pub const DUPLICATE_ID_HELP: &str = "give one of them another `id`";
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn card_relations(&mut self, card: &Node) {
         self.duplicate_ids(card, "skills", "id");
         self.shared_urls(card);
@@ -32,6 +33,7 @@ impl Checker<'_> {
         });
     }
 
+    #[inline]
     pub(super) fn duplicate_ids(&mut self, document: &Node, list: &str, key: &str) {
         let help = if key == "id" { DUPLICATE_ID_HELP } else { "give one of them another `name`" };
         self.repeats(document, list, key, &mut |checker, id, node, first| {
@@ -40,6 +42,7 @@ impl Checker<'_> {
         });
     }
 
+    #[inline]
     fn extended_card(&mut self, card: &Node) {
         let flag = card.get("capabilities").and_then(|set| set.get("extendedAgentCard"));
         if let Some(Node { value: Value::Bool(true), place }) = flag
@@ -55,6 +58,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn shared_urls(&mut self, card: &Node) {
         // 0.3 asks that `additionalInterfaces` repeat the main `url`, so that pair is not compared.
         let list =
@@ -66,6 +70,7 @@ impl Checker<'_> {
     }
 
     /// Calls `report` for each text under `key` that an earlier entry of `list` has too.
+    #[inline]
     fn repeats(
         &mut self,
         document: &Node,

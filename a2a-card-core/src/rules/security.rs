@@ -21,6 +21,7 @@ pub(super) struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
+    #[inline]
     pub(super) fn new(schemes: &'a [Member]) -> Self {
         let mut declared =
             Self { names: HashMap::new(), scopes: Vec::new(), suggestions: Vec::new() };
@@ -47,6 +48,7 @@ impl<'a> Declared<'a> {
 
 impl Checker<'_> {
     /// Checks the requirements of `owner`, a card or a skill.
+    #[inline]
     pub(super) fn requirements(&mut self, owner: &Node, declared: &Declared) {
         if self.is_proto_json() {
             self.alternatives(owner, "securityRequirements", declared);
@@ -56,6 +58,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn alternatives(&mut self, owner: &Node, key: &str, declared: &Declared) {
         let Some(list) = member_for(owner, key) else { return };
         let takes_0_3_shape = !self.is_proto_json() || self.allows(&LEGACY_FIELD);
@@ -73,6 +76,7 @@ impl Checker<'_> {
         });
     }
 
+    #[inline]
     fn required(&mut self, schemes: &[Member], declared: &Declared) {
         for scheme in schemes {
             self.within(
@@ -91,6 +95,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn undeclared_scheme(&mut self, scheme: &Member, declared: &Declared) {
         let help = match nearest(&scheme.key, &declared.suggestions) {
             Some(meant) => format!("write {}, which is declared", quoted(meant)),
@@ -101,6 +106,7 @@ impl Checker<'_> {
         self.report(&UNDECLARED_SCHEME, scheme.place, &message, &help);
     }
 
+    #[inline]
     fn scopes(&mut self, asked: &Node, known: &HashSet<&str>) {
         self.each(asked.items(), &mut |checker, scope| {
             if let Some(name) = scope.text().filter(|name| !known.contains(name)) {

@@ -10,6 +10,7 @@ use crate::naming::nearest;
 
 impl Checker<'_> {
     /// Checks the value of `field`. An address comes with its interface's `binding`.
+    #[inline]
     pub(super) fn field(&mut self, node: &Node, field: &Field, binding: Option<&Node>) {
         let is_required = matches!(field.presence, Presence::Required | Presence::Advised);
         let check = match field.kind {
@@ -50,6 +51,7 @@ impl Checker<'_> {
     }
 
     /// The proto wants an entry in a required list, but the 0.3 schema does not.
+    #[inline]
     fn empty_list(&mut self, check: Check, node: &Node, field: &Field) {
         let message = format!("{} is empty", self.label(field));
         match check.empty_list() {
@@ -66,12 +68,14 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn defer(&mut self, expression: usize, check: Check, field: &Field) {
         let label = self.label(field);
         self.verdict.deferrals.push(Deferral { expression, check, label });
     }
 
     /// `is_whole` tells a field's own value from one inside its list or map.
+    #[inline]
     fn value(&mut self, node: &Node, kind: Kind, field: &Field, is_whole: bool) {
         match (kind, &node.value) {
             (_, Value::Deferred(_))
@@ -118,6 +122,7 @@ impl Checker<'_> {
     }
 
     /// Reports `{"oauth": ["read"]}`, which Python's resolver reads as no requirement at all.
+    #[inline]
     fn legacy_requirement(&mut self, node: &Node, shape: &Shape) -> bool {
         let is_legacy = shape.role == Role::Requirement
             && !node.has("schemes")
@@ -129,6 +134,7 @@ impl Checker<'_> {
         is_legacy
     }
 
+    #[inline]
     fn one_of(&mut self, node: &Node, shape: &Shape) {
         let is_set = |key| node.get(key).is_some_and(|value| !matches!(value.value, Value::Null));
         let chosen = shape.fields.iter().filter(|field| is_set(field.key)).count();
@@ -158,6 +164,7 @@ impl Checker<'_> {
         self.object(node, shape);
     }
 
+    #[inline]
     fn under_misspelt_keys(&mut self, node: &Node, shape: &Shape) {
         for member in node.members() {
             let meant = nearest(&member.key, &shape.keys()).and_then(|key| shape.field(key));
@@ -167,6 +174,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn tagged(&mut self, node: &Node, shape: &Shape) {
         match node.text_at("type").and_then(|tag| shape.field(tag)) {
             Some(Field { kind: Kind::Object(variant), .. }) => self.object(node, variant),
@@ -179,10 +187,12 @@ impl Checker<'_> {
     }
 }
 
+#[inline]
 fn is_count(number: f64) -> bool {
     number >= 0.0 && number.fract() == 0.0
 }
 
+#[inline]
 fn expected_type(kind: Kind) -> &'static str {
     match kind {
         Kind::Bool => "a boolean",

@@ -6,6 +6,7 @@ use super::finding::quoted;
 use crate::json::Node;
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn size(&mut self, document: &Node) {
         let Some(limit) = self.options.max_bytes else { return };
         let bytes = document.to_compact().len();
@@ -29,6 +30,7 @@ impl Checker<'_> {
     }
 }
 
+#[inline]
 fn largest_parts(document: &Node) -> String {
     let mut parts = Vec::new();
     for member in document.members() {

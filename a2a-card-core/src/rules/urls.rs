@@ -9,6 +9,7 @@ use super::values::core_binding;
 use crate::json::Node;
 use crate::url::{Url, WELL_KNOWN_PATH};
 
+#[inline]
 pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
     let Some(binding) = binding else { return Check::Url };
     match binding.text().map(core_binding) {
@@ -26,6 +27,7 @@ pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
 }
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn url(&mut self, text: &str, node: &Node, field: &Field, check: Check) {
         let label = self.label(field);
         let absolute = match (check, grpc_target(text)) {
@@ -58,6 +60,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     fn endpoint(&mut self, url: &Url, node: &Node, label: &str) {
         if url.is_loopback() && !self.options.local {
             let help = "declare the production URL, and move the card for a local run with \

@@ -16,6 +16,7 @@ use crate::naming::{folded, nearest};
 pub const CORE_BINDINGS: [&str; 3] = ["JSONRPC", "GRPC", "HTTP+JSON"];
 
 /// The core binding that `binding` is another name of, beyond doubt.
+#[inline]
 pub fn respelt_binding(binding: &str) -> Option<&'static str> {
     match folded(binding).as_str() {
         "jsonrpc" | "jsonrpc2" | "jsonrpc20" | "jsonrpchttp" | "httpjsonrpc" => Some("JSONRPC"),
@@ -28,6 +29,7 @@ pub fn respelt_binding(binding: &str) -> Option<&'static str> {
 }
 
 /// The core binding that `binding` is, or is a near miss of.
+#[inline]
 pub fn core_binding(binding: &str) -> Option<&'static str> {
     respelt_binding(binding).or_else(|| match folded(binding).as_str() {
         "http" | "https" => Some("HTTP+JSON"),
@@ -39,6 +41,7 @@ pub fn core_binding(binding: &str) -> Option<&'static str> {
 }
 
 /// `1.0` for both `1.0` and `1.0.2`.
+#[inline]
 pub fn major_minor(version: &str) -> Option<&str> {
     let is_number =
         |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
@@ -49,12 +52,14 @@ pub fn major_minor(version: &str) -> Option<&str> {
 }
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn fault(&mut self, fault: Option<Fault>, node: &Node, field: &Field) {
         if let Some(Fault { rule, problem, help }) = fault {
             self.report(rule, node.place, &format!("{} {problem}", self.label(field)), help);
         }
     }
 
+    #[inline]
     pub(super) fn checked_text(&mut self, text: &str, node: &Node, field: &Field, check: Check) {
         let is_url = matches!(field.kind, Kind::Url | Kind::IconUrl | Kind::Endpoint(_));
         match (is_blank(text), field.presence) {
@@ -70,6 +75,7 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn text(&mut self, text: &str, node: &Node, kind: Kind, field: &Field) {
         let (rule, problem, help) = match kind {
             Kind::MediaType if !is_media_type(text) => {
@@ -110,6 +116,7 @@ impl Checker<'_> {
         self.report(rule, node.place, &format!("{} {problem}", quoted(text)), &help);
     }
 
+    #[inline]
     pub(super) fn tags(&mut self, tags: &[Node], field: &Field) {
         let mut seen = HashSet::new();
         self.each(tags, &mut |checker, tag| match &tag.value {
