@@ -8,6 +8,8 @@
 
 mod agent;
 mod numerals;
+#[cfg(test)]
+mod tests;
 
 use std::env;
 use std::error::Error;
@@ -24,17 +26,18 @@ async fn identify(credential: Credential) -> Option<Caller> {
     bool::from(credential.secret().as_bytes().ct_eq(token.as_bytes())).then(|| Caller::new("staff"))
 }
 
+/// What `main` and the tests share.
+fn server() -> Server {
+    Server::new(Scribe::CARD).for_llm_callers().route(agent::route)
+}
+
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn Error>> {
     let port = env::var("PORT").map_or(Ok(8080), |port| port.parse())?;
     let listener = TcpListener::bind(("127.0.0.1", port)).await?;
     let base_url = format!("http://{}", listener.local_addr()?);
 
-    let mut server = Server::new(Scribe::CARD)
-        .at(&base_url)
-        .authenticate(identify)
-        .for_llm_callers()
-        .route(agent::route);
+    let mut server = server().at(&base_url).authenticate(identify);
     if let Ok(key) = env::var("CARD_KEY") {
         server = server.sign(SigningKey::parse(&key)?);
     }
