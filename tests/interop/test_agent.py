@@ -37,6 +37,7 @@ class CommittedCards(unittest.TestCase):
         for program, folder in {
             "roman-numerals": "examples/roman-numerals",
             "tool-library": "examples/tool-library",
+            "engraver": "examples/engraver",
             "serve-bench": "bench/serve",
         }.items():
             committed = (ROOT / folder / "agent-card.json").read_text()

@@ -196,6 +196,15 @@ class Examples(Case):
             ({"call": ["stock", "saw"]}, {"kind": "Forbidden"}),
         )
 
+    def test_the_engraver_passes_on_the_question_of_roman_numerals(self) -> None:
+        numerals = self.enterContext(running(built("roman-numerals")))
+        self.converse(
+            self.enterContext(running(built("engraver"), NUMERALS_URL=numerals)),
+            ({"say": "a dial"}, {"question": "How far?"}),
+            ({"reply": 3}, {"text": "I II III costs 240 cents"}),
+            ({"say": "a dial up to 4"}, {"text": "I II III IV costs 320 cents"}),
+        )
+
 
 class Tls(Case):
     SIGN_IN: tuple[Json, Json] = ({"credential": ["staff", "hunter2"]}, {})
