@@ -182,3 +182,32 @@ async fn a_thousand_streams_at_once_lose_no_event() {
         assert_eq!(Vec::from_iter(events), counted(40));
     }
 }
+
+/// Computes.
+#[a2a_card::manifest(
+    name = "Mill",
+    interface(url = "https://mill.example/rpc"),
+    capabilities(streaming),
+    dispatch
+)]
+mod mill {
+    pub static READ: std::sync::Barrier = std::sync::Barrier::new(2);
+
+    /// Holds its thread until its progress has been read.
+    #[a2a_card::skill(tags = ["test"])]
+    async fn grind(call: &a2a_card::server::Call) {
+        call.progress("grinding").await;
+        tokio::task::block_in_place(|| READ.wait());
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn progress_goes_out_while_its_handler_computes() {
+    let service = a2a_card::server::Server::new(mill::CARD).build().unwrap();
+    let client = Client::new(&service, Binding::Rpc);
+    let mut stream = client.open("SendStreamingMessage", text("grind", "")).await;
+    stream.next().await;
+    assert_eq!(brief(&stream.next().await.unwrap().unwrap()), "grinding");
+    mill::READ.wait();
+    assert_eq!(stream.rest().await, ["completed"]);
+}

@@ -1,6 +1,7 @@
 //! One turn: its handler runs, and what that says is committed, until something ends it.
 
 use std::future::pending;
+use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,9 @@ use a2a::TaskState;
 use chrono::{DateTime, Utc};
 use futures_util::FutureExt as _;
 use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
+use tracing::Instrument as _;
 
 use super::inbox::Wants;
 use super::ledger::{Held, Live};
@@ -52,6 +55,14 @@ pub struct Run {
     phase: watch::Receiver<Phase>,
 }
 
+struct Aborting<T>(JoinHandle<T>);
+
+impl<T> Drop for Aborting<T> {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
 impl Run {
     /// For a task whose turn has just started. Also gives a watcher of its end.
     pub fn new(
@@ -67,6 +78,13 @@ impl Run {
 
     pub async fn run(self, job: Job, end: Watcher) {
         let (started, skill) = (Instant::now(), job.skill_id());
+        let this = Arc::new(self);
+        this.work_while_leased(job, end).await;
+        let state = this.live.hold().await.record().status.state.clone();
+        tracing::info!(target: LOG, skill, ?state, duration = ?started.elapsed(), "a turn ended");
+    }
+
+    async fn work_while_leased(self: &Arc<Self>, job: Job, end: Watcher) {
         tokio::select! {
             // First, so that a replica that wakes after its lease runs no more of the handler.
             biased;
@@ -79,25 +97,32 @@ impl Run {
             }
             () = self.work(job, end) => {}
         }
-        let state = self.live.hold().await.record().status.state.clone();
-        tracing::info!(target: LOG, skill, ?state, duration = ?started.elapsed(), "a turn ended");
     }
 
-    async fn work(&self, job: Job, end: Watcher) {
+    async fn work(self: &Arc<Self>, job: Job, end: Watcher) {
         let text_type = job.text_type();
         let (says, said) = mpsc::channel(MOST_QUEUED);
         let (ends, ended) = oneshot::channel();
         let work = async {
-            let ending = tokio::select! {
-                ending = job.run(says) => ending,
-                why = self.interruption(end) => Ending::failed(why),
-            };
-            drop(ends.send(ending));
+            // Even a handler whose `Drop` panics must not take its turn with it.
+            let ending = AssertUnwindSafe(async {
+                tokio::select! {
+                    ending = job.run(says) => ending,
+                    why = self.interruption(end) => Ending::failed(why),
+                }
+            });
+            drop(ends.send(
+                ending.catch_unwind().await.unwrap_or_else(|_| Ending::failed(INTERNAL_ERROR)),
+            ));
             pending().await
         };
+        // A Tokio task of its own, so that what a handler has said goes out while it computes.
+        let this = self.clone();
+        let relay = async move { this.relay(said, ended, text_type).await };
+        let mut relay = Aborting(tokio::spawn(relay.in_current_span()));
         let stored = tokio::select! {
             never = work => never,
-            stored = self.relay(said, ended, text_type) => stored,
+            stored = &mut relay.0 => stored.unwrap_or(Err(Fault::Failed)),
         };
         match stored {
             Ok(()) | Err(Fault::Stale | Fault::Gone) => {}
