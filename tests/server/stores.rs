@@ -26,6 +26,8 @@ struct Tables {
     panics: bool,
     /// So many of the next updates fail.
     failing_updates: AtomicUsize,
+    /// They are written all the same, with a time that is rounded.
+    writes_anyway: bool,
 }
 
 impl Database {
@@ -53,6 +55,12 @@ impl TaskStore for Database {
         let count_down = |count: usize| count.checked_sub(1);
         let failing = &self.0.failing_updates;
         if failing.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down).is_ok() {
+            if self.0.writes_anyway {
+                let timestamp = Some(std::time::UNIX_EPOCH.into());
+                let status = a2a::TaskStatus { timestamp, ..task.status.clone() };
+                self.0.tasks.update(Task { status, ..task }).await?;
+                self.0.fails_in.store(1, Ordering::Relaxed);
+            }
             return Err(A2AError::internal("the disk is full"));
         }
         self.tasks()?.update(serde_json::from_value(json!(task)).unwrap()).await
@@ -214,6 +222,15 @@ async fn the_end_of_a_turn_is_written_again_until_the_store_takes_it() {
     database.0.failing_updates.store(0, Ordering::Relaxed);
     tokio::time::sleep(Duration::from_secs(10)).await;
     assert_eq!(Vec::from_iter(client.list().await.iter().map(state)), ["failed", "completed"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_was_written_in_spite_of_an_error_still_runs() {
+    let database = Database(Arc::new(Tables { writes_anyway: true, ..Tables::default() }));
+    let client = database.replica();
+    let task = client.ask("chat", "hi").await;
+    database.0.failing_updates.store(1, Ordering::Relaxed);
+    assert_eq!(state(&client.send(continuing(&task, "done")).await.unwrap()), "completed");
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use a2a::error_code::{TASK_NOT_CANCELABLE, TASK_NOT_FOUND};
 use a2a::{A2AError, ListTasksRequest, TaskState};
@@ -20,6 +21,9 @@ use crate::security::Owner;
 
 /// It cannot be searched for a message, so this process remembers its latest.
 const MOST_REMEMBERED: usize = 100_000;
+
+const MOST_REREADS: usize = 6;
+const REREAD_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Foreign {
     store: Box<dyn TaskStore>,
@@ -51,9 +55,21 @@ impl Foreign {
             return Ok(());
         }
         // Its error does not say whether the task had ended, or was written after all.
-        match self.get(&known.origin.id).await?.ok_or(Fault::Gone)? {
+        let mut stored = self.get(&known.origin.id).await;
+        // Nothing tries the start of a turn again, and one that was written would never end.
+        for _ in 0..if known.is_waiting() { MOST_REREADS } else { 0 } {
+            if stored.is_err() {
+                tokio::time::sleep(REREAD_PAUSE).await;
+                stored = self.get(&known.origin.id).await;
+            }
+        }
+        // A store may round times and reorder keys.
+        let place = |it: &Record| {
+            (it.stage(), it.status.state.clone(), it.history.last().map(|it| it.read().message_id))
+        };
+        match stored?.ok_or(Fault::Gone)? {
             stored if stored.stage() <= known.stage() => Err(Fault::Failed),
-            stored if stored.status == next.status && stored.history == next.history => Ok(()),
+            stored if place(&stored) == place(next) => Ok(()),
             _ => Err(Fault::Stale),
         }
     }
