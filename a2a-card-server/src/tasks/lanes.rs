@@ -3,15 +3,18 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use a2a::{PartContent, StreamResponse};
+use a2a::{Part, PartContent, StreamResponse};
 
 use crate::{LOG, locked};
 
-/// Past either, a lane's oldest updates leave. Its newest never does, as that may be the end.
+/// Past either, a lane's oldest updates leave. The weight is that of all lanes.
 const MOST_IN_A_LANE: usize = 1000;
 const MOST_WEIGHT: usize = 64 * 1024 * 1024;
+
+/// These never leave, as they may be a short turn's answer and end.
+const LEAST_IN_A_LANE: usize = 4;
 
 pub struct Lanes<K>(Mutex<(HashMap<K, Lane>, usize)>);
 
@@ -19,7 +22,8 @@ type Lane = VecDeque<Update>;
 
 #[derive(Clone)]
 pub struct Update {
-    pub event: StreamResponse,
+    /// Shared by all of a task's webhooks.
+    pub event: Arc<StreamResponse>,
     pub weight: usize,
     /// The task's version, if this is the last update of a turn.
     pub ends: Option<u64>,
@@ -41,7 +45,8 @@ impl<K: Eq + Hash> Lanes<K> {
             }
         }
         let count = lane.len();
-        while lane.len() > MOST_IN_A_LANE || (lane.len() > 1 && *weight > MOST_WEIGHT) {
+        while lane.len() > MOST_IN_A_LANE || (lane.len() > LEAST_IN_A_LANE && *weight > MOST_WEIGHT)
+        {
             *weight -= lane.pop_front().map_or(0, |oldest| oldest.weight);
         }
         if lane.len() < count {
@@ -74,16 +79,14 @@ impl<K> Default for Lanes<K> {
 
 /// Makes one update of two pieces of a text, and gives the weight that it gained.
 fn join(Update { event: last, weight, .. }: &mut Update, next: &StreamResponse) -> Option<usize> {
-    let (StreamResponse::ArtifactUpdate(last), StreamResponse::ArtifactUpdate(next)) = (last, next)
-    else {
-        return None;
-    };
-    let ([own], [more]) = (&mut last.artifact.parts[..], &next.artifact.parts[..]) else {
-        return None;
-    };
-    let PartContent::Text(text) = &mut own.content else { return None };
+    let StreamResponse::ArtifactUpdate(next) = next else { return None };
+    let [more] = &next.artifact.parts[..] else { return None };
     let more =
         more.as_text().filter(|_| next.append == Some(true) && next.last_chunk != Some(true))?;
+    let StreamResponse::ArtifactUpdate(last) = Arc::make_mut(last) else { return None };
+    let [Part { content: PartContent::Text(text), .. }] = &mut last.artifact.parts[..] else {
+        return None;
+    };
     *text += more;
     *weight += more.len();
     Some(more.len())

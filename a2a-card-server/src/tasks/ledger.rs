@@ -171,10 +171,16 @@ impl Held {
     fn tell(&mut self, changes: impl IntoIterator<Item = Change>, is_own: bool) {
         let Some(record) = &mut *self.record else { return };
         let (push, mut pushed) = (self.live.ledger.push.as_ref().filter(|_| is_own), Vec::new());
-        for change in changes {
-            let seen = push.map(|_| record.seen());
+        let is_piece =
+            |it: &Change| matches!(it, Change::Event(it) if matches!(**it, Event::Piece(_)));
+        let (mut changes, mut seen) = (changes.into_iter().peekable(), None);
+        while let Some(change) = changes.next() {
+            seen = seen.or_else(|| push.map(|_| record.seen()));
             change.apply(record);
             locked(&self.live.slot.value.inboxes).iter().for_each(|it| it.deliver(&change, record));
+            // A run of pieces is one update, as each update repeats the caller's `contextId`.
+            let seen =
+                seen.take_if(|_| !is_piece(&change) || !changes.peek().is_some_and(is_piece));
             pushed.extend(seen.iter().flat_map(|seen| record.updates(seen, Pieces::Each)));
         }
         push.iter().for_each(|push| push.send(record, std::mem::take(&mut pushed)));

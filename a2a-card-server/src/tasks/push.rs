@@ -141,7 +141,7 @@ fn updates(record: &Record, events: Vec<StreamResponse>) -> Vec<Update> {
     let updates = (1..).zip(events).map(|(place, event)| Update {
         weight: serde_json::to_vec(&event).map_or(0, |json| weight(&json)),
         ends: (place == count && !record.is_working()).then_some(record.version),
-        event,
+        event: Arc::new(event),
     });
     updates.collect()
 }
