@@ -35,7 +35,8 @@ pub enum Value {
     Integer(i64),
     Text(String),
     Bytes(Vec<u8>),
-    /// For `= ANY($1)`.
+    /// These two are for `= ANY($1)`.
+    Integers(Vec<i64>),
     Texts(Vec<String>),
 }
 

@@ -16,7 +16,7 @@ use crate::store::page::{MOST_WEIGHT, Page, Query, Whose};
 static NEWEST: LazyLock<String> = LazyLock::new(|| {
     let newest = STATES.map(|(_, state)| {
         format!(
-            "SELECT * FROM (SELECT id, changed_at, bytes FROM a2a_tasks
+            "SELECT * FROM (SELECT id, changed_at, bytes, number FROM a2a_tasks
              WHERE $3 IN ('', '{state}') AND owner = $1 AND state = '{state}' AND changed_at >= $2
              AND (changed_at, id) < ($4, $5) ORDER BY changed_at DESC, id DESC LIMIT $6) newest"
         )
@@ -24,7 +24,7 @@ static NEWEST: LazyLock<String> = LazyLock::new(|| {
     newest.join(" UNION ALL ") + " ORDER BY 2 DESC, 1 DESC LIMIT $6"
 });
 const NEWEST_IN_CONTEXT: &str = "
-    SELECT id, changed_at, bytes FROM a2a_tasks
+    SELECT id, changed_at, bytes, number FROM a2a_tasks
     WHERE context = $7 AND owner = $1 AND changed_at >= $2 AND $3 IN ('', state || '')
     AND (changed_at, id) < ($4, $5) ORDER BY changed_at DESC, id DESC LIMIT $6";
 const TOTAL: &str = "
@@ -47,15 +47,15 @@ const OPEN: &str = "
     SELECT CAST(sum(tasks) AS bigint) FROM a2a_counts
     WHERE owner = $1 AND state IN ('working', 'input-required', 'auth-required')";
 const NEXT_OWNER: &str = "SELECT owner FROM a2a_counts WHERE owner >= $1 ORDER BY owner LIMIT 1";
-const ENTRIES: &str = "
-    SELECT t.id, e.entry FROM a2a_tasks t JOIN a2a_events e ON e.task = t.number
-    WHERE t.id = ANY($1) ORDER BY t.id, e.version";
+const ENTRIES: &str =
+    "SELECT task, entry FROM a2a_events WHERE task = ANY($1) ORDER BY task, version";
 
 struct Listed {
     id: String,
     at: DateTime<Utc>,
     /// Of its log.
     bytes: usize,
+    number: i64,
 }
 
 pub async fn list(driver: &dyn Driver, query: &Query<'_>) -> Result<Page, Fault> {
@@ -131,6 +131,7 @@ async fn newest(driver: &dyn Driver, owner: &str, query: &Query<'_>) -> Result<V
         id: row.text(0).to_owned(),
         at: DateTime::from_timestamp_nanos(row.integer(1)),
         bytes: row.integer(2) as usize,
+        number: row.integer(3),
     });
     Ok(listed.collect())
 }
@@ -158,11 +159,11 @@ async fn fill(
     tasks: &[Listed],
     query: &Query<'_>,
 ) -> Result<bool, Fault> {
-    let ids = Value::Texts(tasks.iter().map(|task| task.id.clone()).collect());
-    let rows = driver.read(ENTRIES, vec![ids]).await?;
-    let logs = Vec::from_iter(rows.chunk_by(|a, b| a.text(0) == b.text(0)));
+    let numbers = Value::Integers(tasks.iter().map(|task| task.number).collect());
+    let rows = driver.read(ENTRIES, vec![numbers]).await?;
+    let logs = Vec::from_iter(rows.chunk_by(|a, b| a.integer(0) == b.integer(0)));
     for task in tasks {
-        let Some(log) = logs.iter().find(|log| log[0].text(0) == task.id) else { continue };
+        let Some(log) = logs.iter().find(|log| log[0].integer(0) == task.number) else { continue };
         // As it was when it was listed, or its new time would make the next page repeat this one.
         let mut bytes = 0;
         let entries = log.iter().map(|row| row.text(1)).take_while(|entry| {
@@ -170,7 +171,9 @@ async fn fill(
             bytes += entry.len();
             is_listed
         });
-        if fold(entries)?.is_some_and(|record| !page.take(Arc::new(record), query)) {
+        // SQLite may have given the number of a task that has just left to another.
+        let record = fold(entries)?.filter(|record| record.origin.id == task.id);
+        if record.is_some_and(|record| !page.take(Arc::new(record), query)) {
             return Ok(false);
         }
     }

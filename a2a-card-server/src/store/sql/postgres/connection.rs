@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::error::Error as _;
 use std::future::poll_fn;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -20,10 +20,14 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 const NOW: &str = "(date_part('epoch', statement_timestamp()) * 1000)::bigint";
 
-/// Each statement is planned once, perhaps while the tables are empty, and must use its index when
-/// they are not. The server also drops a statement that this side has stopped waiting for.
+/// A plan that was made for empty tables can be slow for full ones, so none is kept for longer.
+const PLAN_LIFE: Duration = Duration::from_secs(10);
+
+/// Every statement has an index, and should use it with one plan for all values. The server also
+/// drops a statement that this side has stopped waiting for.
 const SESSION: &str = "
     SET plan_cache_mode = force_generic_plan; SET jit = off;
+    SET max_parallel_workers_per_gather = 0;
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_material = off;
     SET enable_hashjoin = off; SET enable_mergejoin = off;
     SET default_transaction_isolation = 'read committed'; SET statement_timeout = '9s'";
@@ -31,7 +35,7 @@ const SESSION: &str = "
 pub struct Connection {
     pub client: Client,
     pub notices: mpsc::UnboundedReceiver<String>,
-    prepared: HashMap<&'static str, Statement>,
+    prepared: HashMap<&'static str, (Statement, Instant)>,
     /// Dropping it closes the socket, also when the server no longer answers.
     _socket: JoinSet<()>,
 }
@@ -56,13 +60,13 @@ impl Connection {
         sql: &'static str,
         parameters: &[Parameter<'_>],
     ) -> Result<Vec<Row>, Error> {
-        if !self.prepared.contains_key(sql) {
+        if self.prepared.get(sql).is_none_or(|(_, planned)| planned.elapsed() > PLAN_LIFE) {
             let types = Vec::from_iter(parameters.iter().map(|(_, kind)| kind.clone()));
             let statement = self.client.prepare_typed(&sql.replace("{now}", NOW), &types).await?;
-            self.prepared.insert(sql, statement);
+            self.prepared.insert(sql, (statement, Instant::now()));
         }
         let values = Vec::from_iter(parameters.iter().map(|it| &*it.0 as &(dyn ToSql + Sync)));
-        let rows = self.client.query(&self.prepared[sql], &values).await?;
+        let rows = self.client.query(&self.prepared[sql].0, &values).await?;
         Ok(rows.into_iter().map(values::row).collect())
     }
 }
@@ -82,11 +86,8 @@ pub fn trouble(error: Error) -> Trouble {
     let fault = match refusal.code().code().as_bytes() {
         b"23505" => Fault::Stale,
         b"53100" => Fault::DiskFull,
-        // The connection, the password, a standby, a deadlock, resources, a lock, a shutdown, I/O.
-        [b'0' | b'2', b'8', ..]
-        | b"25006"
-        | [b'4', b'0', ..]
-        | [b'5', b'3' | b'5' | b'7' | b'8', ..] => Fault::Away,
+        // The connection, the password, a standby, resources, a lock, a shutdown or the disk.
+        [b'0' | b'2', b'8', ..] | b"25006" | [b'5', b'3' | b'5' | b'7' | b'8', ..] => Fault::Away,
         _ => Fault::Failed,
     };
     Trouble { fault, cause: refusal.message().to_owned() }

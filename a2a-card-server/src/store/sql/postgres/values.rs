@@ -15,6 +15,7 @@ pub fn parameter(value: &Value) -> Parameter<'_> {
         Value::Integer(integer) => (Box::new(integer), Type::INT8),
         Value::Text(text) => (Box::new(text), Type::TEXT),
         Value::Bytes(bytes) => (Box::new(bytes), Type::BYTEA),
+        Value::Integers(integers) => (Box::new(integers), Type::INT8_ARRAY),
         Value::Texts(texts) => (Box::new(texts), Type::TEXT_ARRAY),
     }
 }

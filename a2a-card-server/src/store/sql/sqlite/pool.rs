@@ -109,6 +109,7 @@ impl ToSql for Value {
             Self::Integer(integer) => integer.to_sql(),
             Self::Text(text) => text.to_sql(),
             Self::Bytes(bytes) => bytes.to_sql(),
+            Self::Integers(integers) => Ok(serde_json::json!(integers).to_string().into()),
             Self::Texts(texts) => Ok(serde_json::json!(texts).to_string().into()),
         }
     }
