@@ -1,5 +1,7 @@
 //! Reads the URL. No error quotes it, as any part of a mistyped one may be its password.
 
+use std::time::Duration;
+
 use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 use tokio_postgres::config::SslMode;
@@ -7,6 +9,9 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::tls;
 use crate::store::sql::error::DatabaseError;
+
+/// A firewall may silently drop a connection that has been quiet for some minutes.
+const LONGEST_IDLE: Duration = Duration::from_secs(60);
 
 pub struct Address {
     pub config: Config,
@@ -51,7 +56,8 @@ impl Address {
                 ));
             }
         };
-        config.ssl_mode(mode);
+        let idle = config.get_keepalives_idle().min(LONGEST_IDLE);
+        config.ssl_mode(mode).keepalives_idle(idle);
         if config.get_application_name().is_none() {
             config.application_name("a2a-card");
         }
