@@ -58,14 +58,29 @@ impl Cluster {
         fs::write(&path, fs::read_to_string(&path).unwrap() + settings + "\n").unwrap();
     }
 
+    /// Turns on TLS from its next start, and gives the certificate, which signs itself.
+    pub fn certify(&self, name: &str) -> PathBuf {
+        let request = format!(
+            "req -x509 -newkey rsa:2048 -nodes -keyout data/server.key -out data/server.crt \
+             -subj /CN=cluster -addext subjectAltName=DNS:{name} -addext basicConstraints=CA:FALSE"
+        );
+        self.run("openssl", &request);
+        self.configure("ssl = on");
+        self.folder.join("data/server.crt")
+    }
+
+    pub fn crash(&self) {
+        self.run("pg_ctl", "stop --mode immediate");
+    }
+
     pub fn resume(&self) {
         self.run("pg_ctl", "start --log log");
     }
 
     pub fn run(&self, program: &str, arguments: &str) {
         let output = self.command(program, arguments).output();
-        let output =
-            output.unwrap_or_else(|error| panic!("install PostgreSQL; {program}: {error}"));
+        let output = output
+            .unwrap_or_else(|error| panic!("install PostgreSQL and OpenSSL; {program}: {error}"));
         let log = fs::read_to_string(self.folder.join("log")).unwrap_or_default();
         assert!(output.status.success(), "{}{log}", String::from_utf8_lossy(&output.stderr));
     }

@@ -21,13 +21,22 @@ pub async fn connect(url: &str) -> Database {
     Database::connect(url).await.unwrap()
 }
 
+/// For a test that waits for a lease to run out.
+async fn connect_briefly(url: &str) -> Database {
+    connect(url).await.__lease(Duration::from_secs(6))
+}
+
 pub async fn replica(url: &str) -> (Arc<Desk>, Client) {
+    replica_on(connect(url).await)
+}
+
+pub fn replica_on(database: Database) -> (Arc<Desk>, Client) {
     let (desk, server) = desk();
-    (desk, ann(&server.database(connect(url).await).build().unwrap(), Binding::Rpc))
+    (desk, ann(&server.database(database).build().unwrap(), Binding::Rpc))
 }
 
 async fn pushing_replica(url: &str) -> Client {
-    let server = Server::new(herald::CARD).database(connect(url).await).__push_anywhere();
+    let server = Server::new(herald::CARD).database(connect_briefly(url).await).__push_anywhere();
     Client::new(&server.build().unwrap(), Binding::Rpc)
 }
 
@@ -114,13 +123,13 @@ async fn a_cancel_on_another_replica_stops_a_handler_however_busy() {
 #[tokio::test]
 async fn a_crash_fails_the_turns_that_ran_and_keeps_the_rest() {
     let url = new_url().await;
-    let (desk, next) = replica(&url).await;
+    let (desk, next) = replica_on(connect_briefly(&url).await);
     // It starts first, and so outlives its first lease.
     let living = next.send(at_once(text("wait", ""))).await.unwrap();
     let sent = at_once(lasting(text("wait", "")));
     let first = sent.clone();
     let tasks = crashing(async move || {
-        let (_, client) = replica(&url).await;
+        let (_, client) = replica_on(connect_briefly(&url).await);
         json!([client.ask("chat", "hi").await, client.send(first).await.unwrap()])
     });
     let tasks = tasks.await;
@@ -136,7 +145,7 @@ async fn a_crash_fails_the_turns_that_ran_and_keeps_the_rest() {
 #[tokio::test]
 async fn a_turn_whose_lease_has_run_out_writes_nothing_and_is_stopped() {
     let url = new_url().await;
-    let (desk, client) = replica(&url).await;
+    let (desk, client) = replica_on(connect_briefly(&url).await);
     let busy = client.send(at_once(text("count", "10"))).await.unwrap();
     client.send(at_once(text("wait", ""))).await.unwrap();
     execute(&url, "UPDATE a2a_tasks SET lease = 1").await;
@@ -231,7 +240,7 @@ async fn old_tasks_leave_with_all_their_rows_but_no_working_one_does() {
     let (url, mut hook) = (new_url().await, Webhook::start().await);
     let (_, busy) = replica(&url).await;
     let working = busy.send(at_once(text("wait", ""))).await.unwrap();
-    let server = Server::new(herald::CARD).database(connect(&url).await).__push_anywhere();
+    let server = Server::new(herald::CARD).database(connect_briefly(&url).await).__push_anywhere();
     let service = server.keep_tasks_for(Duration::from_secs(4)).build().unwrap();
     let client = Client::new(&service, Binding::Rpc);
     let waiting = client.send(pushing(text("", ""), json!({"url": hook.url}))).await.unwrap();

@@ -14,13 +14,18 @@ use tokio::runtime::Runtime;
 /// In such a run, `sqlite` or the URL of a PostgreSQL server.
 const STORE: &str = "A2A_CARD_TEST_STORE";
 
-/// Tests that choose their own store, or that are heavy and touch none.
-const RUN_ONCE: [&str; 9] = [
+/// Tests that choose their own store, or that are heavy and say little about one.
+const RUN_ONCE: &[&str] = &[
     "kept::",
+    "kills::",
+    "formats::",
     "sqlite::",
     "building::",
     "signatures::",
-    "json_that_would_cost",
+    "would_cost_far_more",
+    "cannot_grow_without_end",
+    "a_thousand_streams",
+    "a_lesson_shows",
     "left_behind",
     "far_behind",
     "take_every_thread",

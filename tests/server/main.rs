@@ -11,16 +11,22 @@ mod cluster;
 mod context;
 mod databases;
 mod faults;
+mod formats;
 mod interpreting;
 mod kept;
+#[cfg(unix)]
+mod kills;
 mod limits;
 mod llm_callers;
+#[cfg(unix)]
+mod postgres;
 mod protocol;
 mod push;
 mod retries;
 mod security;
 mod shutdown;
 mod signatures;
+mod sqlite;
 mod stores;
 mod streams;
 mod v0_3;

@@ -1,0 +1,156 @@
+//! What only PostgreSQL can do wrong: passwords, TLS, outages and lost answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
+
+use a2a_card::server::Database;
+use tokio::io::{AsyncReadExt as _, AsyncWriteExt as _};
+use tokio::net::{TcpListener, TcpStream};
+
+use crate::client::*;
+use crate::cluster::{Cluster, PASSWORD};
+use crate::databases::{connect, replica, replica_on, until};
+use crate::kept::{execute, new_schema};
+
+async fn refusal(url: &str) -> String {
+    let error = Database::connect(url).await.unwrap_err().to_string();
+    assert!(!error.contains(PASSWORD), "{error}");
+    error
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_server_that_cannot_be_used_is_explained() {
+    let cluster = Cluster::start();
+    let url = cluster.url();
+    execute(&url, "CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0").await;
+    execute(&url, "CREATE USER guest; CREATE SCHEMA taken; CREATE TABLE taken.a2a_tasks ()").await;
+    let option = |option: &str| format!("{url}?options=-c{}", option.replace('=', "%3D"));
+    for (url, help) in [
+        (format!("{url}_none"), "make the database"),
+        (format!("{}latin", url.strip_suffix("postgres").unwrap()), "UTF8"),
+        (option("search_path=none"), "make the schema"),
+        (option("search_path=taken"), "of its own"),
+        (option("default_transaction_read_only=on"), "the primary"),
+        (option("search_path=pg_catalog").replace("agent", "guest"), "let the user"),
+        (format!("{url}?sslmode=require"), "`sslmode`"),
+    ] {
+        let error = refusal(&url).await;
+        assert!(error.split_once("\nhelp: ").unwrap().1.contains(help), "{error}");
+    }
+
+    cluster.crash();
+    assert!(refusal(&url).await.contains("check that it runs"));
+    cluster.write("data/pg_hba.conf", b"hostssl all all 127.0.0.1/32 scram-sha-256");
+    let root = cluster.certify("localhost");
+    cluster.resume();
+    let (named, root) = (url.replace("127.0.0.1", "localhost"), root.display());
+    for url in [
+        url.clone(),
+        format!("{url}?sslmode=verify-ca&sslrootcert={root}"),
+        format!("{named}?sslmode=verify-full&sslrootcert={root}"),
+    ] {
+        assert_eq!(format!("{:?}", Database::connect(&url).await.unwrap()), "Database { .. }");
+    }
+    for (url, cause) in [
+        (url.replace(PASSWORD, &PASSWORD.repeat(2)), "password authentication failed"),
+        (format!("{url}?sslmode=disable"), "no encryption"),
+        (format!("{url}?sslmode=verify-full&sslrootcert={root}"), "not valid for name"),
+        (format!("{named}?sslmode=verify-full"), "UnknownIssuer"),
+    ] {
+        let error = refusal(&url).await;
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_outage_gives_503_and_a_turn_outlives_it_while_its_lease_holds() {
+    let cluster = Cluster::start();
+    let start = async |seconds| {
+        let database = connect(&new_schema(&cluster.url()).await).await;
+        replica_on(database.__lease(Duration::from_secs(seconds)))
+    };
+    let ((patient, one), (hasty, two)) = (start(600).await, start(5).await);
+    let mut outliving = one.open("SendStreamingMessage", text("count", "3")).await;
+    let mut lost = two.open("SendStreamingMessage", text("count", "3")).await;
+    let task = lost.next().await.unwrap().unwrap();
+    assert_eq!(code(one.get(&task).await), TASK_NOT_FOUND, "each schema has its own tasks");
+
+    cluster.crash();
+    patient.go.add_permits(1);
+    for outcome in [one.send(text("echo", "hi")).await, two.get(&task).await] {
+        assert_eq!(outcome, Err((503, "the agent's database is unavailable; try again".into())));
+    }
+    assert_eq!(lost.rest().await, [INTERNAL.to_string()]);
+    hasty.go.add_permits(1);
+
+    cluster.resume();
+    assert_eq!(outliving.rest().await, ["working", "0 ", "1 ", "2 ", "", "completed"]);
+    until(async || two.get(&task).await.is_ok_and(|it| said(&it).contains("interrupted"))).await;
+    assert_eq!(hasty.runs(), 0);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn notices_need_no_poll_and_a_lost_answer_or_a_full_disk_harms_nothing() {
+    let cluster = Cluster::start();
+    let url = cluster.url();
+    let (port, loses_answers) = proxy(cluster.port).await;
+    let (near, one) = replica(&url.replace(&cluster.port.to_string(), &port.to_string())).await;
+    // With so long a lease it never polls, and hears of events by notices alone.
+    let (_, two) = replica_on(connect(&url).await.__lease(Duration::from_secs(100_000)));
+    let listening =
+        "SELECT count(*) FROM pg_stat_activity WHERE query ^@ 'LISTEN' AND state = 'idle'";
+    until(async || execute(&url, listening).await == Some(2)).await;
+
+    let task = one.send(at_once(text("count", "201"))).await.unwrap();
+    let mut far = two.open("SubscribeToTask", id_of(&task)).await;
+    loses_answers.store(true, SeqCst);
+    near.go.add_permits(1);
+    let numbers = Vec::from_iter((0..201).map(|number| format!("{number} ")));
+    assert_eq!(far.rest().await[1..], [numbers, vec!["".into(), "completed".into()]].concat());
+    assert!(!loses_answers.load(SeqCst));
+
+    let full = "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER refuse BEFORE INSERT ON a2a_events
+        FOR EACH ROW WHEN (length(new.entry) > 5000) EXECUTE FUNCTION refuse()";
+    execute(&url, full).await;
+    let long = text("echo", &"x".repeat(5000));
+    let (long, short) = tokio::join!(one.send(long), one.ask("echo", "hi"));
+    assert_eq!(long, Err((503, "the agent's disk is full; try again later".into())));
+    assert_eq!((said(&short), one.list().await.len()), ("hi".into(), 2));
+}
+
+/// While the flag is set, the next commit of a piece reaches the server, but its answer is lost.
+async fn proxy(server: u16) -> (u16, Arc<AtomicBool>) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (port, flag) = (listener.local_addr().unwrap().port(), Arc::new(AtomicBool::new(false)));
+    let shared = flag.clone();
+    tokio::spawn(async move {
+        while let Ok((near, _)) = listener.accept().await {
+            tokio::spawn(relay(near, server, shared.clone()));
+        }
+    });
+    (port, flag)
+}
+
+async fn relay(mut near: TcpStream, server: u16, flag: Arc<AtomicBool>) -> Option<()> {
+    let mut far = TcpStream::connect(("127.0.0.1", server)).await.ok()?;
+    let (mut asked, mut answered, mut loses) = ([0; 8192], [0; 8192], false);
+    loop {
+        tokio::select! {
+            read = near.read(&mut asked) => {
+                let asked = &asked[..read.ok().filter(|read| *read > 0)?];
+                loses |= asked.windows(7).any(|it| it == b"\"piece\"") && flag.swap(false, SeqCst);
+                far.write_all(asked).await.ok()?;
+            }
+            read = far.read(&mut answered) => {
+                let read = read.ok().filter(|read| *read > 0 && !loses)?;
+                near.write_all(&answered[..read]).await.ok()?;
+            }
+        }
+    }
+}
