@@ -59,7 +59,7 @@ impl Answer {
                 let as_string = || T::deserialize(Value::from(self.text()));
                 match json::parse(self.text.as_bytes(), &mut { json::MOST_VALUES }) {
                     Ok(mut value) => {
-                        json::make_whole(&mut value);
+                        a2a_card_core::untrusted::make_whole(&mut value);
                         T::deserialize(value).or_else(|error| as_string().map_err(|_| error))
                     }
                     Err(_) => as_string(),
@@ -138,7 +138,7 @@ impl Answer {
                 PartContent::Raw(_) | PartContent::Url(_) => files.push(File(part)),
             }
         }
-        data.iter_mut().for_each(json::make_whole);
+        data.iter_mut().for_each(a2a_card_core::untrusted::make_whole);
         if texts.is_empty() {
             texts.extend(data.iter().map(Value::to_string));
         }

@@ -57,7 +57,7 @@ pub fn part(mut input: Value, modes: &[String]) -> Result<Part> {
         (Some(text), _) => text.to_owned(),
         (None, None) => input.to_string(),
         (None, Some(json_type)) => {
-            if json::has_long_integer(&mut input) {
+            if json::has_long_integer(&input) {
                 return Err(ErrorKind::Invalid.error(
                     "the input has an integer past 2^53, which A2A would round; send it as a string",
                 ));

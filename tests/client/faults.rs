@@ -31,6 +31,7 @@ async fn a_response_that_makes_no_sense_is_an_error() {
         (whole(JSON, &"[".repeat(10_000)), BadResponse, "recursion limit"),
         (whole(JSON, r#"{"task": {"id"#), BadResponse, "not JSON"),
         (whole("text/html", "<p>Sign in"), BadResponse, "not JSON"),
+        (whole(JSON, r#"{"$serde_json::private::RawValue": "[]"}"#), BadResponse, "has a key"),
         (whole(JSON, "7"), BadResponse, "neither a result nor an error"),
         (whole(JSON, r#"{"task": 7}"#), BadResponse, "not A2A 1.0"),
         (whole(JSON, r#"{"kind": "task", "id": "t"}"#), BadResponse, "not A2A 1.0"),

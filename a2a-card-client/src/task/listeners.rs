@@ -6,6 +6,9 @@ use a2a::{Artifact, Message};
 
 use crate::answer::text_of;
 
+/// No response holds this much, so only an agent that keeps renaming its artifacts gets here.
+const MOST_TOLD_BYTES: usize = 64 * 1024 * 1024;
+
 type Callback<'a> = Option<Box<dyn FnMut(&str) + Send + 'a>>;
 
 #[derive(Default)]
@@ -14,6 +17,7 @@ pub struct Listeners<'a> {
     pub on_piece: Callback<'a>,
     last_progress: Option<Message>,
     told: HashMap<String, Told>,
+    bytes: usize,
 }
 
 /// The text of one artifact that the user has had.
@@ -44,9 +48,16 @@ impl Listeners<'_> {
     /// Counts the artifact's text as told, and gives the part that was not.
     pub fn note(&mut self, artifact: &Artifact, is_appended: bool) -> String {
         let text = text_of(&artifact.parts);
+        if self.bytes > MOST_TOLD_BYTES {
+            return String::new();
+        }
+        if !self.told.contains_key(&artifact.artifact_id) {
+            self.bytes += size_of::<(String, Told)>() + artifact.artifact_id.len();
+        }
         let told = self.told.entry(artifact.artifact_id.clone()).or_default();
         let start = if is_appended { told.position } else { 0 };
         told.position = start + text.len();
+        self.bytes += told.position.saturating_sub(told.text.len());
         let known = &told.text[start..];
         if known.starts_with(&text) {
             return String::new();

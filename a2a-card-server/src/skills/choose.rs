@@ -5,11 +5,12 @@ use std::sync::Arc;
 use a2a::SendMessageRequest;
 use a2a_card_core::Skill;
 use a2a_card_core::rules::finding::quoted;
+use a2a_card_core::untrusted::make_whole;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 use super::call::Call;
-use super::content::{Content, hint, make_whole};
+use super::content::{Content, hint};
 use super::context::Context;
 use super::guide::Guide;
 use super::job::{Job, Work};

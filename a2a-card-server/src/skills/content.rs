@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use a2a::{Part, PartContent, SendMessageRequest};
+use a2a_card_core::untrusted::make_whole;
 use serde_json::Value;
 
 use super::modes::{BYTES, JSON, TEXT};
@@ -151,21 +152,6 @@ fn unfenced(text: &str) -> &str {
     match inner.trim_start_matches(' ').split_at_checked(4) {
         Some((language, json)) if language.eq_ignore_ascii_case("json") => json,
         _ => inner,
-    }
-}
-
-/// Makes `3.0` a whole number, as it is in a data part.
-pub fn make_whole(value: &mut Value) {
-    const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole),
-        Value::Object(fields) => fields.values_mut().for_each(make_whole),
-        _ => {
-            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < MOST_EXACT;
-            if let Some(number) = value.as_f64().filter(is_whole) {
-                *value = (number as i64).into();
-            }
-        }
     }
 }
 

@@ -1,8 +1,7 @@
 //! Whole numbers as whole numbers.
 
+use a2a_card_core::untrusted::outside_strings;
 use bytes::Bytes;
-
-use crate::bounds::outside_strings;
 
 /// The SDK holds data as protobuf's doubles, and writes 5 as `5.0`, which a client's integer type
 /// refuses. `json` is compact, and starts outside a string.

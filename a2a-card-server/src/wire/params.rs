@@ -5,11 +5,12 @@ use a2a::{
     ListTaskPushNotificationConfigsRequest, ListTasksRequest, SendMessageRequest,
     TaskPushNotificationConfig, methods,
 };
+use a2a_card_core::untrusted::outside_strings;
 use a2a_pb::protojson_conv::ProtoJsonPayload;
 use bytes::Bytes;
 use serde_json::Value;
 
-use crate::bounds::{clipped, outside_strings};
+use crate::bounds::clipped;
 
 const OTHER_CONTENTS: [&str; 3] = ["text", "raw", "url"];
 

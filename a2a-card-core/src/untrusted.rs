@@ -1,0 +1,60 @@
+//! JSON from a stranger, as the server and the client look at it before and after they parse it.
+
+use serde_json::Value;
+
+/// Under such a key, serde_json parses a string as more JSON, which no [`count`] would see.
+pub const RESERVED_KEY: &str = "$serde_json::private::";
+
+/// Up to here, a double holds every whole number.
+pub const MOST_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+/// The objects and the values in JSON text.
+pub fn count(json: &[u8]) -> (usize, usize) {
+    let (mut objects, mut values) = (0, 0);
+    for (_, byte) in outside_strings(json) {
+        objects += usize::from(byte == b'{');
+        values += usize::from(matches!(byte, b'{' | b'[' | b','));
+    }
+    (objects, values)
+}
+
+pub fn has_reserved_key(json: &[u8]) -> bool {
+    let mut start = 0;
+    outside_strings(json).filter(|(_, byte)| matches!(byte, b'{' | b',' | b':')).any(
+        |(end, byte)| {
+            let key = json[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+            byte == b':'
+                && matches!(key, [b'"', b'$' | b'\\', ..])
+                && serde_json::from_slice::<String>(key)
+                    .is_ok_and(|key| key.starts_with(RESERVED_KEY))
+        },
+    )
+}
+
+/// Each byte of JSON text that is in no string, with its position.
+pub fn outside_strings(json: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    json.iter().copied().enumerate().filter(move |&(_, byte)| {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            _ => return !is_in_string,
+        }
+        false
+    })
+}
+
+/// Turns `1250.0` into `1250`, which an integer type reads.
+pub fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            let is_whole = |it: &f64| it.fract() == 0.0 && it.abs() <= MOST_EXACT as f64;
+            if let Some(whole) = value.as_f64().filter(|it| value.is_f64() && is_whole(it)) {
+                *value = (whole as i64).into();
+            }
+        }
+    }
+}
