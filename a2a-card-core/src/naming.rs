@@ -1,15 +1,18 @@
 //! Names derived from other names.
 
 /// `check_window`, `checkWindow` and `Check Window` give `check-window`.
+#[inline]
 pub fn kebab_case(name: &str) -> String {
     lower_case_words(name, '-')
 }
 
 /// `iconUrl` gives `icon_url`.
+#[inline]
 pub fn snake_case(name: &str) -> String {
     lower_case_words(name, '_')
 }
 
+#[inline]
 fn lower_case_words(name: &str, separator: char) -> String {
     let mut words = String::with_capacity(name.len());
     let mut previous = ' ';
@@ -31,6 +34,7 @@ fn lower_case_words(name: &str, separator: char) -> String {
 }
 
 /// `search-invoices` gives `Search invoices`.
+#[inline]
 pub fn sentence(id: &str) -> String {
     let mut letters = id.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
@@ -39,12 +43,14 @@ pub fn sentence(id: &str) -> String {
 }
 
 /// The letters and digits of `name` in lower case: equal for every casing style.
+#[inline]
 pub fn folded(name: &str) -> String {
     let letters = name.chars().filter(char::is_ascii_alphanumeric);
     letters.map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
 /// Whether two names differ in casing style at most.
+#[inline]
 pub fn is_respelt(one: &str, other: &str) -> bool {
     let (mut one, mut other) = (one.as_bytes(), other.as_bytes());
     // No allocation or iterator, as a card may ask this a million times of an unoptimised tool.
@@ -59,6 +65,7 @@ pub fn is_respelt(one: &str, other: &str) -> bool {
 }
 
 /// The candidate that `typed` is most likely a misspelling of.
+#[inline]
 pub fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     const LONGEST_MISSPELLING: usize = 64;
     if typed.len() > LONGEST_MISSPELLING {
@@ -81,6 +88,7 @@ pub fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
 }
 
 /// How many letters must be added, dropped, changed or swapped with a neighbour.
+#[inline]
 pub fn edit_distance(one: &str, other: &str) -> usize {
     let (one, other) = (Vec::from_iter(one.chars()), Vec::from_iter(other.chars()));
     // The distance between each start of `one` and each start of `other`, row by row.

@@ -19,6 +19,7 @@ pub struct Secret {
 }
 
 /// The secrets in `text`, in no particular order.
+#[inline]
 pub fn find(text: &str) -> Vec<Secret> {
     let mut secrets = Vec::new();
     if text.contains("://") {
@@ -30,11 +31,13 @@ pub fn find(text: &str) -> Vec<Secret> {
     secrets
 }
 
+#[inline]
 pub fn is_private_jwk(node: &Node) -> bool {
     node.has("kty") && (node.has("d") || node.has("k"))
 }
 
 /// `text` with each byte of each secret replaced by `*`, so offsets stay valid.
+#[inline]
 pub fn mask(text: &str, further: &[Range<usize>]) -> String {
     let mut bytes = text.as_bytes().to_vec();
     let found = find(text).into_iter().map(|secret| secret.range);
@@ -45,6 +48,7 @@ pub fn mask(text: &str, further: &[Range<usize>]) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
+#[inline]
 fn find_in_urls(text: &str, secrets: &mut Vec<Secret>) {
     let mut position = 0;
     while let Some(found) = text[position..].find("://") {
@@ -76,12 +80,14 @@ fn find_in_urls(text: &str, secrets: &mut Vec<Secret>) {
 }
 
 /// Descriptions show callers where their own key goes: `?token=<token>`, `?api_key=YOUR_KEY`.
+#[inline]
 fn is_placeholder(value: &str) -> bool {
     value.is_empty()
         || value.starts_with(['<', '{', '$', '…'])
         || ["...", "YOUR", "your"].iter().any(|start| value.starts_with(start))
 }
 
+#[inline]
 fn find_pem_keys(text: &str, secrets: &mut Vec<Secret>) {
     const LABEL_END: &str = "PRIVATE KEY-----";
     let mut position = 0;

@@ -20,6 +20,7 @@ pub struct Url<'a> {
 impl<'a> Url<'a> {
     /// Reads an IRI of RFC 3987, so that hosts and paths may be in any script.
     /// The error completes a sentence that starts with the URL's name.
+    #[inline]
     pub fn parse(text: &'a str) -> Result<Self, &'static str> {
         if !text.contains("://") {
             return Err("is not an absolute URL");
@@ -57,14 +58,17 @@ impl<'a> Url<'a> {
         Ok(Self { scheme, host, port, path, origin, rest })
     }
 
+    #[inline]
     pub fn is_http(&self) -> bool {
         self.scheme.eq_ignore_ascii_case("http") || self.is_https()
     }
 
+    #[inline]
     fn is_https(&self) -> bool {
         self.scheme.eq_ignore_ascii_case("https")
     }
 
+    #[inline]
     pub fn is_loopback(&self) -> bool {
         let host = self.host.trim_end_matches('.').to_ascii_lowercase();
         host == "localhost"
@@ -73,22 +77,26 @@ impl<'a> Url<'a> {
     }
 
     /// An address that a server binds to but no client can call.
+    #[inline]
     pub fn is_wildcard(&self) -> bool {
         self.host == "0"
             || self.host.contains('*')
             || self.ip().is_some_and(|ip| ip.is_unspecified())
     }
 
+    #[inline]
     pub fn same_origin(&self, other: &Url) -> bool {
         self.scheme.eq_ignore_ascii_case(other.scheme)
             && self.host.eq_ignore_ascii_case(other.host)
             && self.effective_port() == other.effective_port()
     }
 
+    #[inline]
     fn effective_port(&self) -> u16 {
         self.port.unwrap_or(if self.is_https() { 443 } else { 80 })
     }
 
+    #[inline]
     fn ip(&self) -> Option<IpAddr> {
         let address: IpAddr = self.host.trim_matches(['[', ']']).parse().ok()?;
         Some(address.to_canonical())
@@ -96,15 +104,18 @@ impl<'a> Url<'a> {
 }
 
 /// What is before the first `mark`, and what is after it.
+#[inline]
 fn cut(text: &str, mark: char) -> (&str, &str) {
     text.split_once(mark).unwrap_or((text, ""))
 }
 
+#[inline]
 fn is_scheme(scheme: &str) -> bool {
     matches!(scheme.as_bytes(), [first, ..] if first.is_ascii_alphabetic())
         && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
 }
 
+#[inline]
 fn is_host(host: &str) -> bool {
     let [b'[', .., b']'] = host.as_bytes() else { return is_made_of(host, "", false) };
     let literal = &host[1..host.len() - 1];
@@ -119,6 +130,7 @@ fn is_host(host: &str) -> bool {
 
 /// Whether `part` has only `marks` and what any part may have. Only a query may have the
 /// characters for private use.
+#[inline]
 fn is_made_of(part: &str, marks: &str, is_query: bool) -> bool {
     part.char_indices().all(|(at, letter)| match u32::from(letter) {
         0x25 => matches!(part.as_bytes()[at + 1..],
@@ -132,6 +144,7 @@ fn is_made_of(part: &str, marks: &str, is_query: bool) -> bool {
     })
 }
 
+#[inline]
 fn is_plain(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"-._~!$&'()*+,;=".contains(&byte)
 }

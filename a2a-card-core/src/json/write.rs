@@ -20,6 +20,7 @@ pub const fn escape(byte: u8) -> Option<&'static str> {
 }
 
 /// Appends `text` as a JSON string.
+#[inline]
 pub fn write_text(out: &mut String, text: &str) {
     out.push('"');
     let bytes = text.as_bytes();
@@ -38,6 +39,7 @@ pub fn write_text(out: &mut String, text: &str) {
 }
 
 impl Node {
+    #[inline]
     pub fn to_compact(&self) -> String {
         let mut out = String::new();
         self.write(&mut out, None);
@@ -45,6 +47,7 @@ impl Node {
     }
 
     /// Indented by two spaces, with a final newline.
+    #[inline]
     pub fn to_indented(&self) -> String {
         let mut out = String::new();
         self.write(&mut out, Some(0));
@@ -52,6 +55,7 @@ impl Node {
         out
     }
 
+    #[inline]
     fn write(&self, out: &mut String, depth: Option<usize>) {
         let inner = depth.map(|depth| depth + 1);
         match &self.value {
@@ -85,6 +89,7 @@ impl Node {
     }
 }
 
+#[inline]
 fn new_line(out: &mut String, depth: Option<usize>) {
     if let Some(depth) = depth {
         out.push('\n');

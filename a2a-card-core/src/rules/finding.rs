@@ -26,6 +26,7 @@ pub struct Finding {
 
 #[doc(hidden)]
 impl Finding {
+    #[inline]
     pub fn new(rule: &Rule, message: &str, help: &str) -> Self {
         Self {
             rule: rule.id,
@@ -37,16 +38,19 @@ impl Finding {
         }
     }
 
+    #[inline]
     pub fn at(self, pointer: &str, place: Place) -> Self {
         Self { pointer: pointer.to_owned(), place, ..self }
     }
 
+    #[inline]
     pub fn is_error(&self) -> bool {
         self.level == Level::Error
     }
 }
 
 impl fmt::Display for Finding {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} [{}]\nhelp: {}", self.message, self.rule, self.help)
     }
@@ -55,6 +59,7 @@ impl fmt::Display for Finding {
 #[cfg(feature = "parse")]
 #[doc(hidden)]
 impl From<crate::json::SyntaxError> for Finding {
+    #[inline]
     fn from(error: crate::json::SyntaxError) -> Self {
         use super::catalog::{CARD_TOO_LARGE, INVALID_JSON};
         let rule = if error.is_too_large { &CARD_TOO_LARGE } else { &INVALID_JSON };
@@ -65,6 +70,7 @@ impl From<crate::json::SyntaxError> for Finding {
 impl std::error::Error for Finding {}
 
 /// A card's text in backticks, safe to print: short, inert and without secrets.
+#[inline]
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 100;
     // Masked before it is cut, so that a cut cannot hide what marks a secret.
@@ -81,6 +87,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// Control characters, line separators and the marks that reorder text.
+#[inline]
 pub fn steers_terminal(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
