@@ -332,6 +332,7 @@ async fn a_wrong_url_is_explained_and_never_quoted() {
         ("sqlite://a.db?key=hunter2", "takes no options"),
         ("postgres://me:x@hunter2@127.0.0.1/db", "malformed"),
         ("postgres://me:hunter2/db", "malformed"),
+        ("postgres://127.0.0.1/db?user=me@127.0.0.1&password=hunter2", "malformed"),
         ("postgres://me@127.0.0.1/db?hunter2=1", "malformed"),
         ("postgres://me:hunter2@127.0.0.1/db?sslmode=strict", "`verify-full`"),
         ("postgres://me:hunter2@127.0.0.1/db?sslrootcert=none.pem", "`none.pem`"),

@@ -34,7 +34,7 @@ pub type Place<'a> = (DateTime<Utc>, &'a str);
 #[derive(Default)]
 pub struct Page {
     pub records: Vec<Arc<Record>>,
-    /// On all pages.
+    /// On all pages. A store need not count those of [`Whose::Exactly`].
     pub total: usize,
     pub has_more: bool,
     weight: usize,

@@ -67,7 +67,9 @@ pub async fn list(driver: &dyn Driver, query: &Query<'_>) -> Result<Page, Fault>
     let (mut listed, mut count) = (Vec::new(), 0);
     for owner in &owners {
         listed.extend(newest(driver, owner, query).await?);
-        count += total(driver, owner, query).await?;
+        if let Whose::Within(_) = query.whose {
+            count += total(driver, owner, query).await?;
+        }
     }
     query.narrow(&mut listed, |task| (task.at, &task.id));
     let mut page = Page::of(count);

@@ -36,11 +36,16 @@ const UNANSWERED: &str = "
     SELECT id, context, version FROM a2a_tasks
     WHERE state IN ('input-required', 'auth-required') AND changed_at < $2
     ORDER BY changed_at LIMIT $1";
+/// It stops after 4 MiB of their logs, or large tasks would hold a writer for too long.
 const REMOVE: &str = "
     DELETE FROM a2a_tasks WHERE number IN (
-        SELECT number FROM a2a_tasks
-        WHERE state IN ('completed', 'failed', 'canceled', 'rejected') AND changed_at < $2
-        ORDER BY changed_at LIMIT $1 FOR UPDATE SKIP LOCKED
+        SELECT number FROM (
+            SELECT number, sum(bytes) OVER (ORDER BY changed_at, number) - bytes AS earlier FROM (
+                SELECT number, bytes, changed_at FROM a2a_tasks
+                WHERE state IN ('completed', 'failed', 'canceled', 'rejected') AND changed_at < $2
+                ORDER BY changed_at LIMIT $1 FOR UPDATE SKIP LOCKED
+            ) oldest
+        ) summed WHERE earlier < 4194304
     ) RETURNING id";
 const CLAIM_PUSHES: &str = "
     UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task, id) IN (
@@ -118,7 +123,8 @@ impl Upkeep {
                 webhooks.forget(row.text(0)).await;
             }
         }
-        Ok(rows.len())
+        // However few it took, more may be left.
+        Ok(if rows.is_empty() { 0 } else { BATCH })
     }
 
     /// One batch a beat, as it does not wait for the deliveries.

@@ -34,7 +34,8 @@ impl Address {
             }
         }
         let config = format!("{base}?{}", others.join("&")).parse::<Config>().ok();
-        let is_whole = url.matches('@').count() < 2 && base.contains("://");
+        let is_whole =
+            url.matches('@').count() < 2 && !url[..host].contains('?') && base.contains("://");
         let mut config = config.filter(|_| is_whole).ok_or_else(|| {
             DatabaseError::new(
                 "the PostgreSQL URL is malformed, or has an option that is not supported",

@@ -1,22 +1,50 @@
 //! Values to and from PostgreSQL's types.
 
+use std::error::Error;
+use std::fmt;
 use std::sync::Arc;
 
-use tokio_postgres::types::{ToSql, Type};
+use bytes::BytesMut;
+use tokio_postgres::types::{IsNull, ToSql, Type, to_sql_checked};
 
 use crate::store::sql::commit::Commit;
 use crate::store::sql::driver::{Row, Value};
 
 pub type Parameter<'a> = (Box<dyn ToSql + Send + Sync + 'a>, Type);
 
+/// The driver logs each parameter's `Debug`, and these hold messages and webhooks' tokens.
+struct Unlogged<T>(T);
+
+impl<T> fmt::Debug for Unlogged<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("…")
+    }
+}
+
+impl<T: ToSql> ToSql for Unlogged<T> {
+    fn to_sql(
+        &self,
+        kind: &Type,
+        out: &mut BytesMut,
+    ) -> Result<IsNull, Box<dyn Error + Sync + Send>> {
+        self.0.to_sql(kind, out)
+    }
+
+    fn accepts(kind: &Type) -> bool {
+        T::accepts(kind)
+    }
+
+    to_sql_checked!();
+}
+
 pub fn parameter(value: &Value) -> Parameter<'_> {
     match value {
-        Value::Null => (Box::new(None::<i64>), Type::INT8),
-        Value::Integer(integer) => (Box::new(integer), Type::INT8),
-        Value::Text(text) => (Box::new(text), Type::TEXT),
-        Value::Bytes(bytes) => (Box::new(bytes), Type::BYTEA),
-        Value::Integers(integers) => (Box::new(integers), Type::INT8_ARRAY),
-        Value::Texts(texts) => (Box::new(texts), Type::TEXT_ARRAY),
+        Value::Null => (Box::new(Unlogged(None::<i64>)), Type::INT8),
+        Value::Integer(integer) => (Box::new(Unlogged(integer)), Type::INT8),
+        Value::Text(text) => (Box::new(Unlogged(text)), Type::TEXT),
+        Value::Bytes(bytes) => (Box::new(Unlogged(bytes)), Type::BYTEA),
+        Value::Integers(integers) => (Box::new(Unlogged(integers)), Type::INT8_ARRAY),
+        Value::Texts(texts) => (Box::new(Unlogged(texts)), Type::TEXT_ARRAY),
     }
 }
 
@@ -27,7 +55,7 @@ pub fn columns(commits: &[Arc<Commit>]) -> [Parameter<'_>; 11] {
         kind: Type,
         field: fn(&'a Commit) -> T,
     ) -> Parameter<'a> {
-        (Box::new(Vec::from_iter(commits.iter().map(|commit| field(commit)))), kind)
+        (Box::new(Unlogged(Vec::from_iter(commits.iter().map(|commit| field(commit))))), kind)
     }
     [
         column(commits, Type::TEXT_ARRAY, |it| &*it.id),
