@@ -7,5 +7,7 @@ mod tests;
 mod view;
 
 pub use event::{End, Event, MessageKey, Piece};
-pub use task::{Answer, Origin, Record, Status};
+#[cfg(feature = "a2a-server-lf-06")]
+pub use task::{Answer, Status};
+pub use task::{Origin, Record};
 pub use view::Pieces;

@@ -55,3 +55,16 @@ pub fn key(owner: &Owner, message: &Message, skill: Option<&Value>) -> Option<Me
     same.sort_all_objects();
     Some(Sha256::digest(serde_json::to_vec(&same).ok()?).into())
 }
+
+/// Databases hold these keys, so the SDK must go on writing parts as it does here.
+#[test]
+fn a_key_is_the_digest_of_a_fixed_text() {
+    let parts = r#"[{"metadata":{"a":1,"b":2},"text":"a"},{"data":[1.5]},{"filename":"f","mediaType":"a/b","raw":"AA=="},{"url":"a:b"}]"#;
+    let sent = format!(
+        r#"{{"messageId":"0123456789abcdef","contextId":"c","role":"ROLE_USER","parts":{parts}}}"#
+    );
+    let owner = Owner::new(vec![("key".into(), "ann".into())]);
+    let text = format!(r#"[[["key","ann"]],"0123456789abcdef",null,"c","s",{parts}]"#);
+    let key = key(&owner, &serde_json::from_str(&sent).unwrap(), Some(&json!("s")));
+    assert_eq!(key, Some(Sha256::digest(text).into()));
+}

@@ -8,16 +8,28 @@ use a2a_server::HttpPushSender;
 use tokio::sync::{Semaphore, watch};
 use tracing::Instrument as _;
 
+use super::keyed::{Keyed, Slot};
 use super::lanes::{Lanes, Update};
 use crate::LOG;
 use crate::bounds::weight;
 use crate::record::{Origin, Pieces, Record};
+use crate::security::Owner;
 use crate::store::Webhooks;
 
 /// The pauses between the tries of one update, in seconds.
 const PAUSES: [u64; 5] = [1, 2, 4, 8, 16];
 /// Each takes a socket.
 const MOST_AT_ONCE: usize = 256;
+/// So that one caller's silent webhooks cannot take them all.
+const MOST_FOR_AN_OWNER: usize = 64;
+
+struct Share(Semaphore);
+
+impl Default for Share {
+    fn default() -> Self {
+        Self(Semaphore::new(MOST_FOR_AN_OWNER))
+    }
+}
 
 /// A task's id, and that of one of its settings.
 type Webhook = (String, String);
@@ -37,6 +49,7 @@ pub struct Push {
     /// and then here, so that a webhook that is down delays no other.
     by_webhook: Lanes<Webhook>,
     sockets: Semaphore,
+    shares: Keyed<Owner, Share>,
     /// Each worker holds a receiver.
     workers: watch::Sender<()>,
 }
@@ -51,6 +64,7 @@ impl Push {
             by_task,
             by_webhook,
             sockets: Semaphore::new(MOST_AT_ONCE),
+            shares: Keyed::default(),
             workers,
         }
     }
@@ -59,7 +73,7 @@ impl Push {
     pub(super) fn send(self: &Arc<Self>, record: &Record, events: Vec<StreamResponse>) {
         let task_id = &record.origin.id;
         if self.by_task.add(task_id.clone(), updates(record, events)) {
-            self.spawn(self.clone().fan_out(task_id.clone()));
+            self.spawn(self.clone().fan_out(record.origin.clone()));
         }
     }
 
@@ -68,7 +82,7 @@ impl Push {
         let mut before = Record::new(Origin::default());
         before.answers = record.answers[..record.answers.len().saturating_sub(1)].to_vec();
         let events = record.updates(&before.seen(), Pieces::Each);
-        self.queue((record.origin.id.clone(), id.to_owned()), updates(record, events));
+        self.queue(&record.origin, id.to_owned(), updates(record, events));
     }
 
     /// Those with updates on their way.
@@ -90,25 +104,30 @@ impl Push {
         tokio::spawn(work.in_current_span());
     }
 
-    async fn fan_out(self: Arc<Self>, task_id: String) {
-        while let Some(updates) = self.by_task.take(&task_id, usize::MAX) {
-            let configs = retried(|| self.webhooks.list(&task_id)).await;
+    async fn fan_out(self: Arc<Self>, task: Arc<Origin>) {
+        while let Some(updates) = self.by_task.take(&task.id, usize::MAX) {
+            let configs = retried(|| self.webhooks.list(&task.id)).await;
             for config in configs.into_iter().flatten() {
-                self.queue((task_id.clone(), config.id.unwrap_or_default()), updates.clone());
+                self.queue(&task, config.id.unwrap_or_default(), updates.clone());
             }
         }
     }
 
-    fn queue(self: &Arc<Self>, webhook: Webhook, updates: Vec<Update>) {
+    fn queue(self: &Arc<Self>, task: &Origin, id: String, updates: Vec<Update>) {
+        let webhook = (task.id.clone(), id);
         if self.by_webhook.add(webhook.clone(), updates) {
-            self.spawn(self.clone().deliver(webhook));
+            self.spawn(self.clone().deliver(webhook, self.shares.get(task.owner.clone())));
         }
     }
 
-    async fn deliver(self: Arc<Self>, webhook: Webhook) {
+    async fn deliver(self: Arc<Self>, webhook: Webhook, share: Arc<Slot<Owner, Share>>) {
         let mut most = 1;
         while let Some(update) = self.by_webhook.take(&webhook, most).and_then(|mut it| it.pop()) {
-            let sent = retried(|| self.try_once(&webhook, &update.event)).await;
+            let sent = retried(|| async {
+                let _own = share.value.0.acquire().await;
+                self.try_once(&webhook, &update.event).await
+            });
+            let sent = sent.await;
             // Each update would take minutes at a webhook that is down, so only the newest is tried.
             most = if sent.is_ok() { 1 } else { usize::MAX };
             if sent == Err(Miss::Webhook) {

@@ -1,11 +1,13 @@
 //! From a message to its turn: a retry is recognised, and anything else is checked and started.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use a2a::{Message, SendMessageRequest, TaskPushNotificationConfig};
 use chrono::Utc;
 use futures_util::FutureExt as _;
 use tokio::sync::{oneshot, watch};
+use tokio::time::{Instant, sleep};
 use tracing::Instrument as _;
 
 use super::engine::{Engine, not_found};
@@ -26,6 +28,9 @@ use crate::store::Fault;
 /// A task is read and sent whole, so its history cannot grow without end.
 const MOST_MESSAGES: usize = 1000;
 const MOST_HISTORY_BYTES: usize = 10 * 1024 * 1024;
+
+/// How long the start of a turn is tried while the database is away.
+const START_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Order<'a> {
     pub identity: &'a Identity,
@@ -52,7 +57,14 @@ impl Engine {
         message::validate(&request.message)?;
         let key = message::key(identity.owner(), &request.message, hint(request));
         // If another replica came first, the second try finds its copy, or the task at work.
-        match self.try_send(&order, key).await? {
+        let first = match (self.try_send(&order, key).await, &key) {
+            (Err(refusal), Some(key)) if refusal.kind == Kind::TooMany => {
+                self.ledger.store.find(key).await?.ok_or(refusal)?;
+                None
+            }
+            (first, _) => first?,
+        };
+        match first {
             Some(watcher) => Ok(watcher),
             None => Ok(self.try_send(&order, key).await?.ok_or(Fault::Stale)?),
         }
@@ -212,13 +224,26 @@ impl Engine {
         start: Event,
         webhook: Option<TaskPushNotificationConfig>,
     ) -> Result<bool, Refusal> {
+        // Settings that the caller named may be those of a copy that another replica has taken.
+        let is_own =
+            held.record().version == 0 || webhook.as_ref().is_some_and(|it| it.id.is_none());
         let saved = match webhook {
             Some(config) => Some(self.push()?.webhooks.save(config).await?),
             None => None,
         };
-        let Err(fault) = held.commit(&[start]).await else { return Ok(true) };
-        // While the database is away, the task may have been stored all the same.
+        let (events, began) = ([start], Instant::now());
+        let fault = loop {
+            match held.commit(&events).await {
+                Ok(()) => return Ok(true),
+                // It may have been stored all the same, and then nobody would run its turn.
+                Err(Fault::Away) if began.elapsed() < START_PATIENCE => {
+                    sleep(START_PATIENCE / 5).await
+                }
+                Err(fault) => break fault,
+            }
+        };
         if let Some(TaskPushNotificationConfig { task_id, id: Some(id), .. }) = saved
+            && is_own
             && fault != Fault::Away
         {
             let _ = self.push()?.webhooks.delete(&task_id, &id).await;
