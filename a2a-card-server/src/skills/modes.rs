@@ -15,7 +15,8 @@ impl Modes {
     }
 
     pub fn include(&self, media_type: &str) -> bool {
-        MediaType::read(media_type).is_covered_by(&self.0)
+        self.0.iter().any(|mode| mode == media_type)
+            || MediaType::read(media_type).is_covered_by(&self.0)
     }
 
     /// What to call bytes. `None` where the skill says that it gives JSON or plain text, either of
@@ -30,10 +31,13 @@ impl Modes {
 
     /// What to call a text part, where plain text is not what the skill says that it gives.
     pub fn text_type(&self) -> Option<&str> {
+        if self.include(TEXT) {
+            return None;
+        }
         let is_text = |mode: &&String| {
             let MediaType { kind, subtype } = MediaType::read(mode);
             kind.eq_ignore_ascii_case("text") && subtype != "*"
         };
-        self.0.iter().find(is_text).filter(|_| !self.include(TEXT)).map(String::as_str)
+        self.0.iter().find(is_text).map(String::as_str)
     }
 }

@@ -16,8 +16,10 @@ const OTHER_CONTENTS: [&str; 3] = ["text", "raw", "url"];
 
 /// The body without the fields that are `null`, which ProtoJSON reads as unset.
 pub fn without_nulls(body: Bytes, is_json_rpc: bool) -> Bytes {
-    // No other word of JSON has an `n`.
-    if !outside_strings(&body).any(|(_, byte)| byte == b'n') {
+    // The first search is the faster one. For the second, no other word of JSON has an `n`.
+    if std::str::from_utf8(&body).is_ok_and(|text| !text.contains("null"))
+        || !outside_strings(&body).any(|(_, byte)| byte == b'n')
+    {
         return body;
     }
     let Ok(mut request) = serde_json::from_slice::<Value>(&body) else { return body };
