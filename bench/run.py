@@ -11,6 +11,7 @@ from pathlib import Path
 
 import serving
 import shapes
+import storing
 from crates import (
     CARD,
     OURS,
@@ -201,7 +202,14 @@ MEASURES: dict[str, Callable[[], None]] = {
     "cap": cap,
     "serve": serving.card,
     "send": serving.send,
+    "stream": serving.stream,
+    "fit": serving.fit,
     "store": serving.store,
+    "large": serving.large,
+    "database": storing.throughput,
+    "million": storing.scale,
+    "written": storing.written,
+    "replicas": storing.delay,
     "size": binary_size,
     "memory": memory,
 }

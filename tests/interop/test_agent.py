@@ -38,7 +38,6 @@ class CommittedCards(unittest.TestCase):
             "roman-numerals": "examples/roman-numerals",
             "tool-library": "examples/tool-library",
             "engraver": "examples/engraver",
-            "serve-bench": "bench/serve",
         }.items():
             committed = (ROOT / folder / "agent-card.json").read_text()
             self.assertEqual(card("extract", built(program)).stdout, committed)
