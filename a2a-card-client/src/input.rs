@@ -43,7 +43,7 @@ impl<T: sealed::Id + ?Sized> sealed::Id for &T {
     }
 }
 
-pub fn part(mut input: Value, modes: &[String]) -> Result<Part> {
+pub fn part(input: Value, modes: &[String]) -> Result<Part> {
     let takes = |media_type| MediaType::read(media_type).is_covered_by(modes);
     let first = |fits: fn(MediaType) -> bool| {
         modes.iter().find(|mode| fits(MediaType::read(mode)) && !mode.contains('*')).cloned()
