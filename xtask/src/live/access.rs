@@ -101,13 +101,13 @@ fn liveness(interface: Interface, answer: &Answer) -> (Reach, Verdict) {
             Reason::TaskNotFound => (Reach::Open, Verdict::Fine(format!("{interface} is live"))),
             // Otherwise an expired secret would leave a CI job green, with nothing checked.
             Reason::Unauthenticated | Reason::Forbidden if interface.has_headers() => {
-                let why = interface.wants_credentials(answer);
+                let why = interface.wants_credentials(&answer.evidence());
                 let message = format!("{interface} was not checked further: it {why}");
                 let help = "check that the secret is current, and is this agent's";
                 (Reach::Locked, Verdict::doubtful(&UNCLEAR_ANSWER, &message, help))
             }
             Reason::Unauthenticated | Reason::Forbidden => {
-                let why = interface.wants_credentials(answer);
+                let why = interface.wants_credentials(&answer.evidence());
                 (
                     Reach::Locked,
                     Verdict::Skipped(format!("{interface} was not checked further: it {why}")),

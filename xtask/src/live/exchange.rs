@@ -119,7 +119,7 @@ fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {
             no_reply.help(),
         ),
         _ if answer.wants_credentials() => Failure::card(
-            format!("the agent {}", interface.wants_credentials(answer)),
+            format!("the agent {}", interface.wants_credentials(&answer.full_evidence())),
             "its card says which schemes and scopes it takes",
         ),
         _ => {

@@ -107,7 +107,9 @@ impl<'a> Interface<'a> {
         let why = match answer {
             Answer::Redirected(..) => return Some(self.redirected(answer)),
             Answer::None(NoReply::Elsewhere(target)) => format!("it {}", leads_to(target)),
-            _ if answer.wants_credentials() => format!("it {}", self.wants_credentials(answer)),
+            _ if answer.wants_credentials() => {
+                format!("it {}", self.wants_credentials(&answer.evidence()))
+            }
             _ if matches!(answer.reason(), Some(Reason::Throttled | Reason::Extension)) => {
                 format!("it answered {}", answer.evidence())
             }
@@ -116,8 +118,7 @@ impl<'a> Interface<'a> {
         Some(Verdict::Skipped(format!("{what} was not checked on {self}: {why}")))
     }
 
-    pub fn wants_credentials(&self, answer: &Answer) -> String {
-        let evidence = answer.evidence();
+    pub fn wants_credentials(&self, evidence: &str) -> String {
         if self.has_headers() {
             format!("wants credentials other than those given ({evidence})")
         } else if self.client.headers.is_some_and(|headers| !headers.is_empty()) {

@@ -96,6 +96,9 @@ fn a_task_that_does_not_complete_and_a_refusal_exit_1_with_the_agents_words() {
     let refusing = answering(TIDES, Asked::Send, |request| error(request, -32602));
     send(&refusing, &format!("{KEY} x")).exits(1).says("-32602 (No)");
     send(&agent(TIDES, |_| None), "x").exits(1).says("wants credentials");
+    let no_scope = json!({"jsonrpc": "2.0", "error": {"code": -32000, "message": "needs `read`"}});
+    let forbidding = answering(TIDES, Asked::Send, move |_| Response::new(403, &no_scope));
+    send(&forbidding, &format!("{KEY} x")).exits(1).says("needs `read`");
     let forgetful = giving(&open(&[]), task("TASK_STATE_WORKING", "", json!([])));
     send(&forgetful, "x").exits(1).says("a poll of the task `t'1`");
 }
