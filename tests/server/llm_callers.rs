@@ -222,6 +222,10 @@ async fn a_lesson_has_each_skill_its_message_and_its_fields() {
     ] {
         assert!(all.contains(expected), "{expected} is not in {all}");
     }
+    let wrong = lesson(&client, r#"{"skill": "order", "input": {"dozens": "two"}}"#).await;
+    assert!(wrong.contains("in `dozens`, invalid type"), "{wrong}");
+    let flat = lesson(&client, r#"{"skill": "order", "dozens": 2}"#).await;
+    assert!(flat.starts_with("Nothing was done: a skill's input goes under"), "{flat}");
     let one = lesson(&client, r#"{"skill": "order", "input": {"dozens": 2}}"#).await;
     assert!(one.starts_with("Nothing was done: the skill `order` cannot read this"), "{one}");
     assert!(one.contains("missing field `size`") && one.matches("\nSend: ").count() == 1, "{one}");

@@ -78,8 +78,10 @@ impl Skills {
             None => self.choose(identity, &call).await,
         };
         let guide = call.guide.clone();
-        let teach =
-            |cause, only| Work::Teach(guide.teach(&format!("Nothing was done: {cause}."), only));
+        let teach = |cause, skill_id| {
+            let lesson = guide.teach(&format!("Nothing was done: {cause}."), skill_id);
+            Work::Teach { skill_id, lesson }
+        };
         let work = match choice {
             Ok((offer, input)) => {
                 let accept =
@@ -157,13 +159,14 @@ impl Skills {
         if let Some(skill) = routed.filter(|skill| self.offer_of(*skill).is_none()) {
             tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
         }
+        let problem = || match self.hooks.is_for_llms.then(|| call.content.json()?.get("skill")) {
+            Some(Some(_)) => "a skill's input goes under the key \"input\"",
+            _ => "the message names no skill",
+        };
         let picked =
             [routed, self.hooks.fallback].into_iter().filter_map(|skill| self.offer_of(skill?));
         let offer = { picked }.find(|offer| offer.is_visible_to(identity));
-        Ok((
-            offer.or_else(|| only(self.visible(identity))).ok_or("the message names no skill")?,
-            None,
-        ))
+        Ok((offer.or_else(|| only(self.visible(identity))).ok_or_else(problem)?, None))
     }
 
     /// What the message itself shows. Nothing is guessed from a likeness of words.

@@ -24,8 +24,11 @@ pub struct Job {
 
 pub(super) enum Work {
     Handle(Box<Handling>),
-    /// No handler runs, and the task is rejected with this text.
-    Teach(String),
+    /// No handler runs, and the task is rejected with the lesson.
+    Teach {
+        skill_id: Option<&'static str>,
+        lesson: String,
+    },
 }
 
 /// The only way to run a handler. Only `Offer::accept` makes one.
@@ -43,27 +46,24 @@ pub(super) struct Handling {
 struct Open(Arc<Line>);
 
 impl Job {
-    /// Empty if no handler runs.
+    /// Empty if the message found no skill.
     pub fn skill_id(&self) -> &'static str {
-        self.handling().map_or("", |handling| handling.skill_id)
+        match &self.work {
+            Work::Handle(handling) => handling.skill_id,
+            Work::Teach { skill_id, .. } => skill_id.unwrap_or_default(),
+        }
     }
 
     /// The media type of what the handler appends.
     pub fn text_type(&self) -> Option<String> {
-        self.handling()?.outputs.text_type().map(String::from)
+        let Work::Handle(handling) = &self.work else { return None };
+        handling.outputs.text_type().map(String::from)
     }
 
     pub async fn run(self, says: Sender<Said>) -> Ending {
         match self.work {
             Work::Handle(handling) => handling.run(says, self.is_plain).await,
-            Work::Teach(lesson) => Ending::stopped(TaskState::Rejected, lesson),
-        }
-    }
-
-    fn handling(&self) -> Option<&Handling> {
-        match &self.work {
-            Work::Handle(handling) => Some(handling),
-            Work::Teach(_) => None,
+            Work::Teach { lesson, .. } => Ending::stopped(TaskState::Rejected, lesson),
         }
     }
 }

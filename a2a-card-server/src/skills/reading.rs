@@ -1,6 +1,6 @@
 //! Reads a whole message as one value: a handler's only parameter, or the answer to a question.
 
-use serde::de::DeserializeOwned;
+use serde::de::{Deserialize, DeserializeOwned, Error as _};
 use serde_json::{Map, Value};
 
 use super::content::Content;
@@ -14,6 +14,16 @@ pub struct Reader<'a, T> {
 
 pub static NULL: Value = Value::Null;
 static NO_TEXT: Value = Value::String(String::new());
+
+/// Serde's own error does not say which field is wrong.
+pub fn read_naming_field<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json::Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|error| match error.path().iter().next() {
+        Some(_) => {
+            serde_json::Error::custom(format_args!("in `{}`, {}", error.path(), error.inner()))
+        }
+        None => error.into_inner(),
+    })
+}
 
 /// The error is that of the last reading of the data, or else of the text.
 pub fn read_whole<'a, T>(
@@ -53,7 +63,7 @@ pub fn read_whole<'a, T>(
 
 /// The error is for the caller.
 pub fn read_answer<T: DeserializeOwned>(content: &Content) -> Result<T, String> {
-    let reader = Reader { read: T::deserialize, shape: Shape::of::<T> };
+    let reader = Reader { read: read_naming_field::<T>, shape: Shape::of::<T> };
     read_whole(content, "answer", &reader).or_else(|error| {
         if Shape::of::<T>() != Shape::Simple("boolean") {
             return Err(format!("That answer does not fit: {}.", clipped(&error.to_string())));

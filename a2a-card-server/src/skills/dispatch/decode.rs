@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use crate::bounds::clipped;
 use crate::locked;
 use crate::skills::call::Call;
-use crate::skills::reading::{NULL, Reader, field, field_name, read_whole};
+use crate::skills::reading::{NULL, Reader, field, field_name, read_naming_field, read_whole};
 use crate::skills::shape::{Described, Shape};
 
 #[diagnostic::on_unimplemented(
@@ -29,7 +29,7 @@ pub enum Source<'a, T> {
 #[diagnostic::do_not_recommend]
 impl<'a, T: Deserialize<'a>> Input<'a> for T {
     const SOURCE: Source<'a, Self> =
-        Source::Message(Reader { read: T::deserialize, shape: Shape::of::<T> });
+        Source::Message(Reader { read: read_naming_field, shape: Shape::of::<T> });
 }
 
 #[diagnostic::do_not_recommend]
