@@ -123,3 +123,24 @@ fn each_layer_of_the_tool_uses_only_those_below() {
         }
     }
 }
+
+#[test]
+fn each_layer_of_the_server_uses_only_those_below() {
+    for (module, imported) in imports("a2a-card-server/src") {
+        // The files at the root, such as `refusal.rs`, serve every layer.
+        let folders = ["build", "http", "wire", "tasks", "skills", "store", "record", "security"];
+        for other in imported.iter().filter(|other| folders.contains(&other[0].as_str())) {
+            let below: &[&str] = match module.first().map_or("build", String::as_str) {
+                "build" => &folders,
+                "http" => &["wire", "tasks", "security"],
+                "wire" => &["tasks", "store", "record", "security"],
+                "tasks" => &["store", "record", "skills", "security"],
+                "store" => &["record", "security"],
+                "skills" | "record" => &["security"],
+                _ => &[],
+            };
+            let is_allowed = module.first() == other.first() || below.contains(&other[0].as_str());
+            assert!(is_allowed, "{} uses {}", module.join("/"), other.join("/"));
+        }
+    }
+}
