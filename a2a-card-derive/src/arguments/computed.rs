@@ -64,7 +64,11 @@ impl Reader<'_> {
                 check_at(extent, &check, &tokens)
             }
             // This is a text already, and an inline const for each would double its cost.
-            [name, bang, _] if is_word(name, "concat") && is_punct(bang, '!') => tokens,
+            [name, bang, _]
+                if is_word(name, "concat") && is_punct(bang, '!') && wanted != Wanted::List =>
+            {
+                tokens
+            }
             // Any other may need the expected type. A call would end the life of its temporaries.
             _ => quote!(const { #root::__private::Typed::<#of_type> { value: #tokens } }.value),
         }
