@@ -102,7 +102,12 @@ impl Record {
     fn admits(&self, event: &Event) -> bool {
         match event {
             Event::Start { .. } => self.version == 0 || self.is_waiting(),
-            Event::End(End { state: TaskState::Canceled, .. }) if self.is_waiting() => true,
+            // Only a turn can answer.
+            Event::End(End { state: TaskState::Canceled, piece, parts, .. })
+                if self.is_waiting() =>
+            {
+                piece.is_none() && parts.is_empty()
+            }
             _ => self.is_working(),
         }
     }

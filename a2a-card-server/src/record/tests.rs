@@ -49,8 +49,10 @@ impl Model {
             }
             (Working, Step::Progress(text)) => self.status = Some(text),
             (Working, Step::Piece(text)) => *pieces.get_or_insert_default() += &text,
-            (Working, Step::End(state, why, mut parts))
-            | (InputRequired | AuthRequired, Step::End(state @ Canceled, why, mut parts)) => {
+            (InputRequired | AuthRequired, Step::End(Canceled, why, parts)) if parts.is_empty() => {
+                (self.state, self.status) = (Canceled, why);
+            }
+            (Working, Step::End(state, why, mut parts)) => {
                 if let Some(pieces) = pieces.take() {
                     let last = parts.drain(..parts.len().min(1)).collect::<String>();
                     parts.insert(0, pieces + &last);
