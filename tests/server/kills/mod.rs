@@ -76,7 +76,8 @@ async fn run(url: &str, cluster: Option<Arc<Cluster>>) {
                 replica.signal("CONT");
             } else {
                 callers.ports[place].store(0, Ordering::Relaxed);
-                assert_eq!(replica.exit().await.success(), signal == "TERM");
+                let status = replica.exit().await;
+                assert_eq!(status.success(), signal == "TERM", "after SIG{signal}: {status}");
                 replica = start(place).await;
             }
             blows.lock().unwrap().push(Blow { signal, process, at, woke_late });
