@@ -1,13 +1,14 @@
 // Agents on the official JS SDK, with the arguments and skills of python_clerk.py.
 
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from "@a2a-js/sdk";
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from "@a2a-js/sdk/server";
 import { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } from "@a2a-js/sdk/server/express";
 import express from "express";
+
+import { serve } from "./js_serve.mjs";
 
 const TOKEN = "Bearer open-sesame-4711";
 
@@ -77,12 +78,4 @@ function agent(base, traits) {
     .use("/api", guard, binding({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
 }
 
-console.error = console.warn = () => {};
-const app = express();
-const server = app.listen(0, "127.0.0.1");
-await once(server, "listening");
-const origin = `http://127.0.0.1:${server.address().port}`;
-for (const name of process.argv.slice(2)) {
-  app.use(`/${name.replaceAll("+", "\\+")}`, agent(`${origin}/${name}`, new Set(name.split("+"))));
-}
-console.log(origin);
+await serve(agent);
