@@ -108,13 +108,10 @@ async fn each_last_state_has_its_meaning() {
     }
 }
 
-/// Users' databases hold this form, so the text here never changes.
+/// Users' databases hold this form, so the fixture never changes.
 #[tokio::test]
 async fn a_stored_answer_or_error_stays_readable() {
-    let stored = r#"[{"Ok": {"taskId": "t", "contextId": "c", "skill": "work", "text": "so far",
-        "data": [], "files": [{"raw": "eA==", "filename": "x.txt"}], "question": "When?",
-        "waiting": {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_INPUT_REQUIRED"}}}},
-        {"Err": {"kind": "Rejected", "message": "no"}}]"#;
+    let stored = include_str!("../../xtask/tests/fixtures/stored/client.answers.json");
     let read: [Result<Answer, Error>; 2] = serde_json::from_str(stored).unwrap();
     let [answer, error]: [Result<Answer, Error>; 2] = serde_json::from_value(json!(read)).unwrap();
     assert_fails(error, ErrorKind::Rejected, "no");
