@@ -1,6 +1,6 @@
-//! An agent whose card has been read, and the one way to send it a request.
+//! An agent and its card, and the one way to send it a request.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::card::{Card, listed};
@@ -17,30 +17,48 @@ const MOST_ERROR_CHARS: usize = 20_000;
 #[derive(Clone)]
 pub struct Agent {
     transport: Transport,
-    pub card: Arc<Card>,
-    pub interface: Arc<Interface>,
     /// `None` for a service, which stands for every origin.
-    connected: Option<Address>,
+    pub connected: Option<Address>,
+    discovered: Arc<OnceLock<Discovered>>,
     pub credentials: Credentials,
 }
 
+pub struct Discovered {
+    pub card: Card,
+    pub interface: Interface,
+}
+
 impl Agent {
-    pub async fn discover(transport: Transport, connected: Option<Address>) -> Result<Self> {
-        let base = connected.clone().map_or_else(|| Address::parse("http://localhost", ""), Ok)?;
-        let card = promptly(Card::fetch(&transport, &base)).await.map_err(printable)?;
-        let interface = Arc::new(card.interface().map_err(printable)?);
-        let credentials = Credentials::default();
-        Ok(Self { transport, card: Arc::new(card), interface, connected, credentials })
+    pub fn new(transport: Transport, connected: Option<Address>) -> Self {
+        let (discovered, credentials) = Default::default();
+        Self { transport, connected, discovered, credentials }
+    }
+
+    pub fn discovered(&self) -> Option<&Discovered> {
+        self.discovered.get()
+    }
+
+    /// Fetches the card, unless that has been done. A failure is not remembered.
+    pub async fn discover(&self) -> Result<&Discovered> {
+        if let Some(discovered) = self.discovered() {
+            return Ok(discovered);
+        }
+        let connected = self.connected.clone();
+        let base = connected.map_or_else(|| Address::parse("http://localhost", ""), Ok)?;
+        let card = promptly(Card::fetch(&self.transport, &base)).await?;
+        let interface = card.interface()?;
+        Ok(self.discovered.get_or_init(|| Discovered { card, interface }))
     }
 
     pub async fn perform(&self, operation: Operation<'_>) -> Result<Results> {
-        let (address, mut request) = self.interface.request(operation)?;
+        let Discovered { card, interface } = self.discover().await?;
+        let (address, mut request) = interface.request(operation)?;
         if let Some(connected) = &self.connected {
             self.credentials.check_route(connected, &address)?;
         }
-        let address = self.credentials.attach(&self.card, &address, request.headers_mut())?;
+        let address = self.credentials.attach(card, &address, request.headers_mut())?;
         let response = self.transport.send(&address, request).await?;
-        Results::open(&address, response, self.interface.binding).await
+        Results::open(&address, response, interface.binding).await
     }
 
     pub async fn get(&self, task_id: &str) -> Result<a2a::Task> {
@@ -54,15 +72,16 @@ impl Agent {
 
     /// Fails for an unknown skill, which many agents would hand to some other one.
     pub async fn input_modes(&self, skill: Option<&str>) -> Result<Vec<String>> {
-        let Some(id) = skill.filter(|id| !self.card.skill_ids().contains(id)) else {
-            return Ok(self.card.input_modes(skill));
+        let public = &self.discover().await?.card;
+        let Some(id) = skill.filter(|id| !public.skill_ids().contains(id)) else {
+            return Ok(public.input_modes(skill));
         };
         let unknown = |card: &Card| {
             let known = listed(&card.skill_ids());
             ErrorKind::Invalid.error(format!("the agent has no skill `{id}`; it has {known}"))
         };
-        if !self.card.can("extendedAgentCard") {
-            return Err(unknown(&self.card));
+        if !public.can("extendedAgentCard") {
+            return Err(unknown(public));
         }
         let fetching = async { self.perform(Operation::ExtendedCard).await?.only().await };
         match promptly(fetching).await.map(Card) {
@@ -71,7 +90,7 @@ impl Agent {
             Err(error)
                 if self.credentials.0.is_empty() && error.kind() != ErrorKind::Unavailable =>
             {
-                Err(unknown(&self.card).and("a credential may unlock more"))
+                Err(unknown(public).and("a credential may unlock more"))
             }
             Err(error) => Err(error.and(format!("`{id}` was sought on the extended card"))),
         }
@@ -81,12 +100,13 @@ impl Agent {
     pub fn explain(&self, mut error: Error) -> Error {
         use ErrorKind::{Forbidden, Unauthenticated, Unavailable};
         error.message = self.credentials.mask(error.message);
+        let Some(Discovered { card, .. }) = self.discovered() else { return printable(error) };
         printable(match error.kind() {
-            Unauthenticated | Forbidden | Unavailable if self.card.requires_mtls() => {
+            Unauthenticated | Forbidden | Unavailable if card.requires_mtls() => {
                 error.and(format!("the card requires {NO_MTLS}"))
             }
             Unauthenticated if self.credentials.0.is_empty() => {
-                let schemes = listed(&self.card.scheme_names());
+                let schemes = listed(&card.scheme_names());
                 error.and(format!(
                     "call `Client::credential` with one of the card's schemes: {schemes}"
                 ))

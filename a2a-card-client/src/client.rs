@@ -27,8 +27,18 @@ impl Client {
     ///
     /// If the card cannot be fetched, or has no such interface.
     pub async fn connect(url: impl AsRef<str>) -> Result<Self, Error> {
+        Self::connect_lazy(url)?.discovered().await
+    }
+
+    /// As [`connect`](Self::connect), but the card is fetched by the first call. If that fails, the
+    /// next call tries again. An agent that calls another can then start while the other is down.
+    ///
+    /// # Errors
+    ///
+    /// If `url` is not valid.
+    pub fn connect_lazy(url: impl AsRef<str>) -> Result<Self, Error> {
         let address = Address::parse(url.as_ref(), "the agent's URL")?;
-        Agent::discover(network()?, Some(address)).await.map(Self)
+        Ok(Self(Agent::new(network()?, Some(address))))
     }
 
     /// As [`connect`](Self::connect), but every request goes to a tower service, such as a built
@@ -45,7 +55,12 @@ impl Client {
         S::Future: Send,
         B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + 'static,
     {
-        Agent::discover(Transport::new(service), None).await.map(Self)
+        Self(Agent::new(Transport::new(service), None)).discovered().await
+    }
+
+    async fn discovered(self) -> Result<Self, Error> {
+        self.0.discover().await.map_err(|error| self.0.explain(error))?;
+        Ok(self)
     }
 
     /// A client that also sends `secret`, where the card's scheme of that name says. For HTTP Basic
@@ -64,9 +79,11 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// If the card is unsigned, or no signature verifies.
+    /// If the card is unsigned, no signature verifies, or the card has not been fetched yet.
     pub fn verify(&self, keys: &KeySet) -> Result<Verified, SignatureError> {
-        verify_json(&Node::from(&self.0.card.0), keys)
+        let unfetched = "the card has not been fetched; use `connect`, not `connect_lazy`";
+        let found = self.0.discovered().ok_or(SignatureError::Invalid(vec![unfetched.into()]))?;
+        verify_json(&Node::from(&found.card.0), keys)
     }
 
     /// Calls a skill. A string goes as text. Any other input goes as data if the skill takes JSON,
@@ -124,9 +141,11 @@ fn task_id(id: &str) -> Result<&str, Error> {
 
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let interface = self.0.discovered().map(|found| &found.interface.address);
+        let url = interface.or(self.0.connected.as_ref()).map(ToString::to_string);
         formatter
             .debug_struct("Client")
-            .field("interface", &self.0.interface.address.to_string())
+            .field("url", &url.unwrap_or_default())
             .field("credentials", &self.0.credentials.0.keys())
             .finish_non_exhaustive()
     }

@@ -1,5 +1,7 @@
 //! From a URL to an interface.
 
+use std::time::Duration;
+
 use a2a_card::client::{Client, ErrorKind};
 use a2a_card::{Algorithm, KeySet, SignatureError, SigningKey, WELL_KNOWN_PATH};
 use axum::routing::get;
@@ -7,7 +9,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use crate::assert_fails;
-use crate::mock::{agent, card, hello, interface, listen, ok, redirect, router};
+use crate::mock::{agent, card, hello, interface, listen, ok, redirect, refused, router, scripted};
 use crate::shop::{Shop, secret, server, shop};
 
 async fn to(card: Value) -> Result<Client, a2a_card::client::Error> {
@@ -32,6 +34,37 @@ async fn an_agent_is_found_by_its_base_or_by_its_card() {
         "base URL",
     );
     assert!(!error.to_string().contains("hunter2"));
+}
+
+#[tokio::test]
+async fn a_lazy_client_tries_for_the_card_until_it_has_it() {
+    let (origin, log) = listen(|origin| {
+        let interfaces = json!([interface(origin, "HTTP+JSON", "1.0")]);
+        let card = card(json!({"supportedInterfaces": interfaces, "capabilities": {}}));
+        scripted([refused(503, "starting"), ok(card), hello(), hello()])
+    })
+    .await;
+    let client = Client::connect_lazy(format!("{origin}?key=hunter2")).unwrap();
+    assert_eq!(
+        format!("{client:?}"),
+        format!(r#"Client {{ url: "{origin}/", credentials: [], .. }}"#)
+    );
+    let key = SigningKey::generate(Algorithm::Es256, "a").unwrap();
+    let unverified = client.verify(&KeySet::parse(&key.public_jwks()).unwrap()).unwrap_err();
+    assert!(unverified.to_string().contains("use `connect`"));
+    assert_eq!(log.paths(), [""; 0]);
+
+    assert_fails(client.say("hi").await, ErrorKind::Unavailable, "cannot get the card");
+    assert_eq!(client.clone().say("hi").await.unwrap().text(), "hello");
+    assert_eq!(client.call("work", "hi").await.unwrap().text(), "hello");
+    assert_eq!(log.paths(), [WELL_KNOWN_PATH, WELL_KNOWN_PATH, "/message:send", "/message:send"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_timeout_of_a_lazy_call_covers_the_card() {
+    let (origin, _) = listen(|_| scripted([])).await;
+    let call = Client::connect_lazy(origin).unwrap().say("hi").timeout(Duration::from_secs(1));
+    assert_fails(call.await, ErrorKind::TimedOut, "no task to cancel");
 }
 
 #[tokio::test]

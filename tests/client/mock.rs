@@ -50,8 +50,13 @@ pub fn interface(url: &str, binding: &str, version: &str) -> Value {
     json!({"url": url, "protocolBinding": binding, "protocolVersion": version})
 }
 
-/// Once the script has run out, a request gets no response.
 pub fn router(card: Value, script: impl Script) -> (Router, Log) {
+    let (router, log) = scripted(script);
+    (router.route(WELL_KNOWN_PATH, get(Json(card))), log)
+}
+
+/// Once the script has run out, a request gets no response.
+pub fn scripted(script: impl Script) -> (Router, Log) {
     let (log, script) = (Log::default(), Arc::new(Mutex::new(script.into_iter())));
     let own_log = log.clone();
     let respond = move |uri: Uri, headers: HeaderMap, body: String| async move {
@@ -63,7 +68,7 @@ pub fn router(card: Value, script: impl Script) -> (Router, Log) {
             None => std::future::pending().await,
         }
     };
-    (Router::new().route(WELL_KNOWN_PATH, get(Json(card))).fallback(respond), log)
+    (Router::new().fallback(respond), log)
 }
 
 pub trait Script: IntoIterator<Item = Response, IntoIter: Send + 'static> {}

@@ -22,7 +22,7 @@ pub struct Follower<'a, 'b> {
 impl Follower<'_, '_> {
     /// Without a message, the view names the task.
     pub async fn settle(&mut self, message: Option<&Message>) -> Result<()> {
-        let mut is_streaming = self.agent.card.can("streaming");
+        let mut is_streaming = self.agent.discover().await?.card.can("streaming");
         let mut doubt = None;
         if let Some(message) = message {
             doubt = self.send(message, is_streaming).await?;
