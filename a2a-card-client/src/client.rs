@@ -86,8 +86,8 @@ impl Client {
         verify_json(&Node::from(&found.card.0), keys)
     }
 
-    /// Calls a skill. A string goes as text. Any other input goes as data if the skill takes JSON,
-    /// and otherwise as its JSON in text.
+    /// Calls a skill. A string goes as text, unless the skill takes JSON and no text. Any other
+    /// input goes as data if the skill takes JSON, and otherwise as its JSON in text.
     pub fn call<'a>(&self, skill: impl SkillId, input: &(impl Serialize + ?Sized)) -> Request<'a> {
         let skill = Some(skill.skill_id().to_owned());
         let purpose = to_json(input).map(|input| Purpose::Send { skill, input, waiting: None });

@@ -43,7 +43,8 @@ impl<T: sealed::Id + ?Sized> sealed::Id for &T {
     }
 }
 
-pub fn part(input: Value, modes: &[String]) -> Result<Part> {
+/// Without a skill, `modes` are only the card's defaults, so a text stays one.
+pub fn part(input: Value, modes: &[String], has_skill: bool) -> Result<Part> {
     let takes = |media_type| MediaType::read(media_type).is_covered_by(modes);
     let first = |fits: fn(MediaType) -> bool| {
         modes.iter().find(|mode| fits(MediaType::read(mode)) && !mode.contains('*')).cloned()
@@ -53,10 +54,13 @@ pub fn part(input: Value, modes: &[String]) -> Result<Part> {
     } else {
         first(|it| it.is_json())
     };
+    // Text without a type counts as plain, which a skill for Markdown or CSV would refuse.
+    let text_type = first(|it| it.kind.eq_ignore_ascii_case("text"));
+    let takes_text = takes(MediaType::TEXT) || text_type.is_some();
     let text = match (input.as_str(), json_type) {
-        (Some(text), _) => text.to_owned(),
-        (None, None) => input.to_string(),
-        (None, Some(json_type)) => {
+        (Some(text), _) if takes_text || !has_skill => text.to_owned(),
+        (text, None) => text.map_or_else(|| input.to_string(), str::to_owned),
+        (_, Some(json_type)) => {
             if json::has_long_integer(&input) {
                 return Err(ErrorKind::Invalid.error(
                     "the input has an integer past 2^53, which A2A would round; send it as a string",
@@ -65,7 +69,5 @@ pub fn part(input: Value, modes: &[String]) -> Result<Part> {
             return Ok(Part::data(input).with_media_type(json_type));
         }
     };
-    // Text without a type counts as plain, which a skill for Markdown or CSV would refuse.
-    let text_type = first(|it| it.kind.eq_ignore_ascii_case("text"));
     Ok(Part { media_type: text_type.filter(|_| !takes(MediaType::TEXT)), ..Part::text(text) })
 }

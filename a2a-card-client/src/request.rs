@@ -127,7 +127,7 @@ async fn fill(
 ) -> Result<Message> {
     let modes = agent.input_modes(skill).await?;
     if input != "" || message.parts.is_empty() {
-        message.parts.insert(0, input::part(input, &modes)?);
+        message.parts.insert(0, input::part(input, &modes, skill.is_some())?);
     }
     message.context_id.take_if(|id| id.is_empty());
     message.metadata = skill.map(|id| [("skillId".to_owned(), id.into())].into());

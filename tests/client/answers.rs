@@ -21,7 +21,13 @@ async fn answer_of(artifacts: &[Value]) -> Answer {
 async fn the_input_takes_the_form_of_the_skills_modes() {
     for (modes, input, part) in [
         (json!([]), json!([1]), json!({"text": "[1]"})),
-        (json!(["application/json"]), json!("a"), json!({"text": "a"})),
+        (json!(["application/json", "text/*"]), json!("a"), json!({"text": "a"})),
+        (json!(["image/png"]), json!("a"), json!({"text": "a"})),
+        (
+            json!(["application/json"]),
+            json!("a"),
+            json!({"data": "a", "mediaType": "application/json"}),
+        ),
         (json!(["*/*"]), json!(true), json!({"data": true, "mediaType": "application/json"})),
         (
             json!(["application/geo+json"]),
@@ -41,6 +47,13 @@ async fn the_input_takes_the_form_of_the_skills_modes() {
         assert_eq!(message["parts"], json!([part]));
         assert_eq!(message["metadata"], json!({"skillId": "work"}));
     }
+}
+
+#[tokio::test]
+async fn a_text_for_no_skill_stays_text() {
+    let (client, log) = agent(json!({"defaultInputModes": ["application/json"]}), [hello()]).await;
+    client.say("{}").await.unwrap();
+    assert_eq!(log.requests()[0].body["message"]["parts"], json!([{"text": "{}"}]));
 }
 
 #[tokio::test]

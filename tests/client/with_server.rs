@@ -71,7 +71,12 @@ async fn each_way_to_say_no_has_its_kind() {
         let too_much = json!({"a": u64::MAX, "b": 1});
         assert_fails(client.call("add", &too_much).await, Failed, "failed: that is too much");
         assert_fails(client.call("add", &json!({"a": 1})).await, Invalid, "`b`");
-        assert_fails(client.call("double", "text").await, Invalid, "text/plain");
+        assert_fails(
+            client.call("shout", "").file("a", "image/png", "").await,
+            Invalid,
+            "image/png",
+        );
+        assert_fails(client.call("double", "text").await, Invalid, "expected struct Order");
         assert_fails(
             client.call("sum", "").await,
             Invalid,
