@@ -12,8 +12,6 @@ use crate::wire::{Interface, Operation, Results};
 /// For a request that does not wait on a task's work.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
-const MOST_ERROR_CHARS: usize = 20_000;
-
 #[derive(Clone)]
 pub struct Agent {
     transport: Transport,
@@ -100,8 +98,8 @@ impl Agent {
     pub fn explain(&self, mut error: Error) -> Error {
         use ErrorKind::{Forbidden, Unauthenticated, Unavailable};
         error.message = self.credentials.mask(error.message);
-        let Some(Discovered { card, .. }) = self.discovered() else { return printable(error) };
-        printable(match error.kind() {
+        let Some(Discovered { card, .. }) = self.discovered() else { return error.printable() };
+        match error.kind() {
             Unauthenticated | Forbidden | Unavailable if card.requires_mtls() => {
                 error.and(format!("the card requires {NO_MTLS}"))
             }
@@ -112,7 +110,8 @@ impl Agent {
                 ))
             }
             _ => error,
-        })
+        }
+        .printable()
     }
 }
 
@@ -120,11 +119,4 @@ async fn promptly<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::time::timeout(PATIENCE, work).await.unwrap_or_else(|_| {
         Err(ErrorKind::Unavailable.error(format!("the agent gave no response in {PATIENCE:?}")))
     })
-}
-
-/// Errors get printed, and an agent's words must not drive a terminal or flood a log.
-fn printable(mut error: Error) -> Error {
-    let is_printable = |letter: &char| !letter.is_control() || matches!(letter, '\n' | '\t');
-    error.message = error.message.chars().filter(is_printable).take(MOST_ERROR_CHARS).collect();
-    error
 }

@@ -48,7 +48,7 @@ impl Answer {
     pub fn json<T: DeserializeOwned>(&self) -> std::result::Result<T, Error> {
         let unfit = |cause: String| {
             let name = std::any::type_name::<T>();
-            ErrorKind::BadResponse.error(format!("the answer is no `{name}`: {cause}"))
+            ErrorKind::BadResponse.error(format!("the answer is no `{name}`: {cause}")).printable()
         };
         if self.question.is_some() {
             return Err(unfit("it is a question; read `question()`, and `reply` to it".into()));
@@ -151,17 +151,15 @@ pub fn text_of(parts: &[Part]) -> String {
     parts.iter().filter_map(Part::as_text).collect()
 }
 
-/// Serde quotes a string that does not fit, which may be huge, or echo a credential.
+/// Serde quotes a string or a key that does not fit, which may echo a credential.
 fn without_quotation(error: &str) -> String {
-    let error = match (error.find('"'), error.rfind('"')) {
+    if let Some((what, rest)) = error.split_once(" `").filter(|_| error.starts_with("unknown ")) {
+        let expected = rest.rfind("`, expected").map_or("", |end| &rest[end + 1..]);
+        return format!("{what}{expected}");
+    }
+    match (error.find('"'), error.rfind('"')) {
         (Some(first), Some(last)) => format!("{}{}", error[..first].trim_end(), &error[last + 1..]),
         _ => error.to_owned(),
-    };
-    match error.rsplit_once("`, expected") {
-        Some((start, expected)) if start.starts_with("unknown variant") => {
-            format!("unknown variant, expected{expected}")
-        }
-        _ => error,
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+const MOST_CHARS: usize = 20_000;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call gave no answer. Its text has the agent's own words, and never a credential.
@@ -52,6 +54,13 @@ impl Error {
 
     pub(crate) fn and(mut self, more: impl fmt::Display) -> Self {
         self.message = format!("{}; {more}", self.message);
+        self
+    }
+
+    /// Errors get printed, and an agent's words must not drive a terminal or flood a log.
+    pub(crate) fn printable(mut self) -> Self {
+        let is_printable = |letter: &char| !letter.is_control() || matches!(letter, '\n' | '\t');
+        self.message = self.message.chars().filter(is_printable).take(MOST_CHARS).collect();
         self
     }
 }

@@ -131,8 +131,13 @@ async fn no_error_and_no_debug_shows_a_secret() {
     let echo = "me:hun/ter2 hun/ter2 me%3Ahun%2Fter2 bWU6aHVuL3RlcjI= \u{1b}[2J";
     let failed = json!({"task": crate::mock::task("FAILED", echo, "")});
     let not_a2a = json!({"task": echo});
-    let script =
-        [refused(401, echo), ok(failed), ok(not_a2a), ok(json!({"message": message(echo)}))];
+    let script = [
+        refused(401, echo),
+        ok(failed),
+        ok(not_a2a),
+        ok(json!({"message": message(echo)})),
+        ok(json!({"message": message(&json!({echo: 1}).to_string())})),
+    ];
     let (client, _) = agent(schemes(), script).await;
     let client = client.credential("basic", "me:hun/ter2").credential("query", "me:hun/ter2");
 
@@ -144,5 +149,10 @@ async fn no_error_and_no_debug_shows_a_secret() {
     let answer = client.say("hi").await.unwrap();
     let misfits = (answer.json::<u8>().unwrap_err(), answer.json::<ErrorKind>().unwrap_err());
     shown += &format!("{answer:?} {misfits:?}");
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Strict {}
+    let misfit = client.say("hi").await.unwrap().json::<Strict>();
+    shown += &assert_fails(misfit, ErrorKind::BadResponse, "unknown field").to_string();
     assert!(!["ter2", "bWU6", "\u{1b}"].iter().any(|part| shown.contains(part)), "{shown}");
 }
