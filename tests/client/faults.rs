@@ -76,7 +76,8 @@ async fn nothing_waits_for_ever() {
     assert_fails(client.task("t").await, ErrorKind::Unavailable, "no response in 30s");
 
     let (client, log) = streaming([events(&[started()], Then::Hang)]).await;
-    assert_fails(client.say("hi").await, ErrorKind::TimedOut, "task t could not be cancelled");
+    let hurried = client.say("hi").timeout(std::time::Duration::from_secs(45));
+    assert_fails(hurried.await, ErrorKind::TimedOut, "task t could not be cancelled");
     assert_eq!(log.paths().last().unwrap(), "/tasks/t:cancel");
 }
 

@@ -95,12 +95,20 @@ async fn polling_takes_over_where_subscribing_is_refused() {
 async fn a_silent_stream_does_not_hide_the_end() {
     let script = [
         events(&[started()], Then::Hang),
+        refused(503, ""),
         ok(task("WORKING", "", "")),
+        refused(503, ""),
         ok(task("COMPLETED", "", "a")),
     ];
     let (client, log) = streaming(script).await;
     assert_eq!(client.say("hi").await.unwrap().text(), "a");
-    assert_eq!(log.paths(), [STREAM, GET, GET]);
+    assert_eq!(log.paths(), [STREAM, GET, GET, GET, GET]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_stream_does_not_hide_an_outage() {
+    let (client, _) = streaming([events(&[started()], Then::Hang)]).await;
+    assert_fails(client.say("hi").await, ErrorKind::Unavailable, "task t may still be running");
 }
 
 #[tokio::test(start_paused = true)]

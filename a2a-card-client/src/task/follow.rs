@@ -88,27 +88,35 @@ impl Follower<'_, '_> {
     }
 
     async fn read(&mut self, mut results: Results) -> Result<()> {
+        let mut was_away = false;
         while !self.view.is_settled() {
-            match timeout(PATIENCE, results.next_event()).await {
-                Ok(event) => match event? {
-                    Some(event) => self.view.apply(event),
-                    None => break,
+            was_away = match timeout(PATIENCE, results.next_event()).await {
+                Ok(event) => {
+                    let Some(event) = event? else { break };
+                    self.view.apply(event);
+                    false
+                }
+                Err(_) => match self.look_past_silence().await {
+                    Err(error) if was_away => return Err(error),
+                    looked => looked.is_err(),
                 },
-                Err(_) => self.look_past_silence().await,
-            }
+            };
             // An agent in this process may always have an event ready, and a timeout needs a turn.
             tokio::task::coop::consume_budget().await;
         }
         Ok(())
     }
 
-    /// The stream may be dead. It is kept all the same, as some agents stop when it closes.
-    async fn look_past_silence(&mut self) {
-        if let Some(id) = self.view.task_id()
-            && let Ok(task) = self.agent.get(id).await
-            && self.view.is_settled_by(&task.status)
-        {
-            self.view.apply(StreamResponse::Task(task));
+    /// The stream may be dead. Some agents stop when it closes, so only an outage is an error.
+    async fn look_past_silence(&mut self) -> Result<()> {
+        let Some(id) = self.view.task_id() else { return Ok(()) };
+        match self.agent.get(id).await {
+            Ok(task) if self.view.is_settled_by(&task.status) => {
+                self.view.apply(StreamResponse::Task(task));
+            }
+            Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
+            _ => {}
         }
+        Ok(())
     }
 }
