@@ -15,7 +15,7 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Agent {
     transport: Transport,
-    /// `None` for a service, which stands for every origin.
+    /// `None` for an agent in this process, which gets the requests for every origin.
     pub connected: Option<Address>,
     discovered: Arc<OnceLock<Discovered>>,
     pub credentials: Credentials,

@@ -41,8 +41,26 @@ impl Client {
         Ok(Self(Agent::new(network()?, Some(address))))
     }
 
-    /// As [`connect`](Self::connect), but every request goes to a tower service, such as a built
-    /// `Server` or an axum `Router`. The service stands for every origin, and gets every credential.
+    /// As [`connect`](Self::connect), but through an HTTP client of your own, such as one of
+    /// `hyper-util` that has a certificate for mutual TLS. It must follow no redirect.
+    ///
+    /// # Errors
+    ///
+    /// As for [`connect`](Self::connect).
+    pub async fn connect_with<S, B>(url: impl AsRef<str>, http: S) -> Result<Self, Error>
+    where
+        S: tower_service::Service<http::Request<String>, Response = http::Response<B>>,
+        S: Clone + Send + Sync + 'static,
+        S::Error: Into<BoxError>,
+        S::Future: Send,
+        B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + 'static,
+    {
+        let address = Address::parse(url.as_ref(), "the agent's URL")?;
+        Self(Agent::new(Transport::new(http), Some(address))).discovered().await
+    }
+
+    /// Calls an agent in this process, such as a built `Server` or an axum `Router`, as a test
+    /// does. The service gets every request and every credential, whatever host the card names.
     ///
     /// # Errors
     ///

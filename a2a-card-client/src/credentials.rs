@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::http::{Address, encode};
 
 pub const NO_MTLS: &str = "mutual TLS, and this client has no certificate to show; \
-                           give `Client::to` a service that has one";
+                           give `Client::connect_with` an HTTP client that has one";
 
 /// Secrets, by the name of their scheme.
 #[derive(Clone, Default)]

@@ -4,6 +4,8 @@ use a2a_card::WELL_KNOWN_PATH;
 use a2a_card::client::{Client, ErrorKind};
 use axum::Router;
 use axum::routing::get;
+use hyper_util::client::legacy::Client as HttpClient;
+use hyper_util::rt::TokioExecutor;
 use serde_json::{Value, json};
 
 use crate::assert_fails;
@@ -104,6 +106,21 @@ async fn an_interface_on_another_origin_gets_no_secret() {
     }
     assert!(log.requests().is_empty());
     assert_eq!(client.say("hi").await.unwrap().text(), "hello");
+}
+
+#[tokio::test]
+async fn an_http_client_of_ones_own_takes_a_secret_to_its_origin_alone() {
+    let http = HttpClient::builder(TokioExecutor::new()).build_http();
+    let (own, log) = listening(None, [hello()]).await;
+    let (other, _) = listening(Some(&own), []).await;
+    let say = async |url| {
+        let client = Client::connect_with(url, http.clone()).await.unwrap();
+        client.credential("bearer", "hunter2").say("hi").await
+    };
+    assert_fails(say(&other).await, ErrorKind::Invalid, "was not sent");
+    assert_eq!(say(&own).await.unwrap().text(), "hello");
+    let [request] = &log.requests()[..] else { panic!("{:?}", log.paths()) };
+    assert_eq!(request.headers["authorization"], "Bearer hunter2");
 }
 
 #[tokio::test]
