@@ -119,16 +119,9 @@ impl Client {
     }
 
     /// Answers the [`question`](Answer::question) in `answer`. The input goes as for
-    /// [`call`](Self::call).
+    /// [`call`](Self::call). The call fails as [`ErrorKind::Invalid`] if `answer` is not a question.
     pub fn reply<'a>(&self, answer: &Answer, input: &(impl Serialize + ?Sized)) -> Request<'a> {
-        let purpose = to_json(input).and_then(|input| {
-            let task = answer.waiting.clone().ok_or_else(|| {
-                ErrorKind::Invalid
-                    .error("the answer is no question; to go on talking, use `call` or `say` with `context`")
-            })?;
-            Ok(Purpose::Send { skill: answer.skill.clone(), input, waiting: Some(task.into()) })
-        });
-        Request::new(&self.0, purpose)
+        Request::new(&self.0, to_json(input).and_then(|input| Purpose::reply(answer, input)))
     }
 
     /// Follows a task that exists, as [`call`](Self::call) does. Its timeout cancels the task too.

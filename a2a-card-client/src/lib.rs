@@ -21,6 +21,8 @@ mod error;
 mod http;
 mod input;
 mod json;
+#[cfg(feature = "server")]
+mod relay;
 mod request;
 mod task;
 mod wire;

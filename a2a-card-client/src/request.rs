@@ -22,17 +22,26 @@ const TIME_TO_CANCEL: Duration = Duration::from_secs(5);
 /// Dropping the future leaves the task running.
 #[must_use = "a request does nothing until it is awaited"]
 pub struct Request<'a> {
-    agent: Agent,
+    pub(crate) agent: Agent,
     purpose: Result<Purpose>,
     files: Vec<Part>,
     context_id: Option<String>,
-    timeout: Duration,
-    listeners: Listeners<'a>,
+    pub(crate) timeout: Duration,
+    pub(crate) listeners: Listeners<'a>,
 }
 
 pub enum Purpose {
     Send { skill: Option<String>, input: Value, waiting: Option<Box<Task>> },
     Follow(String),
+}
+
+impl Purpose {
+    pub fn reply(answer: &Answer, input: Value) -> Result<Self> {
+        let problem =
+            "the answer is no question; to go on talking, use `call` or `say` with `context`";
+        let task = answer.waiting.clone().ok_or_else(|| ErrorKind::Invalid.error(problem))?;
+        Ok(Self::Send { skill: answer.skill.clone(), input, waiting: Some(task.into()) })
+    }
 }
 
 impl<'a> Request<'a> {

@@ -7,6 +7,7 @@ mod dependencies;
 mod faults;
 mod following;
 mod mock;
+mod relay;
 mod shop;
 mod with_server;
 

@@ -1,0 +1,117 @@
+//! A handler that calls another agent, and passes its questions on.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use a2a_card::client::{Client, Error, ErrorKind};
+use a2a_card::server::{Call, Server};
+use a2a_card::{manifest, skill};
+use a2a_server::{InMemoryTaskStore, TaskStore as _};
+use serde_json::{Value, json};
+
+use crate::assert_fails;
+use crate::mock::{Log, Script, agent, ok, refused, task};
+
+struct Front {
+    back: Client,
+    pieces: Pieces,
+}
+
+/// Has another agent do the work.
+#[manifest(
+    name = "Front",
+    interface(url = "https://front.example/rpc"),
+    default_input_modes = ["text/plain", "application/json"],
+    dispatch
+)]
+impl Front {
+    /// Calls twice.
+    #[skill(tags = ["test"])]
+    async fn twice(&self, wish: &str, call: &Call) -> Result<String, Error> {
+        let first = self.back.call("work", wish).timeout(Duration::from_secs(5));
+        let first = first.on_piece(|piece| self.pieces.lock().unwrap().push(piece.into()));
+        let first = first.relay(call, "first").await?;
+        let second = self.back.call("work", first.text()).relay(call, "second").await?;
+        Ok(format!("{} and {}", first.text(), second.text()))
+    }
+}
+
+type Pieces = Arc<Mutex<Vec<String>>>;
+
+async fn server(script: impl Script) -> (Server, Log, Pieces) {
+    let modes = ["text/plain", "application/json"];
+    let card = json!({"name": "Back\u{1b}", "capabilities": {}, "defaultInputModes": modes});
+    let ((back, log), pieces) = (agent(card, script).await, Arc::default());
+    let server = Server::new(Front::CARD).with(Front { back, pieces: Arc::clone(&pieces) });
+    (server, log, pieces)
+}
+
+async fn front(script: impl Script) -> (Client, Log, Pieces) {
+    let (server, log, pieces) = server(script).await;
+    (Client::to(server.build().unwrap()).await.unwrap(), log, pieces)
+}
+
+fn asking(question: &str) -> axum::response::Response {
+    ok(json!({"task": task("INPUT_REQUIRED", question, "")}))
+}
+
+fn giving(text: &str) -> axum::response::Response {
+    ok(json!({"task": task("COMPLETED", "", text)}))
+}
+
+#[tokio::test]
+async fn each_question_goes_on_and_each_message_is_sent_once() {
+    let script = [asking("Which?"), asking("How?"), giving("a"), asking("Which?"), giving("b")];
+    let (front, log, pieces) = front(script).await;
+    let mut answer = front.call("twice", "go").await.unwrap();
+    for (question, said) in
+        [("Which?", json!("3")), ("How?", json!({"fast": true})), ("Which?", json!("red"))]
+    {
+        assert_eq!(answer.question(), Some(question));
+        answer = front.reply(&answer, &said).await.unwrap();
+    }
+    assert_eq!(answer.text(), "a and b");
+    assert_eq!(*pieces.lock().unwrap(), ["a"]);
+
+    let sent = log.requests().into_iter().map(|seen| {
+        let message = &seen.body["message"];
+        json!([message["taskId"], message["parts"][0]["text"], message["parts"][0]["data"]])
+    });
+    let expected = json!([
+        [null, "go", null],
+        ["t", "3", null],
+        ["t", null, {"fast": true}],
+        [null, "a", null],
+        ["t", "red", null],
+    ]);
+    assert_eq!(Value::from_iter(sent), expected);
+}
+
+#[tokio::test]
+async fn an_error_names_the_other_agent() {
+    let (front, ..) = front([refused(401, "")]).await;
+    let words = "in a call to the agent `Back`: the agent refused with HTTP 401";
+    assert_fails(front.call("twice", "go").await, ErrorKind::Failed, words);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_timeout_holds_for_a_reply_too() {
+    let (front, ..) = front([asking("Which?")]).await;
+    let asked = front.call("twice", "go").await.unwrap();
+    assert_fails(front.reply(&asked, "3").await, ErrorKind::Failed, "no answer came in 5s");
+}
+
+#[tokio::test]
+async fn a_stored_task_that_waits_in_a_relay_still_goes_on() {
+    let stored = include_str!("../../xtask/tests/fixtures/stored/relay.task.json");
+    let (task, store): (a2a::Task, _) =
+        (serde_json::from_str(stored).unwrap(), InMemoryTaskStore::new());
+    store.create(task.clone()).await.unwrap();
+    let (server, log, _) = server([giving("a"), giving("b")]).await;
+    let front = Client::to(server.task_store(store).build().unwrap()).await.unwrap();
+
+    let asked = front.task(&task.id).await.unwrap();
+    assert_eq!(asked.question(), Some("How?"));
+    assert_eq!(front.reply(&asked, "fast").await.unwrap().text(), "a and b");
+    assert_eq!(log.requests()[0].body["message"]["parts"], json!([{"text": "fast"}]));
+}
