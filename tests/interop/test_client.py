@@ -1,4 +1,4 @@
-"""Our client calls the examples and agents on the official servers, and speaks TLS to OpenSSL."""
+"""Our client and `card send` call the examples and agents on the official servers, also by TLS."""
 
 import json
 import os
@@ -23,6 +23,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from desk import TOKEN
 from programs import HERE, built
+from programs import card as tool
 
 Json = dict[str, Any]
 
@@ -140,6 +141,8 @@ class OfficialServers(Case):
                 )
             with self.subTest(f"{clerk}, on a task that works"):
                 self.follow_a_working_task(f"{origin}/{clerk}", is_rest="rest" in clerk)
+            with self.subTest(f"{clerk}, from the terminal"):
+                self.send_from_the_terminal(f"{origin}/{clerk}")
         for clerk in GUARDED:
             with self.subTest(clerk):
                 self.converse(
@@ -148,6 +151,12 @@ class OfficialServers(Case):
                     ({"credential": ["staff", TOKEN.split()[1]]}, {}),
                     ({"call": ["count", 1]}, {"text": "1 "}),
                 )
+
+    def send_from_the_terminal(self, url: str) -> None:
+        asked = tool("send", url, "--skill=count", "please")
+        self.assertEqual((asked.returncode, asked.stdout), (0, "How far?\n"))
+        task = next(word for word in asked.stderr.split() if word.startswith("--task="))
+        self.assertEqual(tool("send", url, task, "--skill=count", "3").stdout, "1 2 3 \n")
 
     def follow_a_working_task(self, url: str, *, is_rest: bool) -> None:
         message = {"messageId": "m", "role": "ROLE_USER", "parts": [{"text": "20"}]}

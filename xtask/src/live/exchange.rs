@@ -100,9 +100,11 @@ fn params(
     if let Some(id) = task_id {
         params["message"]["taskId"] = id.into();
     }
-    // So that there is a task to tell the progress of.
+    // A new task comes back at once, so that its progress can be told. An answer waits, as the JS
+    // SDK would give back the task with its old question.
+    let is_new = task_id.is_none();
     params["configuration"] =
-        if is_0_3 { json!({"blocking": false}) } else { json!({"returnImmediately": true}) };
+        if is_0_3 { json!({"blocking": !is_new}) } else { json!({"returnImmediately": is_new}) };
     params
 }
 

@@ -61,7 +61,9 @@ fn the_message_is_in_the_agents_version_and_its_skills_mode() {
     };
     let server = echoing(&card);
     let words = format!("--skill {} --task t1 --file chart.png -5", skill.as_str().unwrap());
-    let message = &sent(&server, &words)["message"];
+    let answering = sent(&server, &words);
+    assert_eq!(answering["configuration"]["returnImmediately"], false);
+    let message = &answering["message"];
     let file = json!({"raw": "UE5H", "filename": "chart.png", "mediaType": "image/png"});
     assert_eq!(message["parts"], json!([{"data": -5}, file]));
     assert_eq!((&message["metadata"]["skillId"], &message["taskId"]), (&skill, &json!("t1")));
