@@ -88,7 +88,9 @@ impl Send {
             }
             shown = Some(said);
         };
-        let letter = Letter { text, files, skill_id, task_id };
+        // A history repeats the files, and in base64 they may not fit in a reply.
+        let wants_history = self.format == Format::Json && self.file.is_empty();
+        let letter = Letter { text, files, skill_id, task_id, wants_history };
         let result = exchange::run(&Claims::of(&card), client, letter, show_progress)?;
         Task::of(&result).map_or(Ok(()), |task| self.show(task))
     }

@@ -29,6 +29,7 @@ pub struct Letter<'a> {
     pub files: Vec<Attachment>,
     pub skill_id: Option<&'a str>,
     pub task_id: Option<&'a str>,
+    pub wants_history: bool,
 }
 
 /// Gives the last result, which holds a [`Task`]. `on_running` gets each one before it.
@@ -39,6 +40,7 @@ pub fn run(
     mut on_running: impl FnMut(Task),
 ) -> Outcome<Node> {
     let interface = interface(claims, client)?;
+    let wants_history = letter.wants_history;
     let params = params(interface, letter);
     let mut result = match interface.call_within(SEND_TIME, Operation::Send(&params)) {
         Answer::Served(result) => result,
@@ -56,7 +58,9 @@ pub fn run(
         let id = task.id().ok_or_else(unreadable)?;
         thread::sleep(pause);
         pause = LONGEST_PAUSE.min(pause * 2);
-        match interface.call(Operation::GetTask(id)) {
+        let poll =
+            if wants_history { Operation::GetTask } else { Operation::GetTaskWithoutHistory };
+        match interface.call(poll(id)) {
             Answer::Served(task) => (result, answered) = (task, Instant::now()),
             answer if answer.may_pass() && answered.elapsed() < PATIENCE => {}
             answer => {
@@ -86,7 +90,7 @@ fn interface<'a>(claims: &'a Claims, client: Client<'a>) -> Outcome<Interface<'a
 
 fn params(
     interface: Interface,
-    Letter { text, files, skill_id, task_id }: Letter,
+    Letter { text, files, skill_id, task_id, wants_history }: Letter,
 ) -> serde_json::Value {
     let is_0_3 = interface.listed.is_before_1_0();
     // Without a skill, or for one that the public card does not list, the text stays text.
@@ -105,6 +109,9 @@ fn params(
     let is_new = task_id.is_none();
     params["configuration"] =
         if is_0_3 { json!({"blocking": !is_new}) } else { json!({"returnImmediately": is_new}) };
+    if !wants_history {
+        params["configuration"]["historyLength"] = 0.into();
+    }
     params
 }
 

@@ -1,4 +1,4 @@
-//! The operations that the probe calls, as 1.0 and 0.3 spell them.
+//! The operations that `probe` and `send` call, as 1.0 and 0.3 spell them.
 
 use fluent_uri::pct_enc::{EString, encoder};
 use serde_json::{Value, json};
@@ -9,6 +9,7 @@ pub const ABSENT_TASK: &str = "00000000-0000-4000-8000-a2aca4d00000";
 #[derive(Clone, Copy)]
 pub enum Operation<'a> {
     GetTask(&'a str),
+    GetTaskWithoutHistory(&'a str),
     CancelTask(&'a str),
     /// To the absent task.
     Subscribe,
@@ -23,6 +24,9 @@ impl Operation<'_> {
     pub fn json_rpc(self, is_0_3: bool) -> (&'static str, Value) {
         let (methods, params) = match self {
             Self::GetTask(id) => (["GetTask", "tasks/get"], json!({"id": id})),
+            Self::GetTaskWithoutHistory(id) => {
+                (["GetTask", "tasks/get"], json!({"id": id, "historyLength": 0}))
+            }
             Self::CancelTask(id) => (["CancelTask", "tasks/cancel"], json!({"id": id})),
             Self::Subscribe => {
                 (["SubscribeToTask", "tasks/resubscribe"], json!({"id": ABSENT_TASK}))
@@ -43,6 +47,9 @@ impl Operation<'_> {
     pub fn rest(self, is_0_3: bool) -> (String, Option<Value>) {
         let (path, body) = match self {
             Self::GetTask(id) => (format!("/tasks/{}", segment(id)), None),
+            Self::GetTaskWithoutHistory(id) => {
+                (format!("/tasks/{}?historyLength=0", segment(id)), None)
+            }
             Self::CancelTask(id) => (format!("/tasks/{}:cancel", segment(id)), Some(json!({}))),
             // The proto has `GET`, but the .NET and Java SDKs take only the `POST` of the text.
             Self::Subscribe => (format!("/tasks/{ABSENT_TASK}:subscribe"), Some(json!({}))),

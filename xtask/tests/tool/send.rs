@@ -73,7 +73,34 @@ fn the_message_is_in_the_agents_version_and_its_skills_mode() {
     let old = sent(&echoing(FERRIES), &format!("{KEY} --file chart.png"));
     let file = json!({"bytes": "UE5H", "name": "chart.png", "mimeType": "image/png"});
     assert_eq!(old["message"]["parts"], json!([{"kind": "file", "file": file}]));
-    assert_eq!(old["configuration"], json!({"blocking": false}));
+    assert_eq!(old["configuration"], json!({"blocking": false, "historyLength": 0}));
+}
+
+#[test]
+fn the_history_is_asked_for_only_to_be_shown_and_never_with_a_file() {
+    let server = agent(&open(&[]), |request| {
+        let params = parsed(Some(&*request.body).filter(|it| !it.is_empty())?)["params"].take();
+        Some(match asked(request) {
+            Asked::Send => {
+                let mut working = task("TASK_STATE_WORKING", "", json!([]));
+                working["id"] = params["configuration"]["historyLength"].to_string().into();
+                result(request, json!({"task": working}))
+            }
+            _ => {
+                let lengths = format!("sent {}, polled {}", params["id"], params["historyLength"]);
+                result(
+                    request,
+                    task("TASK_STATE_COMPLETED", "", json!([{"text": lengths.replace('"', "")}])),
+                )
+            }
+        })
+    });
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "a");
+    let send = |words: &str| scratch.card(&format!("send {} {words}", server.origin)).exits(0);
+    send("x").says("sent 0, polled 0");
+    send("--format json x").says("sent null, polled null");
+    send("--format json --file a.txt").says("sent 0, polled 0");
 }
 
 #[test]
