@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
+use a2a_card_core::untrusted::{MOST_EXACT, outside_strings};
 use serde_json::json;
 
 use super::answer::{Answer, Reason};
@@ -41,7 +42,7 @@ pub fn run(
 ) -> Outcome<Node> {
     let interface = interface(claims, client)?;
     let wants_history = letter.wants_history;
-    let params = params(interface, letter);
+    let params = params(interface, letter)?;
     let mut result = match interface.call_within(SEND_TIME, Operation::Send(&params)) {
         Answer::Served(result) => result,
         answer => return Err(refusal(interface, &answer, "the message")),
@@ -91,15 +92,22 @@ fn interface<'a>(claims: &'a Claims, client: Client<'a>) -> Outcome<Interface<'a
 fn params(
     interface: Interface,
     Letter { text, files, skill_id, task_id, wants_history }: Letter,
-) -> serde_json::Value {
+) -> Outcome<serde_json::Value> {
     let is_0_3 = interface.listed.is_before_1_0();
     // Without a skill, or for one that the public card does not list, the text stays text.
     let skill = interface.claims.skills.iter().find(|skill| Some(&*skill.id) == skill_id);
     let modes = skill.map_or(&[][..], |skill| interface.claims.modes_of(skill));
-    let text =
-        text.map(|text| message::part(text, modes, is_0_3).or(message::part(text, &[], is_0_3)));
-    let files = files.iter().map(|file| file.part(is_0_3));
-    let parts = text.flatten().map(|(part, _)| part).into_iter().chain(files);
+    let as_part = |text| message::part(text, modes, is_0_3).or(message::part(text, &[], is_0_3));
+    let part = text.and_then(as_part).map(|(part, _)| part);
+    if part.as_ref().is_some_and(|it| it.get("data").is_some())
+        && text.is_some_and(has_long_integer)
+    {
+        return Err(Failure::unable(
+            "the text has an integer past 2^53, which A2A would round",
+            "send that number as a JSON string",
+        ));
+    }
+    let parts = part.into_iter().chain(files.iter().map(|file| file.part(is_0_3)));
     let mut params = message::params(parts.collect(), skill_id, is_0_3);
     if let Some(id) = task_id {
         params["message"]["taskId"] = id.into();
@@ -112,7 +120,18 @@ fn params(
     if !wants_history {
         params["configuration"]["historyLength"] = 0.into();
     }
-    params
+    Ok(params)
+}
+
+/// In the text, since the parser itself rounds an integer past 2^64.
+fn has_long_integer(json: &str) -> bool {
+    let bare = Vec::from_iter(outside_strings(json.as_bytes()).map(|(_, byte)| byte));
+    let mut values = bare.split(|byte| b",:[]{} \t\r\n".contains(byte));
+    values.any(|value| {
+        let digits = String::from_utf8_lossy(value.strip_prefix(b"-").unwrap_or(value));
+        digits.bytes().all(|it| it.is_ascii_digit())
+            && digits.parse::<u64>().map_or(!digits.is_empty(), |it| it > MOST_EXACT)
+    })
 }
 
 fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {

@@ -104,6 +104,21 @@ fn the_history_is_asked_for_only_to_be_shown_and_never_with_a_file() {
 }
 
 #[test]
+fn an_integer_that_a_data_part_would_round_is_refused() {
+    let card = with(&open(&[]), "/skills/0/inputModes", json!(["application/json"]));
+    let server = echoing(&card);
+    let skill = format!("--skill {}", parsed(&card)["skills"][0]["id"].as_str().unwrap());
+    for text in
+        ["[9007199254740993]", "-9007199254740993", r#"{"a":123456789012345678901234567890}"#]
+    {
+        send(&server, &format!("{skill} {text}")).exits(2).says("past 2^53");
+        send(&server, text).exits(0);
+    }
+    let exact = r#"[9007199254740992,"9007199254740993",1e20,0.12345678901234567890]"#;
+    send(&server, &format!("{skill} {exact}")).exits(0);
+}
+
+#[test]
 fn a_question_comes_with_the_command_that_answers_it_and_no_secret() {
     let server = giving(TIDES, task("TASK_STATE_INPUT_REQUIRED", "Which port?", json!([])));
     let run = send(&server, &format!("{KEY} hello")).exits(0).never_says("hunter2");
