@@ -92,7 +92,11 @@ impl Send {
         let wants_history = self.format == Format::Json && self.file.is_empty();
         let letter = Letter { text, files, skill_id, task_id, wants_history };
         let result = exchange::run(&Claims::of(&card), client, letter, show_progress)?;
-        Task::of(&result).map_or(Ok(()), |task| self.show(task))
+        let Some(task) = Task::of(&result) else { return Ok(()) };
+        if let Some(id) = task.id().filter(|_| shown.is_none()) {
+            terminal::status("Task", id);
+        }
+        self.show(task)
     }
 
     fn show(&self, task: Task) -> Outcome {
@@ -108,12 +112,22 @@ impl Send {
                 ));
             }
             State::Completed => task.answers(),
-            _ => vec![task.said()],
+            _ => {
+                // Such as a draft, which the question is about.
+                for parts in task.artifacts() {
+                    terminal::prose_aside(&words(&parts));
+                    parts.iter().try_for_each(|part| self.save(part))?;
+                }
+                vec![task.said()]
+            }
         };
         if self.format == Format::Human {
             outputs.iter().try_for_each(|parts| terminal::prose(&words(parts)))?;
         }
         outputs.iter().flatten().try_for_each(|part| self.save(part))?;
+        if task.state() == State::AuthRequired {
+            terminal::status("Waiting", "for credentials; give a header with `--header-env`");
+        }
         if let Some(id) = task.id().filter(|_| task.state() != State::Completed) {
             terminal::status("Answer with", &self.answering(id));
         }

@@ -57,12 +57,16 @@ impl<'a> Task<'a> {
         self.0.get("status").and_then(|status| status.get("message")).map(parts).unwrap_or_default()
     }
 
+    pub fn artifacts(self) -> Vec<Vec<Part<'a>>> {
+        self.0.items_at("artifacts").iter().map(parts).collect()
+    }
+
     /// The parts of each artifact. Some agents answer in the status instead.
     pub fn answers(self) -> Vec<Vec<Part<'a>>> {
-        match self.0.items_at("artifacts") {
+        match self.artifacts() {
             _ if self.is_message() => vec![parts(self.0)],
-            [] => vec![self.said()],
-            artifacts => artifacts.iter().map(parts).collect(),
+            artifacts if artifacts.is_empty() => vec![self.said()],
+            artifacts => artifacts,
         }
     }
 }

@@ -124,7 +124,20 @@ fn a_question_comes_with_the_command_that_answers_it_and_no_secret() {
     let run = send(&server, &format!("{KEY} hello")).exits(0).never_says("hunter2");
     assert_eq!(run.out, "Which port?\n");
     let flags = r"'--task=t'\''1' '--header=X-Key: VALUE' ANSWER";
-    assert_eq!(run.err, format!(" Answer with cargo xtask card send {} {flags}\n", server.origin));
+    let command = format!("cargo xtask card send {} {flags}", server.origin);
+    assert_eq!(run.err, format!("        Task t'1\n Answer with {command}\n"));
+}
+
+#[test]
+fn a_waiting_task_shows_its_draft_and_says_if_it_wants_credentials() {
+    let draft = json!([{"text": "Dear Ann"}, {"raw": "UE5H", "filename": "a.png"}]);
+    let server = giving(&open(&[]), task("input-required", "Send it?", draft));
+    let scratch = Scratch::new();
+    let run = scratch.card(&format!("send {} --out o x", server.origin)).exits(0);
+    assert_eq!(run.says("Dear Ann\n").never_says("credentials").out, "Send it?\n");
+    assert_eq!(scratch.read("o/a.png"), "PNG");
+    let locked = giving(&open(&[]), task("auth-required", "", json!([])));
+    send(&locked, "x").exits(0).says("Waiting for credentials");
 }
 
 #[test]
