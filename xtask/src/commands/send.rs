@@ -6,6 +6,7 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::url::Url;
 use base64::Engine as _;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD};
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 
 use super::flags::HeaderFlags;
@@ -33,10 +34,10 @@ pub struct Send {
     #[arg(required_unless_present = "file", allow_negative_numbers = true)]
     text: Option<String>,
     /// The skill to ask for
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     skill: Option<String>,
     /// Answer the question of this task
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     task: Option<String>,
     /// Attach this file; repeatable
     #[arg(long, value_name = "PATH")]
@@ -69,6 +70,10 @@ impl Send {
         let files = self.file.iter().map(|path| attachment(path)).collect::<Outcome<_>>()?;
         // Before the message, which cannot be taken back.
         if let Some(folder) = &self.out {
+            if folder == Path::new("-") {
+                let problem = "the files of an answer cannot go to standard output";
+                return Err(Failure::unable(problem, "give `--out` a folder"));
+            }
             std::fs::create_dir_all(folder)
                 .map_err(|error| Failure::file("make", folder, &error))?;
         }

@@ -79,7 +79,7 @@ pub fn print(text: &str) -> Outcome {
 fn unechoed(text: &str) -> Cow<'_, str> {
     let masked = secrets::masked_result(text);
     if masked != text {
-        warning("the output repeats a header's value, which is masked; a file would get it whole");
+        warning("the output repeats a header's value, which is masked with `*`");
     }
     masked
 }

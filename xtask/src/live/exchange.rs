@@ -155,7 +155,7 @@ fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {
                 Some(Reason::TaskNotFound) => {
                     "check the task's id, and give the headers that made it"
                 }
-                Some(Reason::ContentType | Reason::Other) => {
+                Some(Reason::ContentType | Reason::Unsupported | Reason::Other) => {
                     "check the message, `--skill` and `--task`"
                 }
                 _ => PROBE_HELP,

@@ -152,6 +152,8 @@ fn a_task_that_does_not_complete_and_a_refusal_exit_1_with_the_agents_words() {
     }
     let refusing = answering(TIDES, Asked::Send, |request| error(request, -32602));
     send(&refusing, &format!("{KEY} x")).exits(1).says("-32602 (No)");
+    let finished = answering(TIDES, Asked::Send, |request| error(request, -32004));
+    send(&finished, &format!("{KEY} --task t x")).exits(1).says("`--skill` and `--task`");
     send(&agent(TIDES, |_| None), "x").exits(1).says("wants credentials");
     let no_scope = json!({"jsonrpc": "2.0", "error": {"code": -32000, "message": "needs `read`"}});
     let forbidding = answering(TIDES, Asked::Send, move |_| Response::new(403, &no_scope));
@@ -206,6 +208,10 @@ fn nothing_is_sent_to_another_origin_or_when_the_command_cannot_be_kept() {
     send(&server, "x").exits(2).says("--allow-origin");
     let allowed = format!("--allow-origin {}", other.origin);
     send(&server, &format!("{allowed} --file absent x")).exits(2).says("cannot read absent");
+    send(&server, &format!("{allowed} --out - x")).exits(2).says("give `--out` a folder");
+    for flag in ["--task", "--skill"] {
+        send(&server, &format!("{allowed} {flag}= x")).exits(2).says(flag);
+    }
     assert_eq!(other.seen(), [""; 0]);
     send(&server, &format!("{allowed} x")).exits(0);
 
