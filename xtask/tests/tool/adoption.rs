@@ -1,6 +1,7 @@
 //! A newcomer's way to a written card, outside the checkout.
 
 use std::fs;
+use std::process::Command;
 
 use crate::lean;
 use crate::support::{Run, Scratch, agent, repository};
@@ -15,18 +16,24 @@ const CRATES: [&str; 6] = [
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// A command that installs programs in `scratch`, and finds them there.
+pub fn as_newcomer(scratch: &Scratch, program: &str, arguments: &str) -> Command {
+    let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    path.insert(0, scratch.path("installed/bin"));
+    let mut command = scratch.command(program, arguments);
+    command.env("CARGO_INSTALL_ROOT", scratch.path("installed"));
+    // Cargo counts a clone of a local repository as use of the network.
+    command.env_remove("CARGO_NET_OFFLINE").env("PATH", std::env::join_paths(path).unwrap());
+    command
+}
+
 /// Installs the tool, and writes a card with it and with the xtask that it sets up.
 fn adopt(name: &str, install_flags: &str, dependencies: &str) -> Scratch {
     let scratch = Scratch::new();
-    let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
-    path.insert(0, scratch.path("installed/bin"));
     let cargo = |arguments: &str| {
-        let mut cargo = scratch.command(env!("CARGO"), arguments);
-        // Cargo counts a clone of a local repository as use of the network.
-        cargo.env_remove("CARGO_NET_OFFLINE").env("PATH", std::env::join_paths(&path).unwrap());
-        Run::of(&mut cargo, "").exits(0)
+        Run::of(&mut as_newcomer(&scratch, env!("CARGO"), arguments), "").exits(0)
     };
-    cargo(&format!("install --debug --root installed {install_flags}"));
+    cargo(&format!("install --debug {install_flags}"));
 
     let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n");
     scratch.write("Cargo.toml", manifest + dependencies).lock();
@@ -45,9 +52,8 @@ fn adopt(name: &str, install_flags: &str, dependencies: &str) -> Scratch {
     scratch
 }
 
-#[test]
-#[ignore = "builds the tool again; .ci/run runs it"]
-fn from_a_git_url_to_the_full_xtask() {
+/// A git repository of this checkout as it is now, and its address.
+pub fn git_remote() -> (Scratch, String) {
     let remote = Scratch::new();
     let git = |arguments: &str| {
         let mut git = remote.command("git", "-c user.name=test -c user.email=test@example.com");
@@ -57,6 +63,13 @@ fn from_a_git_url_to_the_full_xtask() {
     git("add --all");
     git("commit --no-gpg-sign --message checkout");
     let url = format!("file://{}", remote.path("").display());
+    (remote, url)
+}
+
+#[test]
+#[ignore = "builds the tool again; .ci/run runs it"]
+fn from_a_git_url_to_the_full_xtask() {
+    let (_remote, url) = git_remote();
     let install = format!("--locked --git {url} a2a-card-xtask");
     let scratch = adopt("from-git", &install, &format!("a2a-card.git = '{url}'"));
     lean::builds_the_rest_when_a_command_needs_it(&scratch);

@@ -24,6 +24,7 @@ mod signature;
 mod snapshot;
 mod support;
 mod targets;
+mod tutorial;
 mod unicode;
 mod validate;
 mod workspaces;
