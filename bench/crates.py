@@ -10,6 +10,10 @@ CARD = ROOT / "tests" / "fixtures" / "loans.json"
 SERDE = 'serde = { version = "1", features = ["derive"] }\nserde_json = "1"\n'
 OURS = f"a2a-card.path = '{ROOT}'\n"
 SERVER = f"a2a-card = {{ path = '{ROOT}', features = ['server'] }}\n"
+CLIENT = f"a2a-card = {{ path = '{ROOT}', features = ['client'] }}\n"
+TOKIO = 'tokio = { version = "1", features = ["macros", "net", "rt-multi-thread"] }\n'
+# Without its default features, whose TLS alone would take minutes.
+SDK = 'a2a-lf = "0.4"\na2a-server-lf = { version = "0.6", default-features = false }\n'
 RMCP = 'rmcp = "3"\n'
 UTOIPA = 'utoipa = "6"\n'
 

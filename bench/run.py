@@ -14,10 +14,13 @@ import shapes
 import storing
 from crates import (
     CARD,
+    CLIENT,
     OURS,
     RMCP,
     ROOT,
+    SDK,
     SERVER,
+    TOKIO,
     UTOIPA,
     WORK,
     bare,
@@ -92,20 +95,34 @@ def cap() -> None:
         sys.exit("a command does not fit in 500 MB")
 
 
-def cold_build() -> None:
+def cold_builds(crates: dict[str, tuple[str, str]], rounds: int) -> dict[str, float]:
+    """Each crate is its dependencies and its source."""
+
     def build(folder: Path) -> float:
         shutil.rmtree(WORK / "cold", ignore_errors=True)
         return cpu("cargo", "build", "--offline", "--target-dir", WORK / "cold", folder=folder)
 
-    folders = {
-        "bare": write_crate("cold-bare", "", bare(3)),
-        "ours": write_crate("cold-ours", OURS, with_skills(3)),
-        "utoipa": write_crate("cold-utoipa", UTOIPA, with_utoipa(3)),
-    }
+    folders = {name: write_crate(f"cold-{name}", *crate) for name, crate in crates.items()}
     for folder in folders.values():
         run("cargo", "fetch", folder=folder)
-    times = medians({name: partial(build, folder) for name, folder in folders.items()}, 5)
+    return medians({name: partial(build, folder) for name, folder in folders.items()}, rounds)
+
+
+def cold_build() -> None:
+    crates = {"bare": ("", bare(3)), "ours": (OURS, with_skills(3))}
+    times = cold_builds(crates | {"utoipa": (UTOIPA, with_utoipa(3))}, 5)
     report("cold build / utoipa", times["ours"] - times["bare"], times["utoipa"] - times["bare"])
+
+
+def cold_features() -> None:
+    crates = {
+        "sdk": (SDK + TOKIO, bare(3)),
+        "server": (SERVER + TOKIO, methods(3, "ours")),
+        "client": (CLIENT + TOKIO, bare(3)),
+    }
+    times = cold_builds(crates, 3)
+    for feature in ("server", "client"):
+        report(f"cold build with `{feature}` / the bare server SDK", times[feature], times["sdk"])
 
 
 def first_run(what: str, folder: Path, *flags: str) -> None:
@@ -194,6 +211,7 @@ MEASURES: dict[str, Callable[[], None]] = {
     "check": check_time,
     "dispatch": dispatch_time,
     "cold": cold_build,
+    "features": cold_features,
     "first": partial(first_run, "in a clone", ROOT, "--check"),
     "init": first_run_after_init,
     "fresh": fresh_check,
