@@ -22,9 +22,9 @@ impl Card {
     /// The card with its `extended` skills too, if it has any.
     /// Give it to authenticated callers only.
     ///
-    /// This text does not say which skills are extended. So a model that is deserialised from it
-    /// cannot know, and `Endpoint` would serve all of its skills to anyone. Take
-    /// [`extended_model`](Self::extended_model) instead, which `Endpoint` strips.
+    /// This text does not say which skills are extended. So do not give `Endpoint` a model that was
+    /// parsed from it, as all of its skills would be served to anyone. `Endpoint` does leave the
+    /// extended skills out of an [`extended_model`](Self::extended_model).
     #[inline]
     #[must_use]
     pub const fn extended_json(&self) -> Option<&'static str> {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use a2a_card_core::Finding;
 
-/// Why a server could not keep its card, and the fix. `Debug` prints the same, for `?` in `main`.
+/// Why a server could not be built, and the fix. `Debug` prints the same text as `Display`, so that
+/// it reads well after a `?` in `main`.
 #[derive(Clone)]
 pub struct BuildError(String);
 

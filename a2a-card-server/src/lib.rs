@@ -1,7 +1,11 @@
-//! The agent that a card describes: [`Server`] routes, guards and answers as the card says.
+//! Runs the agent that a card describes. [`Server`] checks each caller's credentials, picks the
+//! skill for a message, and calls that skill's handler.
 //!
 //! Give each skill `dispatch`. Its handler then takes its input from the message and its context
-//! from a [`Call`], and returns a value or a [`Reply`]. The manual starts at `docs/serving.md`.
+//! from a [`Call`], and returns a value or a [`Reply`].
+//!
+//! The agent answers a message with a *task*. One run of a handler is a *turn*: it completes the
+//! task, fails it, or leaves it waiting for the caller. The manual starts at `docs/serving.md`.
 #![warn(missing_docs)]
 
 mod bounds;

@@ -71,7 +71,8 @@ messages! {
         pub tenant: String,
     }
 
-    /// Optional parts of the protocol. `None` means `false`, but signs differently.
+    /// Optional parts of the protocol. `None` means the same as `false`, but changing one to the
+    /// other breaks a signature.
     pub struct AgentCapabilities {
         /// Whether replies can be streamed.
         #[serde(skip_serializing_if = "is_default")]
@@ -121,7 +122,8 @@ messages! {
         /// The media types it gives; empty for the card's defaults.
         #[serde(skip_serializing_if = "is_default")]
         pub output_modes: Vec<String>,
-        /// Alternatives, of which a caller of this skill must meet one.
+        /// Alternatives, of which a caller of this skill must meet one, in addition to one of the
+        /// card's.
         #[serde(skip_serializing_if = "is_default")]
         pub security_requirements: Vec<SecurityRequirement>,
     }

@@ -32,8 +32,9 @@ impl AgentCard {
     ///
     /// # Errors
     ///
-    /// If the card is unsigned, or no signature verifies with the key of its `kid`. A
-    /// signature of the SDKs' form alone does not count for a card with an empty requirement.
+    /// If the card is unsigned, or no signature verifies with the key of its `kid`. If the card has
+    /// an empty security requirement, a signature made by the Python or JS SDK is not enough,
+    /// because it does not cover that requirement.
     pub fn verify(&self, keys: &KeySet) -> Result<Verified, SignatureError> {
         verify_json(&Node::from(&self.to_value()), keys)
     }

@@ -8,7 +8,8 @@ use std::fmt;
 pub enum SignatureError {
     /// The key is unreadable or of an unsupported kind.
     Key(String),
-    /// The card cannot be put in canonical form, or spells a field in a way that none covers.
+    /// The card has no canonical form, or spells a field in a way that no signature covers, such as
+    /// `Skills`.
     Card(String),
     /// The card has no signatures.
     Unsigned,

@@ -29,8 +29,8 @@ const LONGEST_HEADER: usize = 64 * 1024;
 pub struct Verified {
     /// The id of the key that made it.
     pub kid: String,
-    /// What it leaves out. `outside_sdk_form` is empty if it vouches for the spec's form, as
-    /// every signature of [`AgentCard::sign`](crate::model::AgentCard::sign) does.
+    /// The values that the signature does not cover. `outside_sdk_form` is empty for a signature
+    /// from [`AgentCard::sign`](crate::model::AgentCard::sign).
     pub coverage: Coverage,
 }
 

@@ -23,8 +23,9 @@ impl Server {
         self.try_authenticate(move |credential| hook(credential).map(Ok::<_, String>))
     }
 
-    /// As [`authenticate`](Self::authenticate), for a hook that can fail to find out. Its `Err` is
-    /// logged and answered with 503, so that callers do not take an outage for a bad credential.
+    /// As [`authenticate`](Self::authenticate), for a hook that can fail, as when its database is
+    /// down. Its `Err` is logged and answered with 503, so that callers do not mistake an outage for
+    /// a bad credential.
     pub fn try_authenticate<F, E>(
         mut self,
         hook: impl Fn(Credential) -> F + Send + Sync + 'static,
@@ -74,7 +75,7 @@ impl Server {
         self
     }
 
-    /// The skill for a message that names none, and that nothing else places.
+    /// The skill for a message that names none, if `interpret` and `route` pick none either.
     pub fn fallback(mut self, skill: Skill) -> Self {
         self.hooks.fallback = Some(skill);
         self

@@ -5,19 +5,22 @@ use std::time::Duration;
 use super::server::Server;
 
 impl Server {
-    /// How many tasks the default store holds, 10,000 unless set. Finished tasks leave first.
+    /// How many tasks the memory store holds, which is 10,000 by default. To make room, it removes
+    /// the oldest finished task.
     pub fn max_tasks(mut self, most: usize) -> Self {
         self.storage.max_tasks = Some(most);
         self
     }
 
-    /// How many bytes the default store holds, 256 MiB unless set. Finished tasks leave first.
+    /// How many bytes the memory store holds, which is 256 MiB by default. To make room, it removes
+    /// the oldest finished task.
     pub fn max_store_bytes(mut self, most: usize) -> Self {
         self.storage.max_bytes = Some(most);
         self
     }
 
-    /// Keeps tasks in a database, where they outlive the process and replicas share them.
+    /// Keeps tasks in a database, where they outlive the process and replicas share them. It needs
+    /// the feature `sqlite` or `postgres`.
     #[cfg(any(feature = "sqlite", feature = "postgres"))]
     pub fn database(mut self, database: crate::store::Database) -> Self {
         self.storage.database = Some(database);
@@ -25,9 +28,9 @@ impl Server {
     }
 
     /// How long a finished task is kept. A task that has waited that long for input is cancelled,
-    /// and kept as long again. A working task never leaves.
+    /// and kept as long again. A working task is never removed.
     ///
-    /// Unless it is set, a database keeps tasks for 7 days. The default store then lets a task wait
+    /// Unless it is set, a database keeps tasks for 7 days. The memory store then lets a task wait
     /// for an hour, and keeps a finished one until it needs the room.
     pub fn keep_tasks_for(mut self, duration: Duration) -> Self {
         self.storage.keep_for = Some(duration);
@@ -35,7 +38,8 @@ impl Server {
     }
 
     /// Delivers push notifications, for a card that declares them. A URL that leads to a loopback
-    /// or private address gets none. The settings are kept where the tasks are.
+    /// or private address gets none. The settings are kept where the tasks are. It needs the
+    /// feature `push`.
     ///
     /// Unless the program has installed a crypto provider for rustls, this installs `ring`.
     #[cfg(feature = "push")]
@@ -56,7 +60,8 @@ impl Server {
         self
     }
 
-    /// Keeps tasks, with their owners and skills, in a store that replicas can share.
+    /// Keeps tasks, with their owners and skills, in a store that replicas can share. It needs the
+    /// feature `a2a-server-lf-06`.
     ///
     /// Listing scans the whole store. A task stays working if its replica crashes.
     /// Nothing is removed from the store, and nothing in it expires.
@@ -66,7 +71,9 @@ impl Server {
         self
     }
 
-    /// Delivers push notifications, for a card that declares them.
+    /// Delivers push notifications with your own store of settings and your own sender, in place of
+    /// `push`. A failure is tried again only if the sender has `fail_on_error`. It needs the feature
+    /// `a2a-server-lf-06`.
     #[cfg(feature = "a2a-server-lf-06")]
     pub fn push_notifications(
         mut self,

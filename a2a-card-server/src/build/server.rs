@@ -21,7 +21,7 @@ use crate::skills::{Hooks, Offer, Shared, Skills};
 use crate::tasks::{Engine, Limits};
 use crate::wire::{Bindings, Operations};
 
-/// Builds the agent that a card describes: it routes, guards and answers as the card says.
+/// Builds the agent that a card describes. Give it your settings, and then call [`build`](Self::build).
 #[must_use]
 pub struct Server {
     card: Card,
@@ -55,7 +55,9 @@ impl Server {
         self
     }
 
-    /// Moves both cards, as [`AgentCard::at`](a2a_card_core::model::AgentCard::at) does. The card is served under the base's path.
+    /// Sets this deployment's base URL on the public and the extended card, as
+    /// [`AgentCard::at`](a2a_card_core::model::AgentCard::at) does. The card is served under that
+    /// URL's path.
     pub fn at(mut self, base_url: impl AsRef<str>) -> Self {
         self.deployment.base_url = Some(base_url.as_ref().to_owned());
         self.deployment.is_insecure = false;
@@ -69,7 +71,8 @@ impl Server {
         self
     }
 
-    /// Signs both cards, after they have moved. Each further key adds its signature.
+    /// Signs the public and the extended card, after [`at`](Self::at) has been applied. Call it
+    /// again to add the signature of another key.
     pub fn sign(mut self, key: impl Borrow<SigningKey>) -> Self {
         self.deployment.keys.push(key.borrow().clone());
         self
@@ -93,13 +96,13 @@ impl Server {
         Self { max_body_bytes: most.min(Bindings::MAX_BODY_BYTES), ..self }
     }
 
-    /// The tower service.
+    /// Checks the settings against the card, and builds the tower service.
     ///
     /// # Errors
     ///
-    /// If the server could not keep its card: a requirement without `authenticate`, an extended
-    /// skill with no scheme to unlock it, a skill without `dispatch` or without its `with` value,
-    /// push without a sender, settings that contradict each other, or an example that its own handler cannot read.
+    /// If the server could not do what its card says. For example, the card requires credentials
+    /// and there is no `authenticate`, or a handler's `with` value is missing. The error names the
+    /// cause and the fix.
     pub fn build(self) -> Result<Service, BuildError> {
         let Cards { public, extended, paths, older: cards_0_3 } =
             self.deployment.cards(self.card)?;

@@ -36,14 +36,16 @@ impl Call {
         Self { content, context, caller: None, guide, line: None }
     }
 
-    /// Who is calling: by the first requirement that is met, the skill's before the card's,
-    /// or else by the first credential that was proved.
+    /// Who is calling, or `None` for an anonymous caller. With several credentials, this comes from
+    /// the first security requirement that is met, taking the skill's before the card's. If there
+    /// is no requirement, it comes from the first credential that was accepted.
     #[must_use]
     pub fn caller(&self) -> Option<&Caller> {
         self.caller.as_ref()
     }
 
-    /// The message's text parts, joined by line breaks.
+    /// The message's text parts, joined by line breaks. If some are marked `is_user_input`, as by
+    /// Google's ADK, only the last unbroken run of those counts.
     #[must_use]
     pub fn text(&self) -> &str {
         self.content.text()
@@ -100,7 +102,8 @@ impl Call {
     /// The last 100 messages and answers of the other tasks in this context that have exactly this
     /// task's owner, oldest first. It is empty for an anonymous task.
     ///
-    /// If the store fails, so does an async handler's turn. Anywhere else this is then empty.
+    /// If the store fails, an `async` handler's turn fails too. In a hook or in a handler that
+    /// blocks, the result is then empty.
     pub async fn conversation(&self) -> Vec<Turn> {
         let Some(read) = &self.context.conversation else { return Vec::new() };
         match (read().await, self.line.as_ref().filter(|line| line.can_ask())) {
@@ -128,7 +131,9 @@ impl Call {
 
     /// Makes `text` the task's status, and streams it.
     ///
-    /// This waits while a reader is behind, unless that takes nothing for ten seconds.
+    /// This waits while a caller who reads the stream is behind. It stops waiting for one that has
+    /// read nothing for ten seconds.
+    ///
     /// In a hook, and after the handler has returned, it does nothing.
     pub async fn progress(&self, text: impl Into<String>) {
         self.say(Said::Progress(text.into())).await;
@@ -152,7 +157,7 @@ impl Call {
     ///
     /// # Panics
     ///
-    /// Outside an async handler.
+    /// In a hook, in a handler that is not `async`, or after the turn has ended.
     pub async fn ask<T: DeserializeOwned>(&self, question: impl Into<String>) -> T {
         let line = self.running("ask");
         let answer = line.ask(question.into(), |source| {
@@ -172,7 +177,7 @@ impl Call {
     ///
     /// # Panics
     ///
-    /// Outside an async handler.
+    /// In a hook, in a handler that is not `async`, or after the turn has ended.
     pub async fn once<T>(&self, name: impl AsRef<str>, work: impl IntoFuture<Output = T>) -> T
     where
         T: Serialize + DeserializeOwned,

@@ -155,7 +155,8 @@ fn unfenced(text: &str) -> &str {
     }
 }
 
-/// A file of a message. It has either bytes or a URL, and all of it is the caller's word.
+/// A file in a message, as bytes or as a URL. The caller chose its name and its media type, so trust
+/// neither.
 #[derive(Clone)]
 pub struct File {
     name: Option<String>,
@@ -196,7 +197,7 @@ impl File {
         self.bytes.as_deref()
     }
 
-    /// Where it is, if it was not. The server never fetches it.
+    /// Its URL, if it was not sent inline. The server never fetches it.
     #[must_use]
     pub fn url(&self) -> Option<&str> {
         self.url.as_deref()

@@ -9,7 +9,8 @@ use crate::LOG;
 use crate::bounds::check_value;
 use crate::refusal::INTERNAL_ERROR;
 
-/// An answer that is more than a plain value: parts of a chosen kind, a question back or a no.
+/// A handler's result when a plain value is not enough: parts of a chosen kind, a question for the
+/// caller, or a rejection.
 #[derive(Debug)]
 #[must_use]
 pub struct Reply(pub(crate) Outcome);
@@ -67,7 +68,8 @@ impl Reply {
         Self::done(Item::Text(text.into()))
     }
 
-    /// Completes the task with a data part. A value that JSON cannot hold fails the task.
+    /// Completes the task with a data part. A value that JSON cannot hold fails the task. Numbers in
+    /// a data part are doubles, so an integer above 2^53 is rounded.
     pub fn data(value: impl Serialize) -> Self {
         match serde_json::to_value(value) {
             Ok(value) => Self::done(Item::Data(value)),
@@ -95,8 +97,8 @@ impl Reply {
         Self::done(Item::File(Part::url(url).with_filename(name).with_media_type(media_type)))
     }
 
-    /// One answer with the parts of both, in order. If either does not complete the task, the
-    /// first such stands alone.
+    /// Joins the parts of both replies, in order. If one of them would not complete the task, as a
+    /// question would not, the first such reply is the result and the other is dropped.
     pub fn and(self, other: Self) -> Self {
         Self(match (self.0, other.0) {
             (Outcome::Done(own), Outcome::Done(more)) => {

@@ -6,7 +6,9 @@ use serde_json::Value;
 use super::content::{first_data, text_of};
 use crate::json::{Json, Lazy};
 
-/// An earlier message of a task or of a conversation.
+/// One earlier message, from [`Call::history`](crate::Call::history) or
+/// [`Call::conversation`](crate::Call::conversation). Elsewhere in these docs, a *turn* is one run of
+/// a handler.
 #[derive(Clone, Debug)]
 pub struct Turn {
     text: Option<String>,

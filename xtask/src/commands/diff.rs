@@ -18,7 +18,7 @@ use crate::io::{report, terminal};
 pub struct Diff {
     /// A card or a snapshot: a file, `-` or a URL
     old: String,
-    /// The same
+    /// The card or snapshot to compare it with
     new: String,
     /// Fail only on changes that break callers
     #[arg(long)]

@@ -27,7 +27,7 @@ use crate::project::workspace::metadata;
 
 #[derive(Args)]
 pub struct Emit {
-    /// Write nothing; fail and show the drift if a file is out of date
+    /// Write nothing; fail and show the differences if a file is out of date
     #[arg(long)]
     check: bool,
     /// Only the agent of this name

@@ -22,7 +22,7 @@ pub struct Sign {
     /// The name of an environment variable that holds the key instead
     #[arg(long, value_name = "NAME", conflicts_with = "key", allow_hyphen_values = true)]
     key_env: Option<String>,
-    /// The key's id, if it is PEM or should go by another
+    /// The key id to sign with; by default the key's own, or else its thumbprint
     #[arg(long, value_name = "ID")]
     kid: Option<String>,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use crate::cards::snapshot::Snapshot;
 use crate::io::failure::Outcome;
 use crate::io::terminal;
 
-/// Print the registry entry that a card will give, or that `agents describe` shows
+/// Summarise an entry of Google's agent registry, or predict a card's entry
 #[derive(Args)]
 pub struct TakeSnapshot {
     /// A card, or the output of `gcloud agent-registry agents describe --format=json`

@@ -23,7 +23,7 @@ pub struct Validate {
     /// `toolspec` checks an MCP tool list instead
     #[arg(long, default_value = "card")]
     kind: Kind,
-    /// Add this registry's limits and refusals
+    /// Also check for what this registry refuses
     #[arg(long)]
     registry: Option<Registry>,
     #[command(flatten)]

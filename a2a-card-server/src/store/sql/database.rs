@@ -32,7 +32,7 @@ pub struct Database {
 impl Database {
     /// Opens `sqlite://tasks.db`, with the feature `sqlite`, or `postgres://user:password@host/name`,
     /// with the feature `postgres`. It makes its tables if they are missing, also when replicas
-    /// start together. The database is served by the Tokio runtime that this runs on.
+    /// start together. Its background tasks run on the Tokio runtime that calls this.
     ///
     /// # Errors
     ///
