@@ -78,6 +78,9 @@ impl Replica {
         let mut command = Command::new(env::current_exe().unwrap());
         command.args(["kills::nothing_is_lost_or_done_twice_on_sqlite", "--exact", "--nocapture"]);
         command.env(URL, url).env(JOURNAL, journal).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // In an orphaned process group, as under a CI runner, a stopped member gets the rest a SIGHUP.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut replica = Self { child: command.spawn().unwrap(), port: 0 };
         let output = BufReader::new(replica.child.stdout.take().unwrap());
         let (tells, told) = tokio::sync::oneshot::channel();
