@@ -89,7 +89,8 @@ impl Line {
         else {
             return None;
         };
-        script.asks.truncate(*asks);
+        // It grows if a `once` has skipped questions that a changed one made the script forget.
+        script.asks.resize_with(*asks, Ask::default);
         script.asks.push(Ask { question, answer: None });
         *outcome = Some(Outcome::Asked(text));
         self.stopped.notify_one();

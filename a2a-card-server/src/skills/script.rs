@@ -35,7 +35,7 @@ pub struct Source {
     given: Option<[Json<Value>; 1]>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Ask {
     pub question: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
