@@ -43,8 +43,17 @@ impl<T: sealed::Id + ?Sized> sealed::Id for &T {
     }
 }
 
-/// Without a skill, `modes` are only the card's defaults, so a text stays one.
-pub fn part(input: Value, modes: &[String], has_skill: bool) -> Result<Part> {
+/// What becomes of a text, if the modes have JSON and no text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Text {
+    /// Without a skill, the modes are only the card's defaults.
+    Stays,
+    IsString,
+    /// A caller who can only type has no other way to give a number or an object.
+    MayBeJson,
+}
+
+pub fn part(input: Value, modes: &[String], rule: Text) -> Result<Part> {
     let takes = |media_type| MediaType::read(media_type).is_covered_by(modes);
     let first = |fits: fn(MediaType) -> bool| {
         modes.iter().find(|mode| fits(MediaType::read(mode)) && !mode.contains('*')).cloned()
@@ -58,9 +67,13 @@ pub fn part(input: Value, modes: &[String], has_skill: bool) -> Result<Part> {
     let text_type = first(|it| it.kind.eq_ignore_ascii_case("text"));
     let takes_text = takes(MediaType::TEXT) || text_type.is_some();
     let text = match (input.as_str(), json_type) {
-        (Some(text), _) if takes_text || !has_skill => text.to_owned(),
+        (Some(text), _) if takes_text || rule == Text::Stays => text.to_owned(),
         (text, None) => text.map_or_else(|| input.to_string(), str::to_owned),
-        (_, Some(json_type)) => {
+        (text, Some(json_type)) => {
+            let typed = text.filter(|_| rule == Text::MayBeJson);
+            let parsed =
+                typed.and_then(|it| json::parse(it.as_bytes(), &mut { json::MOST_VALUES }).ok());
+            let input = parsed.unwrap_or(input);
             if json::has_long_integer(&input) {
                 return Err(ErrorKind::Invalid.error(
                     "the input has an integer past 2^53, which A2A would round; send it as a string",

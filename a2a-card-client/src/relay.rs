@@ -1,6 +1,8 @@
 //! A call from a handler, whose questions go on to the handler's own caller.
 
 use a2a_card_server::Call;
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::agent::Agent;
 use crate::answer::Answer;
@@ -12,6 +14,9 @@ impl Request<'_> {
     /// Makes this call from an `async` handler, and has that handler's caller answer each question
     /// of the other agent. It gives the last answer, which is never a question. It needs the
     /// feature `server`.
+    ///
+    /// The caller reads the question, after any text that the other agent has produced so far. The
+    /// caller's text or data goes back. Files are passed on in neither direction.
     ///
     /// It is made of [`Call::ask`] and [`Call::once`], so the handler runs again from the top after
     /// each question, and no message is sent again. Like a `once`, each relay in a handler needs a
@@ -28,22 +33,46 @@ impl Request<'_> {
     pub async fn relay(mut self, call: &Call, name: impl AsRef<str>) -> Result<Answer, Error> {
         let (name, agent, timeout) = (name.as_ref(), self.agent.clone(), self.timeout);
         let mut listeners = std::mem::take(&mut self.listeners);
-        let (mut request, mut step): (Request, _) = (self, name.to_owned());
-        let mut replies = 0;
-        loop {
-            let mut sending = request.timeout(timeout);
-            let Listeners { on_progress, on_piece, .. } = &mut listeners;
-            sending.listeners.on_progress = on_progress.as_mut().map(|it| Box::new(it) as _);
-            sending.listeners.on_piece = on_piece.as_mut().map(|it| Box::new(it) as _);
-            let named = async { sending.await.map_err(|error| from(&agent, error)) };
-            let answer = call.once(step, named).await?;
-            let Some(question) = answer.question() else { return Ok(answer) };
-            request = Request::new(&agent, Purpose::reply(&answer, call.ask(question).await));
-            replies += 1;
+        let mut answer = call.once(name, send(self, &mut listeners)).await?;
+        for round in 1_u32.. {
+            let Some(question) = answer.question() else { break };
+            // Inside the `once`, so that a question whose answer was sent is never asked again.
+            let replying = async {
+                let Said(said) = call.ask(after_draft(answer.text(), question)).await;
+                let mut reply = Request::new(&agent, Purpose::reply(&answer, said));
+                reply.is_relayed = true;
+                send(reply.timeout(timeout), &mut listeners).await
+            };
             // Tasks that wait are stored with these names, so they must not change.
-            step = format!("{name}, reply {replies}");
+            answer = call.once(format!("{name}, reply {round}"), replying).await?;
         }
+        Ok(answer)
     }
+}
+
+/// The caller's text or data. A message of files alone reads as `null`, or as no text.
+#[derive(Deserialize)]
+#[serde(try_from = "Value")]
+struct Said(Value);
+
+impl TryFrom<Value> for Said {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let is_nothing = value.is_null() || value == "";
+        if is_nothing { Err("expected text or data, not a file") } else { Ok(Self(value)) }
+    }
+}
+
+fn after_draft(draft: &str, question: &str) -> String {
+    if draft.is_empty() { question.into() } else { format!("{draft}\n\n{question}") }
+}
+
+async fn send<'a>(mut request: Request<'a>, own: &'a mut Listeners<'_>) -> Result<Answer, Error> {
+    request.listeners.on_progress = own.on_progress.as_mut().map(|it| Box::new(it) as _);
+    request.listeners.on_piece = own.on_piece.as_mut().map(|it| Box::new(it) as _);
+    let agent = request.agent.clone();
+    request.await.map_err(|error| from(&agent, error))
 }
 
 fn from(agent: &Agent, error: Error) -> Error {

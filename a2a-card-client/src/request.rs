@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use crate::agent::Agent;
 use crate::answer::Answer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input;
+use crate::input::{self, Text};
 use crate::task::{Follower, Listeners, View};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -28,6 +28,8 @@ pub struct Request<'a> {
     context_id: Option<String>,
     pub(crate) timeout: Duration,
     pub(crate) listeners: Listeners<'a>,
+    /// Its input is what another caller said.
+    pub(crate) is_relayed: bool,
 }
 
 pub enum Purpose {
@@ -46,7 +48,7 @@ impl Purpose {
 
 impl<'a> Request<'a> {
     pub(crate) fn new(agent: &Agent, purpose: Result<Purpose>) -> Self {
-        let (files, context_id, listeners) = Default::default();
+        let (files, context_id, listeners, is_relayed) = Default::default();
         Self {
             agent: agent.clone(),
             purpose,
@@ -54,6 +56,7 @@ impl<'a> Request<'a> {
             context_id,
             timeout: DEFAULT_TIMEOUT,
             listeners,
+            is_relayed,
         }
     }
 
@@ -94,7 +97,8 @@ impl<'a> Request<'a> {
     }
 
     async fn run(self) -> Result<Answer> {
-        let Self { agent, purpose, files, context_id, timeout: limit, listeners } = self;
+        let Self { agent, purpose, files, context_id, timeout: limit, listeners, is_relayed } =
+            self;
         let mut message = Message { context_id, ..Message::new(Role::User, files) };
         let (mut view, skill, input) = match purpose? {
             Purpose::Follow(_) if !message.parts.is_empty() || message.context_id.is_some() => {
@@ -113,7 +117,9 @@ impl<'a> Request<'a> {
         };
         let work = async {
             let message = match input {
-                Some(input) => Some(fill(&agent, message, skill.as_deref(), input).await?),
+                Some(input) => {
+                    Some(fill(&agent, message, skill.as_deref(), input, is_relayed).await?)
+                }
                 None => None,
             };
             Follower { agent: &agent, view: &mut view }.settle(message.as_ref()).await
@@ -133,10 +139,16 @@ async fn fill(
     mut message: Message,
     skill: Option<&str>,
     input: Value,
+    is_relayed: bool,
 ) -> Result<Message> {
     let modes = agent.input_modes(skill).await?;
     if input != "" || message.parts.is_empty() {
-        message.parts.insert(0, input::part(input, &modes, skill.is_some())?);
+        let text = match (skill, is_relayed) {
+            (None, _) => Text::Stays,
+            (Some(_), false) => Text::IsString,
+            (Some(_), true) => Text::MayBeJson,
+        };
+        message.parts.insert(0, input::part(input, &modes, text)?);
     }
     message.context_id.take_if(|id| id.is_empty());
     message.metadata = skill.map(|id| [("skillId".to_owned(), id.into())].into());

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use a2a_card::client::{Client, Error, ErrorKind};
-use a2a_card::server::{Call, Server};
+use a2a_card::server::{Call, Reply, Server};
 use a2a_card::{manifest, skill};
 use a2a_server::{InMemoryTaskStore, TaskStore as _};
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ struct Front {
 #[manifest(
     name = "Front",
     interface(url = "https://front.example/rpc"),
-    default_input_modes = ["text/plain", "application/json"],
+    default_input_modes = ["text/plain", "application/json", "image/png"],
     dispatch
 )]
 impl Front {
@@ -34,13 +34,22 @@ impl Front {
         let second = self.back.call("work", first.text()).relay(call, "second").await?;
         Ok(format!("{} and {}", first.text(), second.text()))
     }
+
+    /// Starts over after its call.
+    #[skill(tags = ["test"])]
+    async fn confirm(&self, wish: &str, call: &Call) -> Result<Reply, Error> {
+        let done = self.back.call("typed", wish).relay(call, "only").await?;
+        Ok(if wish == "ok" { Reply::text(done.text()) } else { Reply::ask("Say ok.") })
+    }
 }
 
 type Pieces = Arc<Mutex<Vec<String>>>;
 
 async fn server(script: impl Script) -> (Server, Log, Pieces) {
     let modes = ["text/plain", "application/json"];
-    let card = json!({"name": "Back\u{1b}", "capabilities": {}, "defaultInputModes": modes});
+    let skills =
+        json!([{"id": "work", "inputModes": modes}, {"id": "typed", "inputModes": [modes[1]]}]);
+    let card = json!({"name": "Back\u{1b}", "capabilities": {}, "skills": skills});
     let ((back, log), pieces) = (agent(card, script).await, Arc::default());
     let server = Server::new(Front::CARD).with(Front { back, pieces: Arc::clone(&pieces) });
     (server, log, pieces)
@@ -85,6 +94,31 @@ async fn each_question_goes_on_and_each_message_is_sent_once() {
         ["t", "red", null],
     ]);
     assert_eq!(Value::from_iter(sent), expected);
+}
+
+#[tokio::test]
+async fn a_text_is_json_to_a_skill_that_takes_no_text_and_a_new_input_repeats_no_question() {
+    let (front, log, _) = front([asking("Count?"), asking("Colour?"), giving("a")]).await;
+    let mut answer = front.call("confirm", "7").await.unwrap();
+    for (question, said) in [("Count?", "3"), ("Colour?", "red"), ("Say ok.", "ok")] {
+        assert_eq!(answer.question(), Some(question));
+        answer = front.reply(&answer, said).await.unwrap();
+    }
+    assert_eq!(answer.text(), "a");
+    let sent =
+        log.requests().into_iter().map(|seen| seen.body["message"]["parts"][0]["data"].clone());
+    assert_eq!(Value::from_iter(sent), json!(["7", 3, "red"]));
+}
+
+#[tokio::test]
+async fn a_draft_comes_before_its_question_and_a_file_is_no_answer() {
+    let drafted = ok(json!({"task": task("INPUT_REQUIRED", "Send it?", "Dear Ann")}));
+    let (front, log, _) = front([drafted]).await;
+    let asked = front.call("twice", "go").await.unwrap();
+    assert_eq!(asked.question(), Some("Dear Ann\n\nSend it?"));
+    let again = front.reply(&asked, "").file("a.png", "image/png", "PNG").await.unwrap();
+    assert!(again.question().unwrap().contains("not a file"), "{:?}", again.question());
+    assert_eq!(log.requests().len(), 1);
 }
 
 #[tokio::test]
