@@ -14,7 +14,9 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct Agent {
-    transport: Transport,
+    pub transport: Transport,
+    /// The user's, which may have certificates of its own.
+    pub has_own_http: bool,
     /// `None` for an agent in this process, which gets the requests for every origin.
     pub connected: Option<Address>,
     discovered: Arc<OnceLock<Discovered>>,
@@ -28,8 +30,8 @@ pub struct Discovered {
 
 impl Agent {
     pub fn new(transport: Transport, connected: Option<Address>) -> Self {
-        let (discovered, credentials) = Default::default();
-        Self { transport, connected, discovered, credentials }
+        let (has_own_http, discovered, credentials) = Default::default();
+        Self { transport, has_own_http, connected, discovered, credentials }
     }
 
     pub fn discovered(&self) -> Option<&Discovered> {
@@ -98,9 +100,14 @@ impl Agent {
     pub fn explain(&self, mut error: Error) -> Error {
         use ErrorKind::{Forbidden, Unauthenticated, Unavailable};
         error.message = self.credentials.mask(error.message);
+        if !self.has_own_http && error.message.contains("UnknownIssuer") {
+            error = error.and("name a private authority's PEM file in SSL_CERT_FILE");
+        }
         let Some(Discovered { card, .. }) = self.discovered() else { return error.printable() };
         match error.kind() {
-            Unauthenticated | Forbidden | Unavailable if card.requires_mtls() => {
+            Unauthenticated | Forbidden | Unavailable
+                if !self.has_own_http && card.requires_mtls() =>
+            {
                 error.and(format!("the card requires {NO_MTLS}"))
             }
             Unauthenticated if self.credentials.0.is_empty() => {

@@ -21,7 +21,9 @@ impl Card {
         let path = if given.uri().path().ends_with(".json") { "" } else { WELL_KNOWN_PATH };
         let first = given.extended(path, &[])?;
         follow_redirects(transport, first.clone()).await.map(Self).map_err(|error| {
-            let error = error.kind().error(format!("cannot get the card at {first}: {error}"));
+            let is_named = error.message.contains(&first.to_string());
+            let place = if is_named { String::new() } else { format!(" at {first}") };
+            let error = error.kind().error(format!("cannot get the card{place}: {error}"));
             match error.kind() {
                 ErrorKind::NotFound => error.and("give the agent's base URL, or its card's"),
                 _ => error,

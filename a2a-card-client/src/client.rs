@@ -56,7 +56,9 @@ impl Client {
         B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + 'static,
     {
         let address = Address::parse(url.as_ref(), "the agent's URL")?;
-        Self(Agent::new(Transport::new(http), Some(address))).discovered().await
+        let mut agent = Agent::new(Transport::new(http), Some(address));
+        agent.has_own_http = true;
+        Self(agent).discovered().await
     }
 
     /// Calls an agent in this process, such as a built `Server` or an axum `Router`, as a test

@@ -12,7 +12,7 @@ use crate::card::{Card, listed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::http::{Address, encode};
 
-pub const NO_MTLS: &str = "mutual TLS, and this client has no certificate to show; \
+pub const NO_MTLS: &str = "mutual TLS, which needs a certificate; \
                            give `Client::connect_with` an HTTP client that has one";
 
 /// Secrets, by the name of their scheme.

@@ -1,5 +1,7 @@
 //! A call from a handler, whose questions go on to the handler's own caller.
 
+use std::time::Duration;
+
 use a2a_card_server::Call;
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,6 +11,9 @@ use crate::answer::Answer;
 use crate::error::Error;
 use crate::request::{Purpose, Request};
 use crate::task::Listeners;
+
+/// A failure would end the caller's task too, and lose the answers so far.
+const RESTART_TIME: Duration = Duration::from_secs(20);
 
 impl Request<'_> {
     /// Makes this call from an `async` handler, and has that handler's caller answer each question
@@ -22,6 +27,9 @@ impl Request<'_> {
     /// each question, and no message is sent again. Like a `once`, each relay in a handler needs a
     /// `name` of its own. The timeout and the listeners apply to each message.
     ///
+    /// If no connection to the other agent can be opened, as while it restarts, this keeps trying
+    /// for 20 seconds.
+    ///
     /// # Errors
     ///
     /// As for any call. The text names the other agent, so that a caller who reads it does not take
@@ -31,6 +39,7 @@ impl Request<'_> {
     ///
     /// Where [`Call::ask`] does.
     pub async fn relay(mut self, call: &Call, name: impl AsRef<str>) -> Result<Answer, Error> {
+        self.agent.transport.patience = RESTART_TIME;
         let (name, agent, timeout) = (name.as_ref(), self.agent.clone(), self.timeout);
         let mut listeners = std::mem::take(&mut self.listeners);
         let mut answer = call.once(name, send(self, &mut listeners)).await?;

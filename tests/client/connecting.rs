@@ -89,7 +89,8 @@ async fn a_server_that_hangs_up_is_unavailable() {
     tokio::spawn(async move { while listener.accept().await.is_ok() {} });
     for scheme in ["http", "https"] {
         let url = format!("{scheme}://{address}");
-        assert_fails(Client::connect(&url).await, ErrorKind::Unavailable, &url);
+        let error = assert_fails(Client::connect(&url).await, ErrorKind::Unavailable, &url);
+        assert_eq!(error.to_string().matches(&url).count(), 1, "{error}");
     }
 }
 

@@ -91,8 +91,12 @@ async fn a_secret_that_cannot_be_sent_fails_the_call() {
 async fn a_card_that_requires_mtls_is_named_as_the_cause() {
     let mut changes = schemes();
     changes["securityRequirements"] = json!([{"schemes": {"mtls": {}}}]);
-    let (client, _) = agent(changes, [refused(403, "")]).await;
+    let (client, _) = agent(changes.clone(), [refused(403, "")]).await;
     assert_fails(client.say("hi").await, ErrorKind::Forbidden, "the card requires mutual TLS");
+
+    let (http, _) = router(card(changes), [refused(403, "")]);
+    let client = Client::connect_with("https://mock.example", http).await.unwrap();
+    assert!(!client.say("hi").await.unwrap_err().to_string().contains("mutual TLS"));
 }
 
 #[tokio::test]

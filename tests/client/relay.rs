@@ -8,9 +8,10 @@ use a2a_card::server::{Call, Reply, Server};
 use a2a_card::{manifest, skill};
 use a2a_server::{InMemoryTaskStore, TaskStore as _};
 use serde_json::{Value, json};
+use tokio::net::TcpSocket;
 
 use crate::assert_fails;
-use crate::mock::{Log, Script, agent, ok, refused, task};
+use crate::mock::{Log, Script, agent, card, interface, ok, refused, router, task};
 
 struct Front {
     back: Client,
@@ -126,6 +127,37 @@ async fn an_error_names_the_other_agent() {
     let (front, ..) = front([refused(401, "")]).await;
     let words = "in a call to the agent `Back`: the agent refused with HTTP 401";
     assert_fails(front.call("twice", "go").await, ErrorKind::Failed, words);
+}
+
+/// An agent that relays to a port where nothing listens yet.
+async fn front_of_closed_port() -> (Client, TcpSocket) {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let back = Client::connect_lazy(format!("http://{}", socket.local_addr().unwrap())).unwrap();
+    let server = Server::new(Front::CARD).with(Front { back, pieces: Pieces::default() });
+    (Client::to(server.build().unwrap()).await.unwrap(), socket)
+}
+
+#[tokio::test]
+async fn an_agent_that_is_restarting_is_waited_for() {
+    let (front, socket) = front_of_closed_port().await;
+    let url = format!("http://{}", socket.local_addr().unwrap());
+    let interfaces = json!([interface(&url, "HTTP+JSON", "1.0")]);
+    let changes = json!({"supportedInterfaces": interfaces, "capabilities": {}});
+    let (back, log) = router(card(changes), [giving("a"), giving("b")]);
+    tokio::spawn(async {
+        tokio::time::sleep(Duration::from_millis(300)).await;
+        axum::serve(socket.listen(8).unwrap(), back).await
+    });
+    assert_eq!(front.call("twice", "go").await.unwrap().text(), "a and b");
+    assert_eq!(log.requests().len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_agent_that_stays_down_fails_the_task() {
+    let (front, _socket) = front_of_closed_port().await;
+    let words = "in a call to another agent: cannot get the card";
+    assert_fails(front.call("confirm", "go").await, ErrorKind::Failed, words);
 }
 
 #[tokio::test(start_paused = true)]

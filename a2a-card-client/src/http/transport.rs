@@ -2,6 +2,7 @@
 
 use std::future::poll_fn;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
@@ -9,19 +10,25 @@ use futures_util::stream::BoxStream;
 use futures_util::{FutureExt as _, StreamExt as _};
 use http::{Request, Response};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
+use tokio::time::{Instant, sleep};
 use tower_service::Service;
 
 use super::address::Address;
 use crate::error::{Error, ErrorKind, Result, causes};
 
 const MOST_MEBIBYTES: usize = 32;
+const PAUSE: Duration = Duration::from_millis(500);
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 pub type Body = BoxStream<'static, Result<Bytes>>;
 type Sending = BoxFuture<'static, std::result::Result<Response<Body>, BoxError>>;
 
 #[derive(Clone)]
-pub struct Transport(Arc<dyn Fn(Request<String>) -> Sending + Send + Sync>);
+pub struct Transport {
+    service: Arc<dyn Fn(Request<String>) -> Sending + Send + Sync>,
+    /// How long to keep trying for a connection.
+    pub patience: Duration,
+}
 
 impl Transport {
     pub fn new<S, B>(service: S) -> Self
@@ -30,28 +37,34 @@ impl Transport {
         S: Clone + Send + Sync + 'static,
         B: http_body::Body<Data = Bytes, Error: Into<BoxError>> + Send + 'static,
     {
-        Self(Arc::new(move |request| {
+        let service = Arc::new(move |request| {
             let mut service = service.clone();
             let sending = async move {
                 poll_fn(|context| service.poll_ready(context).map_err(Into::into)).await?;
                 Ok(service.call(request).await.map_err(Into::into)?.map(bounded))
             };
             sending.boxed()
-        }))
+        });
+        Self { service, patience: Duration::ZERO }
     }
 
     /// A redirect is not followed.
     pub async fn send(&self, to: &Address, mut request: Request<String>) -> Result<Response<Body>> {
         *request.uri_mut() = to.uri().clone();
-        self.0(request).await.map_err(|error| {
-            let cause = causes(&*error);
-            let error = ErrorKind::Unavailable.error(format!("no response from {to}: {cause}"));
-            if cause.contains("UnknownIssuer") {
-                return error.and("name a private authority's PEM file in SSL_CERT_FILE");
+        let last_try = Instant::now() + self.patience;
+        let error = loop {
+            match (self.service)(request.clone()).await {
+                Ok(response) => return Ok(response),
+                Err(error) if is_unsent(&error) && Instant::now() < last_try => sleep(PAUSE).await,
+                Err(error) => break error,
             }
-            error
-        })
+        };
+        Err(ErrorKind::Unavailable.error(format!("no response from {to}: {}", causes(&*error))))
     }
+}
+
+fn is_unsent(error: &BoxError) -> bool {
+    error.downcast_ref().is_some_and(hyper_util::client::legacy::Error::is_connect)
 }
 
 fn bounded<B>(body: B) -> Body
