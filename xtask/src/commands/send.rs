@@ -118,11 +118,7 @@ impl Send {
             }
             State::Completed => task.answers(),
             _ => {
-                // Such as a draft, which the question is about.
-                for parts in task.artifacts() {
-                    terminal::prose_aside(&words(&parts));
-                    parts.iter().try_for_each(|part| self.save(part))?;
-                }
+                task.artifacts().iter().for_each(|parts| show_draft(parts));
                 vec![task.said()]
             }
         };
@@ -181,6 +177,17 @@ impl Send {
             "send",
             words.chain(self.headers.without_values()).chain(["ANSWER".into()]),
         )
+    }
+}
+
+/// What a question may be about. Saved, its files would take the names of the final ones.
+fn show_draft(parts: &[Part]) {
+    terminal::prose_aside(&words(parts));
+    for part in parts {
+        if let Part::File { name, .. } = part {
+            let name = name.unwrap_or("a file");
+            terminal::status("Not saved", &format!("{name}, as the task has not ended"));
+        }
     }
 }
 

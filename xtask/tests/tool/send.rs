@@ -134,8 +134,8 @@ fn a_waiting_task_shows_its_draft_and_says_if_it_wants_credentials() {
     let server = giving(&open(&[]), task("input-required", "Send it?", draft));
     let scratch = Scratch::new();
     let run = scratch.card(&format!("send {} --out o x", server.origin)).exits(0);
-    assert_eq!(run.says("Dear Ann\n").never_says("credentials").out, "Send it?\n");
-    assert_eq!(scratch.read("o/a.png"), "PNG");
+    let run = run.says("Dear Ann\n").says("Not saved a.png").never_says("credentials");
+    assert_eq!((&*run.out, scratch.path("o/a.png").exists()), ("Send it?\n", false));
     let locked = giving(&open(&[]), task("auth-required", "", json!([])));
     send(&locked, "x").exits(0).says("Waiting for credentials");
 }
