@@ -84,19 +84,34 @@ fn from_the_packaged_crates() {
     Run::of(package.env_remove("CARGO_NET_OFFLINE"), "").exits(0);
 
     // This stands in for the registry, where the crates would find each other.
-    let mut patches = String::from("[patch.crates-io]\n");
+    let patches = |names: &[&str]| {
+        let patch = |name| format!("{name}.path = {:?}\n", unpacked.path(&folder_of(name)));
+        "[patch.crates-io]\n".to_owned() + &String::from_iter(names.iter().copied().map(patch))
+    };
     for name in CRATES {
-        let archive = Scratch::target().join(format!("package/{name}-{VERSION}.crate"));
+        let archive = Scratch::target().join(format!("package/{}.crate", folder_of(name)));
         Run::of(unpacked.command("tar", "-xzf").arg(archive), "").exits(0);
-        let folder = unpacked.path(&format!("{name}-{VERSION}"));
+        let folder = unpacked.path(&folder_of(name));
         for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
             assert!(fs::metadata(folder.join(file)).unwrap().len() > 500, "{name} lacks {file}");
         }
-        patches += &format!("{name}.path = {folder:?}\n");
     }
-    unpacked.write(".cargo/config.toml", &patches);
-    let (tool, config) = (format!("a2a-card-xtask-{VERSION}"), ".cargo/config.toml");
-    let [tool, config] = [&tool, config].map(|name| unpacked.path(name).display().to_string());
+    // Cargo warns of a patch that is not used, and a card alone uses no client and no server.
+    let for_a_card = patches(&["a2a-card", "a2a-card-core", "a2a-card-derive", "a2a-card-xtask"]);
+    unpacked.write(".cargo/config.toml", &for_a_card);
+    let [tool, config] = [&folder_of("a2a-card-xtask"), ".cargo/config.toml"]
+        .map(|name| unpacked.path(name).display().to_string());
     let install = format!("--path {tool} --config {config}");
-    adopt("from-packages", &install, &format!("a2a-card = '{VERSION}'\n{patches}"));
+    let dependencies = format!("a2a-card = '{VERSION}'\n{for_a_card}");
+    let project = adopt("from-packages", &install, &dependencies);
+
+    project.write("Cargo.toml", project.read("Cargo.toml").replace(&for_a_card, &patches(&CRATES)));
+    let features = ["client", "postgres", "push", "schemas", "sqlite"];
+    let mut check = as_newcomer(&project, env!("CARGO"), "check");
+    check.args(features.map(|feature| format!("--features=a2a-card/{feature}")));
+    Run::of(&mut check, "").exits(0).says("a2a-card-client").says("a2a-card-server");
+}
+
+fn folder_of(package: &str) -> String {
+    format!("{package}-{VERSION}")
 }
