@@ -184,9 +184,13 @@ impl Send {
 fn show_draft(parts: &[Part]) {
     terminal::prose_aside(&words(parts));
     for part in parts {
-        if let Part::File { name, .. } = part {
-            let name = name.unwrap_or("a file");
-            terminal::status("Not saved", &format!("{name}, as the task has not ended"));
+        match part {
+            Part::File { name, .. } => {
+                let name = name.unwrap_or("a file");
+                terminal::status("Not saved", &format!("{name}, as the task has not ended"));
+            }
+            Part::Link(url) => terminal::status("Not fetched", url),
+            _ => {}
         }
     }
 }

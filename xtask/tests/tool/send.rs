@@ -130,11 +130,12 @@ fn a_question_comes_with_the_command_that_answers_it_and_no_secret() {
 
 #[test]
 fn a_waiting_task_shows_its_draft_and_says_if_it_wants_credentials() {
-    let draft = json!([{"text": "Dear Ann"}, {"raw": "UE5H", "filename": "a.png"}]);
+    let link = "https://files.example/b.pdf";
+    let draft = json!([{"text": "Dear Ann"}, {"raw": "UE5H", "filename": "a.png"}, {"url": link}]);
     let server = giving(&open(&[]), task("input-required", "Send it?", draft));
     let scratch = Scratch::new();
     let run = scratch.card(&format!("send {} --out o x", server.origin)).exits(0);
-    let run = run.says("Dear Ann\n").says("Not saved a.png").never_says("credentials");
+    let run = run.says("Dear Ann\n").says("Not saved a.png").says(link).never_says("credentials");
     assert_eq!((&*run.out, scratch.path("o/a.png").exists()), ("Send it?\n", false));
     let locked = giving(&open(&[]), task("auth-required", "", json!([])));
     send(&locked, "x").exits(0).says("Waiting for credentials");
