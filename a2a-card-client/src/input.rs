@@ -70,9 +70,7 @@ pub fn part(input: Value, modes: &[String], rule: Text) -> Result<Part> {
         (Some(text), _) if takes_text || rule == Text::Stays => text.to_owned(),
         (text, None) => text.map_or_else(|| input.to_string(), str::to_owned),
         (text, Some(json_type)) => {
-            let typed = text.filter(|_| rule == Text::MayBeJson);
-            let parsed =
-                typed.and_then(|it| json::parse(it.as_bytes(), &mut { json::MOST_VALUES }).ok());
+            let parsed = text.filter(|_| rule == Text::MayBeJson).and_then(json::exactly);
             let input = parsed.unwrap_or(input);
             if json::has_long_integer(&input) {
                 return Err(ErrorKind::Invalid.error(

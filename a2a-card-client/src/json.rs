@@ -21,6 +21,13 @@ pub fn parse(text: &[u8], left: &mut usize) -> Result<Value> {
         .map_err(|error| ErrorKind::BadResponse.error(format!("the response is not JSON: {error}")))
 }
 
+/// The value that `text` spells, unless a long integer such as an order number would be rounded.
+pub fn exactly(text: &str) -> Option<Value> {
+    let value = parse(text.as_bytes(), &mut { MOST_VALUES }).ok()?;
+    let is_past_64_bits = value.is_f64() && !text.contains(['.', 'e', 'E']);
+    (!is_past_64_bits && !has_long_integer(&value)).then_some(value)
+}
+
 /// Whether `value` holds an integer that a double may round.
 pub fn has_long_integer(value: &Value) -> bool {
     match value {

@@ -25,10 +25,11 @@ impl Request<'_> {
     ///
     /// It is made of [`Call::ask`] and [`Call::once`], so the handler runs again from the top after
     /// each question, and no message is sent again. Like a `once`, each relay in a handler needs a
-    /// `name` of its own. The timeout and the listeners apply to each message.
+    /// `name` of its own. Await one relay at a time: in a `join!`, a question from one drops the
+    /// other, whose message is then sent again. The timeout and the listeners apply to each message.
     ///
-    /// If no connection to the other agent can be opened, as while it restarts, this keeps trying
-    /// for 20 seconds.
+    /// If no connection to the other agent can be opened, as while it restarts, each request is
+    /// tried for 20 seconds.
     ///
     /// # Errors
     ///
@@ -68,8 +69,10 @@ impl TryFrom<Value> for Said {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let is_nothing = value.is_null() || value == "";
-        if is_nothing { Err("expected text or data, not a file") } else { Ok(Self(value)) }
+        if value.is_null() || value == "" {
+            return Err("expected text or data, not an empty answer or a file alone");
+        }
+        Ok(Self(value))
     }
 }
 

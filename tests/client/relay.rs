@@ -112,13 +112,23 @@ async fn a_text_is_json_to_a_skill_that_takes_no_text_and_a_new_input_repeats_no
 }
 
 #[tokio::test]
+async fn a_long_number_loses_no_digit() {
+    for said in ["12345678901234567", "1234567890123456789012", "[12345678901234567]"] {
+        let (front, log, _) = front([asking("Order?"), giving("a")]).await;
+        let asked = front.call("confirm", "ok").await.unwrap();
+        assert_eq!(front.reply(&asked, said).await.unwrap().text(), "a");
+        assert_eq!(log.requests()[1].body["message"]["parts"][0]["data"], said);
+    }
+}
+
+#[tokio::test]
 async fn a_draft_comes_before_its_question_and_a_file_is_no_answer() {
     let drafted = ok(json!({"task": task("INPUT_REQUIRED", "Send it?", "Dear Ann")}));
     let (front, log, _) = front([drafted]).await;
     let asked = front.call("twice", "go").await.unwrap();
     assert_eq!(asked.question(), Some("Dear Ann\n\nSend it?"));
     let again = front.reply(&asked, "").file("a.png", "image/png", "PNG").await.unwrap();
-    assert!(again.question().unwrap().contains("not a file"), "{:?}", again.question());
+    assert!(again.question().unwrap().contains("a file alone"), "{:?}", again.question());
     assert_eq!(log.requests().len(), 1);
 }
 
