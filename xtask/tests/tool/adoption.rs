@@ -29,7 +29,7 @@ pub fn as_newcomer(scratch: &Scratch, program: &str, arguments: &str) -> Command
 
 /// Installs the tool, and writes a card with it and with the xtask that it sets up.
 fn adopt(name: &str, install_flags: &str, dependencies: &str) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_own_target();
     let cargo = |arguments: &str| {
         Run::of(&mut as_newcomer(&scratch, env!("CARGO"), arguments), "").exits(0)
     };
@@ -89,7 +89,7 @@ fn from_the_packaged_crates() {
         "[patch.crates-io]\n".to_owned() + &String::from_iter(names.iter().copied().map(patch))
     };
     for name in CRATES {
-        let archive = Scratch::target().join(format!("package/{}.crate", folder_of(name)));
+        let archive = unpacked.target.join(format!("package/{}.crate", folder_of(name)));
         Run::of(unpacked.command("tar", "-xzf").arg(archive), "").exits(0);
         let folder = unpacked.path(&folder_of(name));
         for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {

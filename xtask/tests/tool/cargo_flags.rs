@@ -37,7 +37,7 @@ fn config_target_dir_and_frozen_reach_cargo() {
     scratch.card("--config nonsense").exits(2).says("`KEY=VALUE`");
 
     let mut elsewhere = scratch.tool("--config more.toml --target-dir");
-    elsewhere.arg(Scratch::target()).env("CARGO_TARGET_DIR", "unused");
+    elsewhere.arg(&scratch.target).env("CARGO_TARGET_DIR", "unused");
     Run::of(&mut elsewhere, "").exits(0);
     assert!(!scratch.path("unused").exists());
 }
@@ -67,7 +67,7 @@ fn a_build_script_is_refused_unless_its_build_is_another() {
 
     // As `cargo run` starts an xtask whose own script passes these on.
     let mut xtask = own.tool("--check");
-    xtask.env("OUT_DIR", Scratch::target()).env("TARGET", "any").env("HOST", "any");
+    xtask.env("OUT_DIR", &own.target).env("TARGET", "any").env("HOST", "any");
     Run::of(&mut xtask, "").exits(0);
 }
 

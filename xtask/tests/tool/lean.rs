@@ -51,16 +51,10 @@ fn a_dependency_with_default_features_has_every_command() {
 /// A step of `adoption`, whose builds it reuses. `scratch` has an agent and its xtask.
 pub fn builds_the_rest_when_a_command_needs_it(scratch: &Scratch) {
     fs::remove_file(scratch.path("agent-card.json")).unwrap();
-    // Each adoption puts a program named `xtask` in the same target folder.
-    scratch.append("xtask/Cargo.toml", "[[bin]]\nname = 'lean'\npath = 'src/main.rs'\n");
     scratch.write("below/tides.json", TIDES);
-    let full = Scratch::target().join("a2a-card-full");
-    if full.exists() {
-        fs::remove_dir_all(&full).unwrap();
-    }
 
     writes_and_checks_by_itself(scratch);
-    assert!(!full.exists());
+    assert!(!scratch.target.join("a2a-card-full").exists());
     hands_over(scratch);
     scratch.cargo("xtask card --check").exits(0).never_says("Compiling");
     says_why_it_cannot_hand_over(scratch);
@@ -108,7 +102,7 @@ fn hands_over(scratch: &Scratch) {
 }
 
 fn says_why_it_cannot_hand_over(scratch: &Scratch) {
-    let program = Scratch::target().join(format!("debug/lean{EXE_SUFFIX}"));
+    let program = scratch.target.join(format!("debug/xtask{EXE_SUFFIX}"));
     let mut direct = scratch.command(program.to_str().unwrap(), "card sign");
     Run::of(&mut direct, "").exits(2).says("run it as `cargo xtask card`");
 

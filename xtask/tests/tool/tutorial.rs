@@ -93,7 +93,7 @@ impl Drop for Agent {
 #[ignore = "builds the tool and a server again; .ci/run runs it"]
 fn every_step_does_what_the_page_says() {
     let (_remote, git_url) = git_remote();
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_own_target();
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
     let blocks = TUTORIAL.split("```").skip(1).step_by(2);
     let mut reader = Reader { blocks, folder: scratch.path(""), scratch, git_url, address };

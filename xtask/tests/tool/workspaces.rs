@@ -85,7 +85,7 @@ fn cards_survive_lto_and_strip_in_every_kind_of_artifact() {
     assert_eq!(scratch.json("in-library.agent-card.json")["name"], "In Library");
 
     let binary = format!("release/optimised{}", std::env::consts::EXE_SUFFIX);
-    let run = Run::of(scratch.tool("extract").arg(Scratch::target().join(binary)), "").exits(0);
+    let run = Run::of(scratch.tool("extract").arg(scratch.target.join(binary)), "").exits(0);
     assert_eq!(run.out, scratch.read("in-binary.agent-card.json"));
 
     let unlisted = "/// Lost.\n#[a2a_card::skill(tags = [\"a\"])]\npub fn lost() {}";
@@ -119,7 +119,7 @@ fn the_tool_leaves_the_binary_that_cargo_build_made() {
     let scratch = Scratch::new();
     scratch.package(".", "untouched", "").write("src/main.rs", agent("Desk", "") + "fn main() {}");
     scratch.lock().cargo("build").exits(0);
-    let path = Scratch::target().join(format!("debug/untouched{}", std::env::consts::EXE_SUFFIX));
+    let path = scratch.target.join(format!("debug/untouched{}", std::env::consts::EXE_SUFFIX));
     let built = std::fs::read(&path).unwrap();
     scratch.card("").exits(0);
     scratch.card("--check").exits(0).never_says("Compiling");

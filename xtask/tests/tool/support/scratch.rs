@@ -11,7 +11,11 @@ use tempfile::TempDir;
 use super::{parsed, repository};
 
 /// Outside the checkout, so that neither its workspace nor its cargo alias applies.
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    /// Where cargo puts finished programs.
+    pub target: PathBuf,
+}
 
 #[derive(Debug)]
 pub struct Run {
@@ -33,12 +37,23 @@ pub fn agent(name: &str, more: &str) -> String {
     )
 }
 
+fn shared_builds() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch")
+}
+
 impl Scratch {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), target: shared_builds() }
     }
 
-    /// A library package. All share one target folder, so each needs a name of its own.
+    /// For a test whose programs have the same names as another's, such as `xtask`. Cargo runs or
+    /// installs a program after it has unlocked the folder, when another test could replace it.
+    pub fn with_own_target() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { target: folder.path().join("target"), folder }
+    }
+
+    /// A library package. All share their builds, so each needs a name of its own.
     pub fn library(name: &str, source: &str) -> Self {
         let scratch = Self::new();
         scratch.package(".", name, "").write("src/lib.rs", source).lock();
@@ -60,12 +75,8 @@ impl Scratch {
         self.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap())
     }
 
-    pub fn target() -> PathBuf {
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch")
-    }
-
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -98,8 +109,11 @@ impl Scratch {
     /// `arguments` are split at spaces.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env("CARGO_TARGET_DIR", Self::target()).env("CARGO_NET_OFFLINE", "true");
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
+        if self.target != shared_builds() {
+            command.env("CARGO_BUILD_BUILD_DIR", shared_builds());
+        }
         command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TERM_COLOR", "never");
         command.env("NO_COLOR", "1");
         command
