@@ -20,7 +20,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn as_newcomer(scratch: &Scratch, program: &str, arguments: &str) -> Command {
     let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     path.insert(0, scratch.path("installed/bin"));
-    let mut command = scratch.command(program, arguments);
+    let mut command = scratch.as_in_a_shell(program, arguments);
     command.env("CARGO_INSTALL_ROOT", scratch.path("installed"));
     // Cargo counts a clone of a local repository as use of the network.
     command.env_remove("CARGO_NET_OFFLINE").env("PATH", std::env::join_paths(path).unwrap());

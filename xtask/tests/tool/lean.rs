@@ -62,7 +62,8 @@ pub fn builds_the_rest_when_a_command_needs_it(scratch: &Scratch) {
 
 /// `cargo xtask card`, from a folder that is not the workspace's root.
 fn xtask(scratch: &Scratch, arguments: &str, input: &str) -> Run {
-    let mut cargo = scratch.command(env!("CARGO"), &format!("--quiet xtask card {arguments}"));
+    let mut cargo =
+        scratch.as_in_a_shell(env!("CARGO"), &format!("--quiet xtask card {arguments}"));
     Run::of(cargo.current_dir(scratch.path("below")), input)
 }
 

@@ -132,15 +132,19 @@ impl Scratch {
         Run::of(&mut self.tool(arguments), "")
     }
 
-    pub fn cargo(&self, arguments: &str) -> Run {
-        let mut cargo = self.command(env!("CARGO"), arguments);
-        // As in a shell: `cargo test` has described this package in these.
+    /// Without what `cargo test` says of this package, which would make build scripts run again.
+    pub fn as_in_a_shell(&self, program: &str, arguments: &str) -> Command {
+        let mut command = self.command(program, arguments);
         for (name, _) in std::env::vars() {
             if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
-                cargo.env_remove(name);
+                command.env_remove(name);
             }
         }
-        Run::of(&mut cargo, "")
+        command
+    }
+
+    pub fn cargo(&self, arguments: &str) -> Run {
+        Run::of(&mut self.as_in_a_shell(env!("CARGO"), arguments), "")
     }
 }
 
