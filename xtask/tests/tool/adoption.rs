@@ -15,6 +15,9 @@ const CRATES: [&str; 6] = [
     "a2a-card-xtask",
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// A release build would take minutes, and share nothing with the other tests. Cargo counts a clone
+/// of a local repository as use of the network.
+pub const INSTALL: &str = "install --debug --config net.offline=false";
 
 /// A command that installs programs in `scratch`, and finds them there.
 pub fn as_newcomer(scratch: &Scratch, program: &str, arguments: &str) -> Command {
@@ -22,8 +25,7 @@ pub fn as_newcomer(scratch: &Scratch, program: &str, arguments: &str) -> Command
     path.insert(0, scratch.path("installed/bin"));
     let mut command = scratch.as_in_a_shell(program, arguments);
     command.env("CARGO_INSTALL_ROOT", scratch.path("installed"));
-    // Cargo counts a clone of a local repository as use of the network.
-    command.env_remove("CARGO_NET_OFFLINE").env("PATH", std::env::join_paths(path).unwrap());
+    command.env("PATH", std::env::join_paths(path).unwrap());
     command
 }
 
@@ -33,7 +35,7 @@ fn adopt(name: &str, install_flags: &str, dependencies: &str) -> Scratch {
     let cargo = |arguments: &str| {
         Run::of(&mut as_newcomer(&scratch, env!("CARGO"), arguments), "").exits(0)
     };
-    cargo(&format!("install --debug {install_flags}"));
+    cargo(&format!("{INSTALL} {install_flags}"));
 
     let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n");
     scratch.write("Cargo.toml", manifest + dependencies).lock();

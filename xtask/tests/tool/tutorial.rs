@@ -8,7 +8,7 @@ use std::process::{Child, Command};
 use std::str::Split;
 use std::time::Duration;
 
-use crate::adoption::{as_newcomer, git_remote};
+use crate::adoption::{INSTALL, as_newcomer, git_remote};
 use crate::support::{Run, Scratch, edited, repository};
 
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
@@ -31,11 +31,14 @@ impl Reader {
         assert!(fence.starts_with(language), "expected {language}, but the page has:\n{code}");
         code.replace("--git URL", &format!("--git {}", self.git_url))
             .replace("127.0.0.1:8080", &self.address)
-            // A release build would take minutes, and share nothing with the other tests.
-            .replace("cargo install", "cargo install --debug")
+            .replace("cargo install", &format!("cargo {INSTALL}"))
+            // Without a version, cargo would ask for a later one than the lock file has.
+            .replace("cargo add tokio", "cargo add tokio@1")
     }
 
     fn shell(&self, line: &str) -> Command {
+        // Before each command, as cargo drops the versions of what the package does not use yet.
+        fs::copy(repository().join("Cargo.lock"), self.folder.join("Cargo.lock")).unwrap();
         let mut shell = as_newcomer(&self.scratch, "sh", "-c");
         shell.arg(line).current_dir(&self.folder).env_remove("DATABASE_URL");
         shell
@@ -49,8 +52,6 @@ impl Reader {
             last.take().map(|run: Run| run.exits(0));
             if let Some(folder) = line.strip_prefix("cd ") {
                 self.folder.push(folder);
-                // The versions that this repository has downloaded and built already.
-                fs::copy(repository().join("Cargo.lock"), self.folder.join("Cargo.lock")).unwrap();
             } else {
                 last = Some(Run::of(&mut self.shell(line), ""));
             }
