@@ -4,7 +4,8 @@ use std::os::unix::fs::{MetadataExt as _, PermissionsExt as _, chown};
 use std::os::unix::process::CommandExt as _;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs};
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::{env, fs, iter};
 
 use crate::kept::new_name;
 
@@ -108,7 +109,9 @@ impl Drop for Cluster {
 
 /// Below the ports that the system gives to clients, so that none takes it during a restart.
 fn free_port() -> u16 {
-    let start = std::time::UNIX_EPOCH.elapsed().unwrap().subsec_micros() % 10_000;
+    // A port is also free while its cluster starts or is down, so none is offered twice.
+    static OFFERED: AtomicU16 = AtomicU16::new(0);
+    let first = 20_000 + (std::process::id() % 1_000) as u16 * 10;
     let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
-    (20_000 + start as u16..32_000).find(is_free).unwrap()
+    iter::repeat_with(|| first + OFFERED.fetch_add(1, Ordering::Relaxed)).find(is_free).unwrap()
 }
