@@ -193,6 +193,8 @@ async fn the_log_names_the_skill_and_nothing_that_a_caller_sent() {
     let writer = log.clone();
     let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE);
     subscriber.with_writer(move || writer.clone()).init();
+    // A thread that first logged during `init` would stay switched off.
+    tracing::callsite::rebuild_interest_cache();
 
     let (_, client) = start(Binding::Rest);
     let mut sent = text("panic", "a\r\nFORGED");

@@ -34,8 +34,8 @@ impl Database {
     fn tasks(&self) -> Result<&InMemoryTaskStore, A2AError> {
         let count_down = |count: usize| count.checked_sub(1);
         if self.0.fails_in.fetch_update(Ordering::Relaxed, Ordering::Relaxed, count_down) == Ok(1) {
-            assert!(!self.0.panics, "postgres://root:hunter2@db");
-            return Err(A2AError::invalid_params("postgres://root:hunter2@db"));
+            assert!(!self.0.panics, "postgres://root:swordfish@db");
+            return Err(A2AError::invalid_params("postgres://root:swordfish@db"));
         }
         Ok(&self.0.tasks)
     }
@@ -199,7 +199,7 @@ async fn a_store_that_fails_at_any_step_leaks_nothing_and_strands_no_task() {
         database.0.fails_in.store(0, Ordering::Relaxed);
         let tasks = client.list().await;
         assert!(tasks.iter().all(|task| state(task) == "completed"));
-        assert!(!json!(tasks).to_string().contains("hunter2"));
+        assert!(!json!(tasks).to_string().contains("swordfish"));
         for method in ["GetTask", "ListTasks", "CancelTask", "SubscribeToTask"] {
             database.0.fails_in.store(1, Ordering::Relaxed);
             let params = if method == "ListTasks" { json!({}) } else { id_of(&tasks[0]) };
