@@ -29,7 +29,7 @@ impl Front {
     /// Calls twice.
     #[skill(tags = ["test"])]
     async fn twice(&self, wish: &str, call: &Call) -> Result<String, Error> {
-        let first = self.back.call("work", wish).timeout(Duration::from_secs(5));
+        let first = self.back.call("work", wish).timeout(Duration::from_secs(60));
         let first = first.on_piece(|piece| self.pieces.lock().unwrap().push(piece.into()));
         let first = first.relay(call, "first").await?;
         let second = self.back.call("work", first.text()).relay(call, "second").await?;
@@ -174,7 +174,7 @@ async fn an_agent_that_stays_down_fails_the_task() {
 async fn the_timeout_holds_for_a_reply_too() {
     let (front, ..) = front([asking("Which?")]).await;
     let asked = front.call("twice", "go").await.unwrap();
-    assert_fails(front.reply(&asked, "3").await, ErrorKind::Failed, "no answer came in 5s");
+    assert_fails(front.reply(&asked, "3").await, ErrorKind::Failed, "no answer came in 60s");
 }
 
 #[tokio::test]

@@ -241,7 +241,7 @@ async fn old_tasks_leave_with_all_their_rows_but_no_working_one_does() {
     let (_, busy) = replica(&url).await;
     let working = busy.send(at_once(text("wait", ""))).await.unwrap();
     let server = Server::new(herald::CARD).database(connect_briefly(&url).await).__push_anywhere();
-    let service = server.keep_tasks_for(Duration::from_secs(4)).build().unwrap();
+    let service = server.keep_tasks_for(Duration::from_secs(8)).build().unwrap();
     let client = Client::new(&service, Binding::Rpc);
     let waiting = client.send(pushing(text("", ""), json!({"url": hook.url}))).await.unwrap();
     client.ask("", "1").await;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use a2a_card::server::{Call, Reply, Server};
 use a2a_server::{HttpPushSender, HttpPushSenderConfig, InMemoryPushConfigStore};
@@ -66,7 +67,8 @@ impl Webhook {
     pub async fn until(&mut self, last: &str) -> Vec<String> {
         let mut events = Vec::new();
         while events.last().is_none_or(|event| event != last) {
-            let (_, event) = self.received.recv().await.unwrap();
+            let next = tokio::time::timeout(Duration::from_secs(120), self.received.recv()).await;
+            let (_, event) = next.unwrap_or_else(|_| panic!("no {last} after {events:?}")).unwrap();
             assert!(!event.to_string().contains("owner"));
             events.push(brief(event.as_object().unwrap().values().next().unwrap()));
         }
@@ -167,7 +169,7 @@ async fn a_refused_url_fails_neither_the_task_nor_its_cancel() {
     assert_eq!(said(&send("2").await.unwrap()), "01end");
     let waiting = send("").await.unwrap();
     assert_eq!(state(&client.call("CancelTask", id_of(&waiting)).await.unwrap()), "canceled");
-    client.service.shutdown(std::time::Duration::ZERO).await;
+    client.service.shutdown(Duration::ZERO).await;
     assert!(hook.received.try_recv().is_err());
 }
 

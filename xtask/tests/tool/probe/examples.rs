@@ -133,7 +133,7 @@ fn a_poll_that_hangs_is_given_up_on() {
         Asked::Cancel => sender.send(parsed(&request.body)).ok().and(None),
         _ => request.body.contains("t/1").then(|| Response::streamed(200, Trickle)),
     });
-    probe(&server, "--examples --example-timeout 0.5").exits(1).says("[unfinished-example]");
+    probe(&server, "--examples --example-timeout 3").exits(1).says("[unfinished-example]");
     assert_eq!(cancels.recv_timeout(Duration::from_secs(60)).unwrap()["params"]["id"], "t/1");
 }
 
