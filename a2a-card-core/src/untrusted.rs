@@ -31,6 +31,17 @@ pub fn has_reserved_key(json: &[u8]) -> bool {
     )
 }
 
+/// Whether a double may round an integer in JSON text. The parser itself rounds one past 2^64.
+pub fn has_long_integer(json: &str) -> bool {
+    let bare = Vec::from_iter(outside_strings(json.as_bytes()).map(|(_, byte)| byte));
+    let mut values = bare.split(|byte| b",:[]{} \t\r\n".contains(byte));
+    values.any(|value| {
+        let digits = String::from_utf8_lossy(value.strip_prefix(b"-").unwrap_or(value));
+        digits.bytes().all(|it| it.is_ascii_digit())
+            && digits.parse::<u64>().map_or(!digits.is_empty(), |it| it > MOST_EXACT)
+    })
+}
+
 /// Each byte of JSON text that is in no string, with its position.
 pub fn outside_strings(json: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let (mut is_in_string, mut is_escaped) = (false, false);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::untrusted::{MOST_EXACT, outside_strings};
+use a2a_card_core::untrusted::has_long_integer;
 use serde_json::json;
 
 use super::answer::{Answer, Reason};
@@ -121,17 +121,6 @@ fn params(
         params["configuration"]["historyLength"] = 0.into();
     }
     Ok(params)
-}
-
-/// In the text, since the parser itself rounds an integer past 2^64.
-fn has_long_integer(json: &str) -> bool {
-    let bare = Vec::from_iter(outside_strings(json.as_bytes()).map(|(_, byte)| byte));
-    let mut values = bare.split(|byte| b",:[]{} \t\r\n".contains(byte));
-    values.any(|value| {
-        let digits = String::from_utf8_lossy(value.strip_prefix(b"-").unwrap_or(value));
-        digits.bytes().all(|it| it.is_ascii_digit())
-            && digits.parse::<u64>().map_or(!digits.is_empty(), |it| it > MOST_EXACT)
-    })
 }
 
 fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {
