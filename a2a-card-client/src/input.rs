@@ -3,6 +3,7 @@
 use a2a::Part;
 use a2a_card_core::Skill;
 use a2a_card_core::media_type::MediaType;
+use a2a_card_core::untrusted::has_long_integer;
 use serde_json::Value;
 
 use crate::error::{ErrorKind, Result};
@@ -72,7 +73,7 @@ pub fn part(input: Value, modes: &[String], rule: Text) -> Result<Part> {
         (text, Some(json_type)) => {
             let parsed = text.filter(|_| rule == Text::MayBeJson).and_then(json::exactly);
             let input = parsed.unwrap_or(input);
-            if json::has_long_integer(&input) {
+            if has_long_integer(&input.to_string()) {
                 return Err(ErrorKind::Invalid.error(
                     "the input has an integer past 2^53, which A2A would round; send it as a string",
                 ));

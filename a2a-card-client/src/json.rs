@@ -1,6 +1,6 @@
 //! JSON from a stranger, and JSON whose numbers are doubles.
 
-use a2a_card_core::untrusted::{MOST_EXACT, RESERVED_KEY, count, has_reserved_key};
+use a2a_card_core::untrusted::{RESERVED_KEY, count, has_long_integer, has_reserved_key};
 use serde_json::Value;
 
 use crate::error::{ErrorKind, Result};
@@ -23,19 +23,5 @@ pub fn parse(text: &[u8], left: &mut usize) -> Result<Value> {
 
 /// The value that `text` spells, unless a long integer such as an order number would be rounded.
 pub fn exactly(text: &str) -> Option<Value> {
-    let value = parse(text.as_bytes(), &mut { MOST_VALUES }).ok()?;
-    let is_past_64_bits = value.is_f64() && !text.contains(['.', 'e', 'E']);
-    (!is_past_64_bits && !has_long_integer(&value)).then_some(value)
-}
-
-/// Whether `value` holds an integer that a double may round.
-pub fn has_long_integer(value: &Value) -> bool {
-    match value {
-        Value::Number(number) => {
-            number.as_i128().is_some_and(|it| it.unsigned_abs() > MOST_EXACT.into())
-        }
-        Value::Array(items) => items.iter().any(has_long_integer),
-        Value::Object(fields) => fields.values().any(has_long_integer),
-        _ => false,
-    }
+    parse(text.as_bytes(), &mut { MOST_VALUES }).ok().filter(|_| !has_long_integer(text))
 }

@@ -113,10 +113,12 @@ async fn a_text_is_json_to_a_skill_that_takes_no_text_and_a_new_input_repeats_no
 
 #[tokio::test]
 async fn a_long_number_loses_no_digit() {
-    for said in ["12345678901234567", "1234567890123456789012", "[12345678901234567]"] {
+    let numbers = ["12345678901234567", "1234567890123456789012", "-1234567890123456789012"];
+    let nested = |it: &str| [it.into(), format!("[{it}]"), format!(r#"{{"a": 0.5, "e": {it}}}"#)];
+    for said in numbers.into_iter().flat_map(nested) {
         let (front, log, _) = front([asking("Order?"), giving("a")]).await;
         let asked = front.call("confirm", "ok").await.unwrap();
-        assert_eq!(front.reply(&asked, said).await.unwrap().text(), "a");
+        assert_eq!(front.reply(&asked, &said).await.unwrap().text(), "a");
         assert_eq!(log.requests()[1].body["message"]["parts"][0]["data"], said);
     }
 }
