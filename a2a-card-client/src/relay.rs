@@ -20,8 +20,9 @@ impl Request<'_> {
     /// of the other agent. It gives the last answer, which is never a question. It needs the
     /// feature `server`.
     ///
-    /// The caller reads the question, after any text that the other agent has produced so far. The
-    /// caller's text or data goes back. Files are passed on in neither direction.
+    /// The caller reads the question, after any text that the other agent has produced so far, with
+    /// this client's credentials masked. The caller's text or data goes back. Files are passed on in
+    /// neither direction.
     ///
     /// It is made of [`Call::ask`] and [`Call::once`], so the handler runs again from the top after
     /// each question, and no message is sent again. Like a `once`, each relay in a handler needs a
@@ -48,7 +49,8 @@ impl Request<'_> {
             let Some(question) = answer.question() else { break };
             // Inside the `once`, so that a question whose answer was sent is never asked again.
             let replying = async {
-                let Said(said) = call.ask(after_draft(answer.text(), question)).await;
+                let question = agent.credentials.mask(after_draft(answer.text(), question));
+                let Said(said) = call.ask(question).await;
                 let mut reply = Request::new(&agent, Purpose::reply(&answer, said));
                 reply.is_relayed = true;
                 send(reply.timeout(timeout), &mut listeners).await

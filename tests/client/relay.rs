@@ -134,6 +134,22 @@ async fn a_draft_comes_before_its_question_and_a_file_is_no_answer() {
     assert_eq!(log.requests().len(), 1);
 }
 
+async fn front_of(back: Client) -> Client {
+    let server = Server::new(Front::CARD).with(Front { back, pieces: Pieces::default() });
+    Client::to(server.build().unwrap()).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_credential_that_the_other_agent_repeats_does_not_reach_the_caller() {
+    let bearer = json!({"httpAuthSecurityScheme": {"scheme": "Bearer"}});
+    let changes = json!({"capabilities": {}, "securitySchemes": {"token": bearer}});
+    let echo = ok(json!({"task": task("AUTH_REQUIRED", "sesame lacks a scope", "Hello, sesame")}));
+    let (back, _) = agent(changes, [echo]).await;
+    let front = front_of(back.credential("token", "sesame")).await;
+    let asked = front.call("twice", "go").await.unwrap();
+    assert_eq!(asked.question(), Some("Hello, ***\n\n*** lacks a scope"));
+}
+
 #[tokio::test]
 async fn an_error_names_the_other_agent() {
     let (front, ..) = front([refused(401, "")]).await;
@@ -146,8 +162,7 @@ async fn front_of_closed_port() -> (Client, TcpSocket) {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let back = Client::connect_lazy(format!("http://{}", socket.local_addr().unwrap())).unwrap();
-    let server = Server::new(Front::CARD).with(Front { back, pieces: Pieces::default() });
-    (Client::to(server.build().unwrap()).await.unwrap(), socket)
+    (front_of(back).await, socket)
 }
 
 #[tokio::test]
