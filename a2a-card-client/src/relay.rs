@@ -1,7 +1,5 @@
 //! A call from a handler, whose questions go on to the handler's own caller.
 
-use std::time::Duration;
-
 use a2a_card_server::Call;
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,9 +9,6 @@ use crate::answer::Answer;
 use crate::error::Error;
 use crate::request::{Purpose, Request};
 use crate::task::Listeners;
-
-/// A failure would end the caller's task too, and lose the answers so far.
-const RESTART_TIME: Duration = Duration::from_secs(20);
 
 impl Request<'_> {
     /// Makes this call from an `async` handler, and has that handler's caller answer each question
@@ -29,8 +24,8 @@ impl Request<'_> {
     /// `name` of its own. Await one relay at a time: in a `join!`, a question from one drops the
     /// other, whose message is then sent again. The timeout and the listeners apply to each message.
     ///
-    /// If no connection to the other agent can be opened, as while it restarts, each request is
-    /// tried for 20 seconds.
+    /// It waits for an agent that is restarting. A request is tried again for 30 seconds while it
+    /// gets 503 or 429 with `Retry-After`, and for 20 seconds while no connection can be opened.
     ///
     /// # Errors
     ///
@@ -41,7 +36,8 @@ impl Request<'_> {
     ///
     /// Where [`Call::ask`] does.
     pub async fn relay(mut self, call: &Call, name: impl AsRef<str>) -> Result<Answer, Error> {
-        self.agent.transport.patience = RESTART_TIME;
+        // A failure would end the caller's task too, and lose the answers so far.
+        self.agent.transport.waits_for_restart = true;
         let (name, agent, timeout) = (name.as_ref(), self.agent.clone(), self.timeout);
         let mut listeners = std::mem::take(&mut self.listeners);
         let mut answer = call.once(name, send(self, &mut listeners)).await?;

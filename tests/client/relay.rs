@@ -7,8 +7,13 @@ use a2a_card::client::{Client, Error, ErrorKind};
 use a2a_card::server::{Call, Reply, Server};
 use a2a_card::{manifest, skill};
 use a2a_server::{InMemoryTaskStore, TaskStore as _};
+use axum::Router;
+use axum::extract::Request;
+use axum::response::Response;
 use serde_json::{Value, json};
 use tokio::net::TcpSocket;
+use tokio::time::Instant;
+use tower_service::Service as _;
 
 use crate::assert_fails;
 use crate::mock::{Log, Script, agent, card, interface, ok, refused, router, task};
@@ -61,11 +66,11 @@ async fn front(script: impl Script) -> (Client, Log, Pieces) {
     (Client::to(server.build().unwrap()).await.unwrap(), log, pieces)
 }
 
-fn asking(question: &str) -> axum::response::Response {
+fn asking(question: &str) -> Response {
     ok(json!({"task": task("INPUT_REQUIRED", question, "")}))
 }
 
-fn giving(text: &str) -> axum::response::Response {
+fn giving(text: &str) -> Response {
     ok(json!({"task": task("COMPLETED", "", text)}))
 }
 
@@ -185,6 +190,69 @@ async fn an_agent_that_stays_down_fails_the_task() {
     let (front, _socket) = front_of_closed_port().await;
     let words = "in a call to another agent: cannot get the card";
     assert_fails(front.call("confirm", "go").await, ErrorKind::Failed, words);
+}
+
+/// Works.
+#[manifest(
+    name = "Back",
+    interface(url = "https://back.example/rpc"),
+    capabilities(streaming),
+    dispatch
+)]
+mod back {
+    /// Doubles a text.
+    #[a2a_card::skill(tags = ["test"])]
+    async fn work(wish: &str) -> String {
+        wish.repeat(2)
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_takes_all_its_time_to_stop_is_waited_for() {
+    let [mut old, mut new] = [(); 2].map(|()| Server::new(back::CARD).build().unwrap());
+    old.shutdown(Duration::ZERO).await;
+    let replaced_at = Instant::now() + Duration::from_secs(27);
+    let balancer = Router::new().fallback(move |request: Request| async move {
+        if Instant::now() < replaced_at { &mut old } else { &mut new }.call(request).await
+    });
+    let front = front_of(Client::to(balancer).await.unwrap()).await;
+    assert_eq!(front.call("twice", "a").await.unwrap().text(), "aa and aaaa");
+    assert!(Instant::now() >= replaced_at);
+}
+
+fn later(status: u16, seconds: &str) -> Response {
+    let mut response = refused(status, "not now");
+    response.headers_mut().insert("retry-after", seconds.parse().unwrap());
+    response
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_goes_again_with_its_id_when_the_agent_says_so() {
+    let script = [asking("Which?"), later(503, "0"), later(429, "7"), giving("a")];
+    let (front, log, _) = front(script).await;
+    let (asked, began) = (front.call("confirm", "ok").await.unwrap(), Instant::now());
+    assert_eq!(front.reply(&asked, "red").await.unwrap().text(), "a");
+    assert!(began.elapsed() > Duration::from_secs(7));
+    let sent = log.requests();
+    assert_eq!([&sent[2].body, &sent[3].body], [&sent[1].body; 2]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_other_refusal_sends_it_again_and_the_wait_has_an_end() {
+    let forever = u64::MAX.to_string();
+    for refusal in
+        [refused(503, "not now"), later(500, "1"), later(503, "31"), later(503, &forever)]
+    {
+        let (front, log, _) = front([refusal]).await;
+        assert_fails(front.call("confirm", "ok").await, ErrorKind::Failed, "not now");
+        assert_eq!(log.requests().len(), 1);
+    }
+    let (front, log, _) = front(std::iter::repeat_with(|| later(503, "1"))).await;
+    assert_fails(front.call("confirm", "ok").await, ErrorKind::Failed, "not now");
+    assert_eq!(log.requests().len(), 30);
+
+    let (unrelayed, _) = agent(json!({}), [later(503, "1")]).await;
+    assert_fails(unrelayed.call("work", "go").await, ErrorKind::Unavailable, "not now");
 }
 
 #[tokio::test(start_paused = true)]

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt as _, StreamExt as _};
+use http::header::RETRY_AFTER;
 use http::{Request, Response};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 use tokio::time::{Instant, sleep};
@@ -18,6 +19,9 @@ use crate::error::{Error, ErrorKind, Result, causes};
 
 const MOST_MEBIBYTES: usize = 32;
 const PAUSE: Duration = Duration::from_millis(500);
+/// A `Server` turns messages away for up to 27 seconds as it stops.
+const TIME_TO_STOP: Duration = Duration::from_secs(30);
+const TIME_TO_START: Duration = Duration::from_secs(20);
 
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 pub type Body = BoxStream<'static, Result<Bytes>>;
@@ -26,8 +30,8 @@ type Sending = BoxFuture<'static, std::result::Result<Response<Body>, BoxError>>
 #[derive(Clone)]
 pub struct Transport {
     service: Arc<dyn Fn(Request<String>) -> Sending + Send + Sync>,
-    /// How long to keep trying for a connection.
-    pub patience: Duration,
+    /// Whether to try again with a request that the agent did not take.
+    pub waits_for_restart: bool,
 }
 
 impl Transport {
@@ -45,22 +49,41 @@ impl Transport {
             };
             sending.boxed()
         });
-        Self { service, patience: Duration::ZERO }
+        Self { service, waits_for_restart: false }
     }
 
     /// A redirect is not followed.
     pub async fn send(&self, to: &Address, mut request: Request<String>) -> Result<Response<Body>> {
         *request.uri_mut() = to.uri().clone();
-        let last_try = Instant::now() + self.patience;
-        let error = loop {
-            match (self.service)(request.clone()).await {
-                Ok(response) => return Ok(response),
-                Err(error) if is_unsent(&error) && Instant::now() < last_try => sleep(PAUSE).await,
-                Err(error) => break error,
-            }
-        };
-        Err(ErrorKind::Unavailable.error(format!("no response from {to}: {}", causes(&*error))))
+        let (began, mut answered) = (Instant::now(), Instant::now());
+        loop {
+            let sent = (self.service)(request.clone()).await;
+            let pause = match &sent {
+                Ok(response) => {
+                    answered = Instant::now();
+                    asked_pause(response).filter(|pause| began.elapsed() + *pause < TIME_TO_STOP)
+                }
+                Err(error) => {
+                    (is_unsent(error) && answered.elapsed() < TIME_TO_START).then_some(PAUSE)
+                }
+            };
+            let Some(pause) = pause.filter(|_| self.waits_for_restart) else {
+                return sent.map_err(|error| {
+                    let cause = causes(&*error);
+                    ErrorKind::Unavailable.error(format!("no response from {to}: {cause}"))
+                });
+            };
+            drop(sent);
+            sleep(pause).await;
+        }
     }
+}
+
+/// Without `Retry-After`, a proxy may give these statuses for a request that the agent has.
+fn asked_pause(response: &Response<Body>) -> Option<Duration> {
+    let seconds: u16 = response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    let is_busy = matches!(response.status().as_u16(), 429 | 503);
+    is_busy.then(|| PAUSE.max(Duration::from_secs(seconds.into())))
 }
 
 fn is_unsent(error: &BoxError) -> bool {
