@@ -160,6 +160,21 @@ async fn an_answer_that_does_not_fit_is_asked_for_again_with_what_is_expected() 
 }
 
 #[tokio::test]
+async fn a_string_in_a_data_part_answers_as_its_text_would() {
+    let (_, client) = start(Binding::Rpc);
+    let task = client.ask("book", "7").await;
+    for (words, next) in [
+        ("Yes.", "Nights?"),
+        ("-1", "That answer does not fit: invalid value: integer `-1`, expected u16.\nNights?"),
+        (" 2\n", "hold-0: room 7 (7), 2 nights"),
+    ] {
+        let mut params = continuing(&task, "");
+        params["message"]["parts"] = json!([{"data": words}]);
+        assert_eq!(said(&client.send(params).await.unwrap()), next);
+    }
+}
+
+#[tokio::test]
 async fn a_retried_answer_does_not_answer_the_next_question() {
     let (_, client) = start(Binding::Rpc);
     let task = client.ask("tally", "").await;

@@ -63,8 +63,16 @@ pub fn read_whole<'a, T>(
 
 /// The error is for the caller.
 pub fn read_answer<T: DeserializeOwned>(content: &Content) -> Result<T, String> {
-    let reader = Reader { read: read_naming_field::<T>, shape: Shape::of::<T> };
-    read_whole(content, "answer", &reader).or_else(|error| {
+    let read = |content: &Content| {
+        let reader = Reader { read: read_naming_field::<T>, shape: Shape::of::<T> };
+        read_whole(content, "answer", &reader)
+    };
+    // To a skill that takes only JSON, what a person typed comes as a string in a data part.
+    let as_text = |error| match content.data().and_then(Value::as_str) {
+        Some(typed) => read(&Content::of_text(typed)),
+        None => Err(error),
+    };
+    read(content).or_else(as_text).or_else(|error| {
         if Shape::of::<T>() != Shape::Simple("boolean") {
             return Err(format!("That answer does not fit: {}.", clipped(&error.to_string())));
         }
