@@ -96,7 +96,8 @@ fn every_step_does_what_the_page_says() {
     let (_remote, git_url) = git_remote();
     let scratch = Scratch::with_own_target();
     // Below the ports that the system gives out, so that no other test gets it while it is free.
-    let listener = (10_000..20_000).find_map(|port| TcpListener::bind(("127.0.0.1", port)).ok());
+    let first = 10_000 + (std::process::id() % 9_000) as u16;
+    let listener = (first..20_000).find_map(|port| TcpListener::bind(("127.0.0.1", port)).ok());
     let address = listener.unwrap().local_addr().unwrap().to_string();
     let blocks = TUTORIAL.split("```").skip(1).step_by(2);
     let mut reader = Reader { blocks, folder: scratch.path(""), scratch, git_url, address };
