@@ -20,10 +20,10 @@ pub struct Answer {
     task_id: String,
     context_id: String,
     pub(crate) skill: Option<String>,
-    text: String,
+    pub(crate) text: String,
     data: Vec<Value>,
     files: Vec<File>,
-    question: Option<String>,
+    pub(crate) question: Option<String>,
     /// The task, if it waits: a reply's stream may tell only of what changes.
     pub(crate) waiting: Option<Task>,
 }

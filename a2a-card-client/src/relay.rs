@@ -45,8 +45,7 @@ impl Request<'_> {
             let Some(question) = answer.question() else { break };
             // Inside the `once`, so that a question whose answer was sent is never asked again.
             let replying = async {
-                let question = agent.credentials.mask(after_draft(answer.text(), question));
-                let Said(said) = call.ask(question).await;
+                let Said(said) = call.ask(after_draft(answer.text(), question)).await;
                 let mut reply = Request::new(&agent, Purpose::reply(&answer, said));
                 reply.is_relayed = true;
                 send(reply.timeout(timeout), &mut listeners).await
@@ -82,7 +81,13 @@ async fn send<'a>(mut request: Request<'a>, own: &'a mut Listeners<'_>) -> Resul
     request.listeners.on_progress = own.on_progress.as_mut().map(|it| Box::new(it) as _);
     request.listeners.on_piece = own.on_piece.as_mut().map(|it| Box::new(it) as _);
     let agent = request.agent.clone();
-    request.await.map_err(|error| from(&agent, error))
+    let mut answer = request.await.map_err(|error| from(&agent, error))?;
+    // Before it is stored, as a later run may have other credentials.
+    if let Some(question) = answer.question.take() {
+        answer.question = Some(agent.credentials.mask(question));
+        answer.text = agent.credentials.mask(answer.text);
+    }
+    Ok(answer)
 }
 
 fn from(agent: &Agent, error: Error) -> Error {

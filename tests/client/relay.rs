@@ -41,6 +41,13 @@ impl Front {
         Ok(format!("{} and {}", first.text(), second.text()))
     }
 
+    /// Has a new token on every run.
+    #[skill(tags = ["test"])]
+    async fn renew(&self, call: &Call) -> Result<String, Error> {
+        let back = self.back.credential("token", format!("sesame{}", call.history().len()));
+        Ok(back.call("work", "go").relay(call, "only").await?.text().into())
+    }
+
     /// Starts over after its call.
     #[skill(tags = ["test"])]
     async fn confirm(&self, wish: &str, call: &Call) -> Result<Reply, Error> {
@@ -148,11 +155,15 @@ async fn front_of(back: Client) -> Client {
 async fn a_credential_that_the_other_agent_repeats_does_not_reach_the_caller() {
     let bearer = json!({"httpAuthSecurityScheme": {"scheme": "Bearer"}});
     let changes = json!({"capabilities": {}, "securitySchemes": {"token": bearer}});
-    let echo = ok(json!({"task": task("AUTH_REQUIRED", "sesame lacks a scope", "Hello, sesame")}));
-    let (back, _) = agent(changes, [echo]).await;
-    let front = front_of(back.credential("token", "sesame")).await;
-    let asked = front.call("twice", "go").await.unwrap();
-    assert_eq!(asked.question(), Some("Hello, ***\n\n*** lacks a scope"));
+    let echo = ok(json!({"task": task("AUTH_REQUIRED", "sesame0 lacks a scope", "Hi, sesame0")}));
+    let (back, log) = agent(changes, [echo, giving("a")]).await;
+    let front = front_of(back).await;
+    let asked = front.call("renew", "go").await.unwrap();
+    assert_eq!(asked.question(), Some("Hi, ***\n\n*** lacks a scope"));
+
+    let done = front.reply(&asked, "it has one now").await.unwrap();
+    assert_eq!((done.question(), done.text()), (None, "a"));
+    assert_eq!(log.requests()[1].headers["authorization"], "Bearer sesame2");
 }
 
 #[tokio::test]
