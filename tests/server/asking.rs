@@ -164,7 +164,7 @@ async fn a_string_in_a_data_part_answers_as_its_text_would() {
     let (_, client) = start(Binding::Rpc);
     let task = client.ask("book", "7").await;
     for (words, next) in [
-        ("Yes.", "Nights?"),
+        ("Yes.\n", "Nights?"),
         ("-1", "That answer does not fit: invalid value: integer `-1`, expected u16.\nNights?"),
         (" 2\n", "hold-0: room 7 (7), 2 nights"),
     ] {

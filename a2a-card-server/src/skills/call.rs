@@ -152,8 +152,9 @@ impl Call {
     /// answer then returns at once. So put any effect that comes before an `ask` in
     /// [`once`](Self::once).
     ///
-    /// The answer is read as a handler's only parameter is, and a `bool` also takes yes and no.
-    /// If it does not fit, the question is asked again.
+    /// The answer is read as a handler's only parameter is. A data part that is a string is also
+    /// read as that text, and a `bool` also takes yes and no. If the answer does not fit, the
+    /// question is asked again.
     ///
     /// # Panics
     ///

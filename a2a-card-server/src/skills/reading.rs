@@ -68,14 +68,12 @@ pub fn read_answer<T: DeserializeOwned>(content: &Content) -> Result<T, String> 
         read_whole(content, "answer", &reader)
     };
     // To a skill that takes only JSON, what a person typed comes as a string in a data part.
-    let as_text = |error| match content.data().and_then(Value::as_str) {
-        Some(typed) => read(&Content::of_text(typed)),
-        None => Err(error),
-    };
-    read(content).or_else(as_text).or_else(|error| {
+    let typed = content.data().and_then(Value::as_str).map(Content::of_text);
+    read(content).or_else(|error| typed.as_ref().map_or(Err(error), read)).or_else(|error| {
         if Shape::of::<T>() != Shape::Simple("boolean") {
             return Err(format!("That answer does not fit: {}.", clipped(&error.to_string())));
         }
+        let content = typed.as_ref().unwrap_or(content);
         let word = content.json().and_then(Value::as_str).unwrap_or(content.trimmed());
         let is = |words: [&str; 2]| {
             words.iter().any(|it| it.eq_ignore_ascii_case(word.trim_end_matches('.')))
