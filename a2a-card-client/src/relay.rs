@@ -20,9 +20,10 @@ impl Request<'_> {
     /// neither direction.
     ///
     /// It is made of [`Call::ask`] and [`Call::once`], so the handler runs again from the top after
-    /// each question, and no message is sent again. Like a `once`, each relay in a handler needs a
-    /// `name` of its own. Await one relay at a time: in a `join!`, a question from one drops the
-    /// other, whose message is then sent again. The timeout and the listeners apply to each message.
+    /// each question, and does not repeat its earlier messages. Like a `once`, each relay in a
+    /// handler needs a `name` of its own. Await one relay at a time: in a `join!`, a question from
+    /// one drops the other, whose message is then sent again. The timeout and the listeners apply to
+    /// each message.
     ///
     /// It waits for an agent that is restarting. A request is tried again for 30 seconds while it
     /// gets 503 or 429 with `Retry-After`, and for 20 seconds while no connection can be opened.
