@@ -157,6 +157,7 @@ class OfficialServers(Case):
         self.assertEqual((asked.returncode, asked.stdout), (0, "How far?\n"))
         task = next(word for word in asked.stderr.split() if word.startswith("--task="))
         self.assertEqual(tool("send", url, task, "--skill=count", "3").stdout, "1 2 3 \n")
+        self.assertEqual(tool("send", url, task).stdout, "1 2 3 \n")
 
     def follow_a_working_task(self, url: str, *, is_rest: bool) -> None:
         message = {"messageId": "m", "role": "ROLE_USER", "parts": [{"text": "20"}]}

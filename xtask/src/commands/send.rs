@@ -31,12 +31,12 @@ pub struct Send {
     /// The agent's base URL, or its card's
     url: String,
     /// What to say. Put `--` before a text that starts with `-`
-    #[arg(required_unless_present = "file", allow_negative_numbers = true)]
+    #[arg(required_unless_present_any = ["file", "task"], allow_negative_numbers = true)]
     text: Option<String>,
     /// The skill to ask for
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     skill: Option<String>,
-    /// Answer the question of this task
+    /// Answer the question of this task. Without a text or a file, only follow the task
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     task: Option<String>,
     /// Attach this file; repeatable

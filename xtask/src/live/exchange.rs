@@ -25,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
+/// With a task and nothing to say, no message is sent.
 pub struct Letter<'a> {
     pub text: Option<&'a str>,
     pub files: Vec<Attachment>,
@@ -42,10 +43,20 @@ pub fn run(
 ) -> Outcome<Node> {
     let interface = interface(claims, client)?;
     let wants_history = letter.wants_history;
-    let params = params(interface, letter)?;
-    let mut result = match interface.call_within(SEND_TIME, Operation::Send(&params)) {
-        Answer::Served(result) => result,
-        answer => return Err(refusal(interface, &answer, "the message")),
+    let poll = |id: &str| {
+        let get = if wants_history { Operation::GetTask } else { Operation::GetTaskWithoutHistory };
+        (interface.call(get(id)), format!("a poll of the task {}", quoted(id)))
+    };
+    let first = match letter.task_id.filter(|_| letter.text.is_none() && letter.files.is_empty()) {
+        Some(id) => poll(id),
+        None => {
+            let params = params(interface, letter)?;
+            (interface.call_within(SEND_TIME, Operation::Send(&params)), "the message".into())
+        }
+    };
+    let mut result = match first {
+        (Answer::Served(result), _) => result,
+        (answer, what) => return Err(refusal(interface, &answer, &what)),
     };
     let (mut pause, mut answered) = (FIRST_PAUSE, Instant::now());
     loop {
@@ -59,18 +70,10 @@ pub fn run(
         let id = task.id().ok_or_else(unreadable)?;
         thread::sleep(pause);
         pause = LONGEST_PAUSE.min(pause * 2);
-        let poll =
-            if wants_history { Operation::GetTask } else { Operation::GetTaskWithoutHistory };
-        match interface.call(poll(id)) {
-            Answer::Served(task) => (result, answered) = (task, Instant::now()),
-            answer if answer.may_pass() && answered.elapsed() < PATIENCE => {}
-            answer => {
-                return Err(refusal(
-                    interface,
-                    &answer,
-                    &format!("a poll of the task {}", quoted(id)),
-                ));
-            }
+        match poll(id) {
+            (Answer::Served(task), _) => (result, answered) = (task, Instant::now()),
+            (answer, _) if answer.may_pass() && answered.elapsed() < PATIENCE => {}
+            (answer, what) => return Err(refusal(interface, &answer, &what)),
         }
     }
 }

@@ -51,6 +51,25 @@ fn a_task_is_followed_and_only_its_answer_goes_to_standard_output() {
 }
 
 #[test]
+fn a_task_without_a_text_is_only_followed() {
+    let polls = AtomicUsize::new(0);
+    let server = agent(&open(&[]), move |request| {
+        let done = task("TASK_STATE_COMPLETED", "", json!([{"text": "high tide"}]));
+        Some(match asked(request) {
+            Asked::Send => error(request, -32602),
+            Asked::Task => match polls.fetch_add(1, Ordering::Relaxed) {
+                0 => result(request, task("TASK_STATE_WORKING", "measuring", json!([]))),
+                1 => result(request, done),
+                _ => error(request, -32001),
+            },
+            _ => return None,
+        })
+    });
+    assert_eq!(send(&server, "--task t1").exits(0).says("Working measuring").out, "high tide\n");
+    send(&server, "--task t2").exits(1).says("`t2`").says("check the task's id");
+}
+
+#[test]
 fn the_message_is_in_the_agents_version_and_its_skills_mode() {
     let scratch = Scratch::new();
     scratch.write("chart.png", "PNG");
