@@ -6,6 +6,7 @@ docs/performance.md gives the method and the current figures.
 import shutil
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
@@ -239,4 +240,6 @@ if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
     print(output("rustc", "--version"), end="")
     for measure in chosen:
-        MEASURES[measure]()
+        # A child's peak memory starts at its parent's, which an earlier measure would have raised.
+        with ProcessPoolExecutor(1) as process:
+            process.submit(MEASURES[measure]).result()
