@@ -45,18 +45,14 @@ pub fn run(
     let wants_history = letter.wants_history;
     let poll = |id: &str| {
         let get = if wants_history { Operation::GetTask } else { Operation::GetTaskWithoutHistory };
-        (interface.call(get(id)), format!("a poll of the task {}", quoted(id)))
+        interface.call(get(id))
     };
-    let first = match letter.task_id.filter(|_| letter.text.is_none() && letter.files.is_empty()) {
-        Some(id) => poll(id),
-        None => {
-            let params = params(interface, letter)?;
-            (interface.call_within(SEND_TIME, Operation::Send(&params)), "the message".into())
-        }
-    };
-    let mut result = match first {
-        (Answer::Served(result), _) => result,
-        (answer, what) => return Err(refusal(interface, &answer, &what)),
+    let mut result = match letter.task_id {
+        Some(id) if letter.text.is_none() && letter.files.is_empty() => match poll(id) {
+            Answer::Served(task) => task,
+            answer => return Err(poll_refusal(interface, &answer, id)),
+        },
+        _ => send(interface, letter)?,
     };
     let (mut pause, mut answered) = (FIRST_PAUSE, Instant::now());
     loop {
@@ -71,9 +67,9 @@ pub fn run(
         thread::sleep(pause);
         pause = LONGEST_PAUSE.min(pause * 2);
         match poll(id) {
-            (Answer::Served(task), _) => (result, answered) = (task, Instant::now()),
-            (answer, _) if answer.may_pass() && answered.elapsed() < PATIENCE => {}
-            (answer, what) => return Err(refusal(interface, &answer, &what)),
+            Answer::Served(task) => (result, answered) = (task, Instant::now()),
+            answer if answer.may_pass() && answered.elapsed() < PATIENCE => {}
+            answer => return Err(poll_refusal(interface, &answer, id)),
         }
     }
 }
@@ -90,6 +86,13 @@ fn interface<'a>(claims: &'a Claims, client: Client<'a>) -> Outcome<Interface<'a
             "it needs JSONRPC on A2A 1.0 or 0.3, or HTTP+JSON on 1.0",
         )
     })
+}
+
+fn send(interface: Interface, letter: Letter) -> Outcome<Node> {
+    match interface.call_within(SEND_TIME, Operation::Send(&params(interface, letter)?)) {
+        Answer::Served(result) => Ok(result),
+        answer => Err(refusal(interface, &answer, "the message")),
+    }
 }
 
 fn params(
@@ -124,6 +127,10 @@ fn params(
         params["configuration"]["historyLength"] = 0.into();
     }
     Ok(params)
+}
+
+fn poll_refusal(interface: Interface, answer: &Answer, task_id: &str) -> Failure {
+    refusal(interface, answer, &format!("a poll of the task {}", quoted(task_id)))
 }
 
 fn refusal(interface: Interface, answer: &Answer, what: &str) -> Failure {
