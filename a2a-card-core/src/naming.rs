@@ -79,36 +79,12 @@ pub fn nearest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
         if candidate_folded.len().abs_diff(typed.len()) >= best_distance {
             continue;
         }
-        let distance = edit_distance(&typed, &candidate_folded);
+        let distance = strsim::osa_distance(&typed, &candidate_folded);
         if distance < best_distance {
             (best, best_distance) = (Some(candidate), distance);
         }
     }
     best
-}
-
-/// How many letters must be added, dropped, changed or swapped with a neighbour.
-#[inline]
-pub fn edit_distance(one: &str, other: &str) -> usize {
-    let (one, other) = (Vec::from_iter(one.chars()), Vec::from_iter(other.chars()));
-    // The distance between each start of `one` and each start of `other`, row by row.
-    let width = other.len() + 1;
-    let mut table = vec![0; (one.len() + 1) * width];
-    for at in 0..table.len() {
-        let (row, column) = (at / width, at % width);
-        if row == 0 || column == 0 {
-            table[at] = row + column;
-            continue;
-        }
-        let changed = table[at - width - 1] + usize::from(one[row - 1] != other[column - 1]);
-        table[at] = changed.min(table[at - width] + 1).min(table[at - 1] + 1);
-        if let ([.., a, b], [.., c, d]) = (&one[..row], &other[..column])
-            && (a, b) == (d, c)
-        {
-            table[at] = table[at].min(table[at - 2 * width - 2] + 1);
-        }
-    }
-    table[table.len() - 1]
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! The parts of a URL that the rules and `at` look at.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
+
+use fluent_uri::Iri;
 
 /// Where clients look for an agent's card, relative to its origin.
 pub const WELL_KNOWN_PATH: &str = "/.well-known/agent-card.json";
@@ -25,36 +27,12 @@ impl<'a> Url<'a> {
         if !text.contains("://") {
             return Err("is not an absolute URL");
         }
-        let (scheme, after_scheme) = cut(text, ':');
-        let (after_scheme, fragment) = cut(after_scheme, '#');
-        let (after_scheme, query) = cut(after_scheme, '?');
-        let (authority, path) = match after_scheme.strip_prefix("//") {
-            Some(rest) => rest.split_at(cut(rest, '/').0.len()),
-            None => ("", after_scheme),
-        };
-        let (user, address) = authority.split_once('@').unwrap_or(("", authority));
-        let (host, port) = match address.rsplit_once(':') {
-            Some(parts) if !address.ends_with(']') => parts,
-            _ => (address, ""),
-        };
-        let is_valid = is_scheme(scheme)
-            && is_made_of(user, ":", false)
-            && is_host(host)
-            && port.bytes().all(|byte| byte.is_ascii_digit())
-            && is_made_of(path, ":@/", false)
-            && is_made_of(query, ":@/?", true)
-            && is_made_of(fragment, ":@/?", false);
-        if !is_valid {
-            return Err("holds a character that a URL cannot have there");
-        }
-        if host.is_empty() {
-            return Err("has no host");
-        }
-        let port = match port {
-            "" => None,
-            digits => Some(digits.parse().map_err(|_| "has a port over 65535")?),
-        };
-        let (origin, rest) = text.split_at(scheme.len() + "://".len() + authority.len());
+        let iri = Iri::parse(text).map_err(|_| "holds a character that a URL cannot have there")?;
+        let authority = iri.authority().filter(|authority| !authority.host().is_empty());
+        let authority = authority.ok_or("has no host")?;
+        let port = authority.port_to_u16().map_err(|_| "has a port over 65535")?;
+        let (scheme, host, path) = (iri.scheme().as_str(), authority.host(), iri.path().as_str());
+        let (origin, rest) = text.split_at(scheme.len() + "://".len() + authority.as_str().len());
         Ok(Self { scheme, host, port, path, origin, rest })
     }
 
@@ -101,50 +79,4 @@ impl<'a> Url<'a> {
         let address: IpAddr = self.host.trim_matches(['[', ']']).parse().ok()?;
         Some(address.to_canonical())
     }
-}
-
-/// What is before the first `mark`, and what is after it.
-#[inline]
-fn cut(text: &str, mark: char) -> (&str, &str) {
-    text.split_once(mark).unwrap_or((text, ""))
-}
-
-#[inline]
-fn is_scheme(scheme: &str) -> bool {
-    matches!(scheme.as_bytes(), [first, ..] if first.is_ascii_alphabetic())
-        && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-}
-
-#[inline]
-fn is_host(host: &str) -> bool {
-    let [b'[', .., b']'] = host.as_bytes() else { return is_made_of(host, "", false) };
-    let literal = &host[1..host.len() - 1];
-    let [b'v' | b'V', ..] = literal.as_bytes() else { return literal.parse::<Ipv6Addr>().is_ok() };
-    // An address of a later version of IP.
-    let (version, address) = cut(&literal[1..], '.');
-    !version.is_empty()
-        && version.bytes().all(|byte| byte.is_ascii_hexdigit())
-        && !address.is_empty()
-        && address.bytes().all(|byte| is_plain(byte) || byte == b':')
-}
-
-/// Whether `part` has only `marks` and what any part may have. Only a query may have the
-/// characters for private use.
-#[inline]
-fn is_made_of(part: &str, marks: &str, is_query: bool) -> bool {
-    part.char_indices().all(|(at, letter)| match u32::from(letter) {
-        0x25 => matches!(part.as_bytes()[at + 1..],
-            [high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit()),
-        ..0x80 => is_plain(letter as u8) || marks.contains(letter),
-        code if code & 0xffff > 0xfffd => false,
-        0xa0..=0xd7ff | 0xf900..=0xfdcf | 0xfdf0..=0xffef => true,
-        0x1_0000..=0xd_ffff | 0xe_1000..=0xe_ffff => true,
-        0xe000..=0xf8ff | 0xf_0000.. => is_query,
-        _ => false,
-    })
-}
-
-#[inline]
-fn is_plain(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"-._~!$&'()*+,;=".contains(&byte)
 }

@@ -26,7 +26,18 @@ fn marks_encodings_and_line_endings_change_nothing() {
 fn what_is_not_json_is_refused_at_its_place() {
     let latin1 = [b"{\n \"name\": \"caf".as_slice(), &[0xe9], b"\"}"].concat();
     for (text, place, cause) in [
-        (b"{\n  // note\n}".as_slice(), "2:3", "comment"),
+        (b"{\n  // note\n}".as_slice(), "2:3", "remove the comment"),
+        ("{\n \u{a0}\"a\": 1}".as_bytes(), "2:2", "U+00A0 is not white space"),
+        (b"{}\x0c", "1:3", "U+000C is not white space"),
+        ("{“a”: 1}".as_bytes(), "1:2", "typographic"),
+        (b"{'a': 1}", "1:2", "double quotes"),
+        (b"{\"a\": \"b\n\"}", "1:9", "close the string"),
+        (b"{\"a\": \"C:\\data\"}", "1:10", "backslash"),
+        (b"{\"a\": \"\\ud83d\"}", "1:8", "unicode"),
+        (b"{\"a\": [1 2]}", "1:9", "add `,`"),
+        (b"{\"a\": [01]}", "1:9", "not JSON"),
+        (b"{\"a\": 1e999}", "1:7", "out of range"),
+        (b"{\"a\": [1", "1:7", "cut short"),
         (b"{\"a\": [1,\n 2,]}", "2:3", "comma"),
         (&latin1, "2:14", "UTF-8"),
         (b"```json\n{}\n```\n", "1:1", "Markdown"),
