@@ -70,7 +70,9 @@ fn check_tokens(text: &str, max_depth: usize) -> Result<(), SyntaxError> {
             None => break,
             Some(Token::Comma | Token::Colon) => {}
             Some(Token::CloseBrace | Token::CloseBracket) => depth = depth.saturating_sub(1),
-            Some(Token::OpenBrace | Token::OpenBracket) => (depth, values) = (depth + 1, values + 1),
+            Some(Token::OpenBrace | Token::OpenBracket) => {
+                (depth, values) = (depth + 1, values + 1)
+            }
             Some(_) => values += 1,
         }
         if depth > max_depth {
@@ -100,7 +102,9 @@ fn explained(error: &ParseError, text: &str) -> SyntaxError {
         String(UnexpectedControlCharacter) => "close the string, or write an escape such as `\\n`",
         String(_) => "write a backslash itself as `\\\\`",
         _ if rest.starts_with('`') => "keep only the JSON, without the Markdown around it",
-        _ if rest.starts_with(['“', '”']) => "replace this typographic quotation mark with `\"`",
+        _ if rest.starts_with(['“', '”']) => {
+            "replace this typographic quotation mark with `\"`"
+        }
         _ => "correct the syntax here: keys and strings take double quotes",
     };
     fault(error.range(), &format!("not JSON: {}", error.kind()), help)

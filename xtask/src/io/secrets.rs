@@ -7,6 +7,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+
 /// Any run of this many bytes of a secret is masked, so that a piece of one is masked too.
 const RUN: usize = 12;
 /// Anything shorter is no secret, and is in most lines by chance.
@@ -131,13 +134,7 @@ fn hexadecimal(digits: &[u8]) -> Option<u8> {
     u8::from_str_radix(str::from_utf8(digits.get(..2)?).ok()?, 16).ok()
 }
 
-/// Written here, as the build without `full` has no crate for it.
 fn from_base64(text: &str) -> Option<String> {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digits = text.trim_end_matches('=').chars().map(|digit| DIGITS.find(digit));
-    let digits = digits.collect::<Option<Vec<_>>>()?;
-    // Each byte is the end of one digit and the start of the next.
-    let pairs = digits.chunks(4).flat_map(|group| group.windows(2).zip([2, 4, 6]));
-    let bytes = pairs.map(|(pair, shift)| (pair[0] << shift | pair[1] >> (6 - shift)) as u8);
-    Some(String::from_utf8_lossy(&Vec::from_iter(bytes)).into_owned())
+    let bytes = BASE64_STANDARD_NO_PAD.decode(text.trim_end_matches('=')).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

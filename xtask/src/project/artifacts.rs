@@ -1,36 +1,43 @@
 //! Reads the records in what a build made.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ffi::OsStr;
-use std::path::PathBuf;
 
-use super::metadata::{Artifact, Package};
+use cargo_metadata::camino::Utf8PathBuf;
+use cargo_metadata::{Artifact, Message, Package};
+
 use super::scan::Found;
 use crate::io::failure::Outcome;
 
 /// The artifacts of `packages` among cargo's messages, without build scripts.
 pub fn of<'a>(messages: &str, packages: &[&'a Package]) -> Vec<(&'a Package, Artifact)> {
-    let by_id: HashMap<_, _> = packages.iter().map(|&package| (&*package.id, package)).collect();
+    let by_id = HashMap::<_, _>::from_iter(packages.iter().map(|&it| (it.id.repr.as_str(), it)));
     let artifact = |line: &str| {
         // Parsing the message of every dependency would take longer than a fresh build does.
         let (id, _) = line.split_once(r#""package_id":""#)?.1.split_once('"')?;
         let package = *by_id.get(id)?;
-        let artifact = Artifact::parse(line)?;
+        let artifact = announced(line)?;
         (!artifact.target.is_custom_build()).then_some((package, artifact))
     };
     messages.lines().filter_map(artifact).collect()
 }
 
+/// `None` for any other line that a build prints.
+pub fn announced(line: &str) -> Option<Artifact> {
+    match serde_json::from_str(line) {
+        Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
+        _ => None,
+    }
+}
+
 /// Adds the records that `package` itself left: a binary also holds those of its libraries.
 pub fn scan(found: &mut Found, package: &Package, artifact: &Artifact) -> Outcome {
     // Neither debug information that is split off nor a library's metadata has records of its own.
-    let is_aside =
-        |extension: &OsStr| ["pdb", "dwp", "dSYM", "rmeta"].map(OsStr::new).contains(&extension);
+    let is_aside = |extension: &str| ["pdb", "dwp", "dSYM", "rmeta"].contains(&extension);
     (artifact.filenames.iter())
         .filter(|file| !file.extension().is_some_and(is_aside))
-        .try_for_each(|file| found.scan(file))?;
-    found.cards.retain(|card| card.package == package.name);
-    found.notes.retain(|note| note.package == package.name);
+        .try_for_each(|file| found.scan(file.as_std_path()))?;
+    found.cards.retain(|card| card.package == *package.name);
+    found.notes.retain(|note| note.package == *package.name);
     Ok(())
 }
 
@@ -38,7 +45,7 @@ pub fn scan(found: &mut Found, package: &Package, artifact: &Artifact) -> Outcom
 #[derive(Default)]
 pub struct Libraries {
     pub by_name: BTreeMap<String, Found>,
-    scanned: HashSet<Vec<PathBuf>>,
+    scanned: HashSet<Vec<Utf8PathBuf>>,
 }
 
 impl Libraries {
@@ -47,6 +54,6 @@ impl Libraries {
         if !self.scanned.insert(artifact.filenames.clone()) {
             return Ok(());
         }
-        scan(self.by_name.entry(package.name.clone()).or_default(), package, artifact)
+        scan(self.by_name.entry(package.name.to_string()).or_default(), package, artifact)
     }
 }

@@ -3,12 +3,12 @@
 use std::num::NonZeroI32;
 use std::process::{Command, Stdio};
 
+use cargo_metadata::{Artifact, Package, Target};
 use clap::Args;
 
 use super::artifacts::{self, Libraries};
 use super::cargo::{Cargo, linker_drops_unread_records};
 use super::job::Job;
-use super::metadata::{Artifact, Package, Target};
 use super::scan::Found;
 use super::targets;
 use crate::io::failure::{Failure, Outcome};
@@ -77,7 +77,7 @@ impl BuildFlags {
             }
             let mut found = Found::default();
             artifacts::scan(&mut found, package, &artifact)?;
-            if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib".as_ref())) {
+            if !artifact.filenames.iter().any(|file| file.extension() == Some("rlib")) {
                 linked.push(records.len());
             }
             records.push((artifact.target, found));
@@ -111,7 +111,7 @@ impl BuildFlags {
 
     fn command(&self, subcommand: &str, job: &Job) -> Command {
         let mut cargo = self.cargo.build(subcommand);
-        cargo.args(["--message-format=json-render-diagnostics", "--package", &job.package.id]);
+        cargo.args(["--message-format=json-render-diagnostics", "--package", &job.package.id.repr]);
         // Resolver 1 gives the features to this manifest's package, whichever one is built.
         cargo.arg("--manifest-path").arg(&job.package.manifest_path);
         cargo.args(&job.features);

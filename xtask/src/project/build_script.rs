@@ -3,7 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::metadata::{Metadata, Package};
+use cargo_metadata::{Metadata, Package};
+
 use crate::io::failure::{Failure, Outcome};
 
 /// Only a build script gets them all. `cargo run` and `cargo test` set `OUT_DIR` too, along with
@@ -37,5 +38,5 @@ fn is_apart(workspace: &Metadata, built: &[&Package]) -> Option<bool> {
             == Some(&own)
     };
     let mut folders = workspace.build_directory.iter().chain([&workspace.target_directory]);
-    Some(!folders.any(|folder| holds_lock(folder)) && !built.iter().any(is_own))
+    Some(!folders.any(|folder| holds_lock(folder.as_std_path())) && !built.iter().any(is_own))
 }

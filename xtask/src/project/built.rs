@@ -8,6 +8,7 @@ use super::agent::Agent;
 use super::artifacts::Libraries;
 use super::build::{BuildFlags, Records};
 use super::job::Job;
+use super::targets::is_library;
 use crate::io::failure::Outcome;
 use crate::io::terminal;
 
@@ -44,7 +45,7 @@ impl<'a> Built<'a> {
 
     fn from_records(job: &'a Job, records: &Records) -> Outcome<Self> {
         let (library, others): (Vec<_>, Vec<_>) =
-            records.iter().partition(|(target, _)| target.is_library());
+            records.iter().partition(|(target, _)| is_library(target));
         let library_cards = BTreeSet::from_iter(library.iter().flat_map(|(_, found)| &found.cards));
         let library_notes =
             BTreeSet::from_iter(library.iter().flat_map(|(_, found)| found.notes.clone()));

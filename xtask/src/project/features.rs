@@ -1,8 +1,8 @@
 //! The features that each package is built with.
 
+use cargo_metadata::Package;
 use clap::Args;
 
-use super::metadata::Package;
 use super::settings::{CRATE, Settings};
 use crate::io::failure::{Failure, Outcome};
 
@@ -69,8 +69,7 @@ fn local<'a>(package: &Package, feature: &'a str) -> Option<&'a str> {
 fn unknown(package: &Package, feature: &str) -> Failure {
     let message = format!(
         "[package.metadata.{CRATE}] in {}: `{}` has no feature `{feature}`",
-        package.manifest_path.display(),
-        package.name
+        package.manifest_path, package.name
     );
     Failure::unable(message, "name one from `[features]`, or a dependency's as `dependency/name`")
 }

@@ -5,9 +5,10 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use cargo_metadata::{Metadata, Package};
+
 use super::cargo::Cargo;
-use super::metadata::{Artifact, Metadata, Package};
-use super::workspace;
+use super::{artifacts, workspace};
 use crate::io::failure::{Failure, Outcome};
 use crate::io::{invocation, terminal};
 
@@ -35,7 +36,7 @@ pub fn executable() -> Outcome<PathBuf> {
     // The lock file covers every feature, and `cargo xtask` has just settled it.
     let mut build = Cargo::locked(!is_first).build("build");
     build.arg("--manifest-path").arg(&manifest).arg("--target-dir").arg(&folder);
-    build.args(["--package", &package.id, "--bin", &binary, "--features", FEATURE]);
+    build.args(["--package", &package.id.repr, "--bin", &binary, "--features", FEATURE]);
     // Reuses the dependencies that both builds share. Windows would give both programs one file.
     if let Some(shared) = workspace.build_directory.as_ref().filter(|_| !cfg!(windows)) {
         build.env("CARGO_BUILD_BUILD_DIR", shared);
@@ -81,11 +82,13 @@ fn run(build: &mut Command, is_first: bool) -> io::Result<Option<PathBuf>> {
     let messages = BufReader::new(cargo.stdout.take().expect("it is piped"));
     let mut program = None;
     for line in messages.split(b'\n') {
-        let Some(artifact) = Artifact::parse(&String::from_utf8_lossy(&line?)) else { continue };
+        let Some(artifact) = artifacts::announced(&String::from_utf8_lossy(&line?)) else {
+            continue;
+        };
         if !artifact.fresh {
             announce();
         }
-        program = artifact.executable.or(program);
+        program = artifact.executable.map(PathBuf::from).or(program);
     }
     let is_built = cargo.wait()?.success();
     Ok(program.filter(|_| is_built))

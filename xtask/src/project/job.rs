@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use cargo_metadata::{Metadata, Package};
+
 use super::build_script;
 use super::features::Features;
 use super::members::Members;
-use super::metadata::{Metadata, Package};
 use super::selection::{Selected, Selection};
 use super::settings::Settings;
 use super::targets::{TargetFlags, Targets};

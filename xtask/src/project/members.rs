@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::metadata::{Dependency, Metadata, Package};
+use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
+
 use super::settings::CRATE;
 
 pub struct Members<'a> {
@@ -50,9 +51,9 @@ impl<'a> Members<'a> {
 }
 
 fn linked(package: &Package, with_examples: bool) -> impl Iterator<Item = &Dependency> {
-    package.dependencies.iter().filter(move |used| match used.kind.as_deref() {
-        None => true,
-        Some("dev") => with_examples,
+    package.dependencies.iter().filter(move |used| match used.kind {
+        DependencyKind::Normal => true,
+        DependencyKind::Development => with_examples,
         _ => false,
     })
 }

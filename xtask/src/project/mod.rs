@@ -13,7 +13,6 @@ pub mod full_build;
 pub mod init;
 pub mod job;
 mod members;
-pub mod metadata;
 pub mod no_card;
 pub mod scan;
 pub mod selection;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use cargo_metadata::{Metadata, Package};
 use clap::Args;
 
-use super::metadata::{Metadata, Package};
 use super::spec;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::terminal;

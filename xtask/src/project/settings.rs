@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::Package;
 use serde::Deserialize;
 
-use super::metadata::Package;
 use crate::io::failure::{Failure, Outcome};
 
 /// The crate that agents depend on, and the name of its table in `[package.metadata]`.
@@ -25,10 +25,8 @@ impl Settings {
     pub fn of(package: &Package) -> Outcome<Self> {
         let Some(table) = package.metadata.get(CRATE) else { return Ok(Self::default()) };
         Self::deserialize(table).map_err(|error| {
-            let message = format!(
-                "[package.metadata.{CRATE}] in {}: {error}",
-                package.manifest_path.display()
-            );
+            let message =
+                format!("[package.metadata.{CRATE}] in {}: {error}", package.manifest_path);
             Failure::unable(
                 message,
                 "it takes `out = \"path\"`, `compact = true` and `features = [\"name\"]`",
@@ -44,7 +42,7 @@ impl Settings {
             Some(out) => out,
             None => Path::new(FILE),
         };
-        let mut path = package.manifest_path.with_file_name(relative);
+        let mut path = package.manifest_path.as_std_path().with_file_name(relative);
         if let (Some(agent), Some(file)) = (agent, path.file_name()) {
             path.set_file_name(format!("{agent}.{}", file.display()));
         }
@@ -61,5 +59,5 @@ pub fn example_path(
 ) -> PathBuf {
     let agent = agent.map(|agent| format!("{agent}.")).unwrap_or_default();
     let file = format!("{example}.{agent}{}", if extended { EXTENDED_FILE } else { FILE });
-    package.manifest_path.with_file_name("examples").join(file)
+    package.manifest_path.as_std_path().with_file_name("examples").join(file)
 }

@@ -1,8 +1,9 @@
 //! Cargo's ways to name a package or a target: a name, a version, a package id or a glob.
 
+use cargo_metadata::Package;
+use cargo_metadata::semver::Version;
 use glob::Pattern;
 
-use super::metadata::Package;
 use crate::io::failure::{Failure, Outcome};
 
 /// The pattern that `spec` is, unless it is a plain name.
@@ -28,9 +29,9 @@ fn names(spec: &str, package: &Package) -> bool {
         return is_name_and_version(spec, package);
     }
     let (url, fragment) = spec.split_once('#').unwrap_or((spec, ""));
-    let own_url = package.id.split('#').next().unwrap_or_default();
+    let own_url = package.id.repr.split('#').next().unwrap_or_default();
     // Where the id gives no name, it is the folder's.
-    let is_named_by_folder = url.rsplit('/').next() == Some(&package.name);
+    let is_named_by_folder = url.rsplit('/').next() == Some(package.name.as_str());
     let is_version = !fragment.contains(['@', ':']) && !fragment.starts_with(char::is_alphabetic);
     url.trim_start_matches("path+") == own_url.trim_start_matches("path+")
         && match fragment {
@@ -48,8 +49,9 @@ fn is_name_and_version(spec: &str, package: &Package) -> bool {
 }
 
 /// `1`, `1.2` or a whole version. A pre-release must be spelt out, and build metadata need not be.
-fn is_start_of(partial: &str, version: &str) -> bool {
-    let plain = version.split_once('+').map_or(version, |(plain, _)| plain);
+fn is_start_of(partial: &str, version: &Version) -> bool {
+    let version = version.to_string();
+    let plain = version.split('+').next().unwrap_or_default();
     let is_prefix = plain.strip_prefix(partial).is_some_and(|rest| rest.starts_with('.'));
     partial == version || partial == plain || (is_prefix && !plain.contains('-'))
 }

@@ -1,8 +1,8 @@
 //! Which of a package's targets to build.
 
+use cargo_metadata::{Package, Target, TargetKind};
 use clap::Args;
 
-use super::metadata::{Package, Target};
 use super::spec;
 use crate::io::failure::{Failure, Outcome};
 
@@ -45,7 +45,7 @@ impl TargetFlags {
     /// Fails on a name that none of `packages` has.
     pub fn check(&self, packages: &[&Package]) -> Outcome {
         let all = || packages.iter().flat_map(|package| &package.targets);
-        if self.lib && !all().any(Target::is_library) {
+        if self.lib && !all().any(is_library) {
             return Err(Failure::unable("no selected package has a library", "leave out `--lib`"));
         }
         for Kind { flag, specs, includes, .. } in self.kinds() {
@@ -69,7 +69,7 @@ impl TargetFlags {
         if !(self.lib || self.bins || !self.bin.is_empty() || self.has_examples()) {
             return Ok(Some(Targets::default()));
         }
-        let names_library = self.lib && package.targets.iter().any(Target::is_library);
+        let names_library = self.lib && package.targets.iter().any(is_library);
         let mut arguments = Vec::from_iter(names_library.then(|| "--lib".to_owned()));
         for Kind { flag, specs, all, includes } in self.kinds() {
             let targets = package.targets.iter().filter(|target| includes(target));
@@ -109,9 +109,18 @@ struct Kind<'a> {
     includes: fn(&Target) -> bool,
 }
 
+/// Of any crate type.
+pub fn is_library(target: &Target) -> bool {
+    use TargetKind::{CDyLib, DyLib, Lib, ProcMacro, RLib, StaticLib};
+    target
+        .kind
+        .iter()
+        .any(|kind| matches!(kind, Lib | RLib | DyLib | CDyLib | StaticLib | ProcMacro))
+}
+
 /// The argument that builds `target` alone.
 pub fn argument(target: &Target) -> String {
-    if target.is_library() {
+    if is_library(target) {
         return "--lib".into();
     }
     format!("--{}={}", if target.is_example() { "example" } else { "bin" }, target.name)

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use cargo_metadata::{Metadata, MetadataCommand};
+
 use super::cargo::Cargo;
-use super::metadata::Metadata;
 use crate::io::failure::{Failure, Outcome};
 
 /// The workspace's own packages. Dependencies are not resolved, so this needs no network.
@@ -38,5 +39,5 @@ fn read(manifest_path: Option<&Path>, cargo: &Cargo) -> Result<Metadata, String>
     // A wrapper around cargo may print lines of its own.
     let text = String::from_utf8_lossy(&output.stdout);
     let json = text.lines().find(|line| line.starts_with('{')).unwrap_or_default();
-    serde_json::from_str(json).map_err(|error| format!("cargo's answer is unreadable: {error}"))
+    MetadataCommand::parse(json).map_err(|error| format!("cargo's answer is unreadable: {error}"))
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::Metadata;
 use glob::{MatchOptions, Pattern};
 
 use super::edits::Edits;
 use super::nested::Nested;
 use super::toml_file::TomlFile;
 use crate::io::failure::{Failure, Outcome};
-use crate::project::metadata::Metadata;
 use crate::project::workspace::load;
 
 pub struct Membership<'a> {
@@ -22,9 +22,9 @@ pub struct Membership<'a> {
 impl<'a> Membership<'a> {
     /// To be called before anything is written, as it notes which packages load.
     pub fn survey(workspace: &'a Metadata, manifest: TomlFile) -> Self {
-        let root = workspace.workspace_root.as_path();
+        let root = workspace.workspace_root.as_std_path();
         let nested = if manifest.is_workspace() { Nested::default() } else { Nested::below(root) };
-        let target_folder = workspace.target_directory.as_path();
+        let target_folder = workspace.target_directory.as_std_path();
         Self { root, target_folder, manifest, nested, excluded: Vec::new() }
     }
 

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use cargo_metadata::Metadata;
+
 use super::edits::Edits;
 use super::membership::Membership;
 use super::source::{self, TOOL};
 use super::template::{self, ALIAS, MAIN};
 use super::toml_file::TomlFile;
 use crate::io::failure::Outcome;
-use crate::project::metadata::Metadata;
 
 const XTASK: &str = "xtask";
 
@@ -29,7 +30,7 @@ pub struct Additions<'a> {
 
 impl<'a> Plan<'a> {
     pub fn of(workspace: &'a Metadata) -> Outcome<Self> {
-        let root = workspace.workspace_root.as_path();
+        let root = workspace.workspace_root.as_std_path();
         let manifest = TomlFile::read(&root.join("Cargo.toml"))?;
         // Cargo prefers the old name, where a project has it.
         let old_config = Some(root.join(".cargo/config")).filter(|path| path.is_file());
@@ -40,15 +41,18 @@ impl<'a> Plan<'a> {
 
         let folder = root.join(XTASK);
         let is_in_folder = |path: &Path| path.parent() == Some(&folder);
-        let existing = (workspace.packages.iter())
-            .find(|package| package.name == XTASK || is_in_folder(package.manifest_path.as_path()));
+        let existing = (workspace.packages.iter()).find(|package| {
+            package.name == XTASK || is_in_folder(package.manifest_path.as_std_path())
+        });
         let is_set_up = existing.is_some_and(|xtask| {
             xtask.name == TOOL || xtask.dependencies.iter().any(|used| used.name == TOOL)
         });
         if is_set_up && has_alias {
             return Ok(Self::SetUp);
         }
-        let home = existing.and_then(|xtask| xtask.manifest_path.parent()).unwrap_or(&folder);
+        let home = existing
+            .and_then(|xtask| xtask.manifest_path.as_std_path().parent())
+            .unwrap_or(&folder);
         let dependency = source::tool_dependency(workspace, &manifest, home)?;
         if !is_set_up && (existing.is_some() || has_alias || folder.exists()) {
             return Ok(Self::Instructions(template::instructions(&dependency, has_alias)));
@@ -65,7 +69,7 @@ impl<'a> Plan<'a> {
 impl Additions<'_> {
     /// Leaves a workspace that cargo loads, or else everything as it was.
     pub fn write(self) -> Outcome {
-        let folder = self.workspace.workspace_root.join(XTASK);
+        let folder = self.workspace.workspace_root.as_std_path().join(XTASK);
         let membership = Membership::survey(self.workspace, self.manifest);
         Edits::all_or_none(|edits| {
             if let Some(manifest) = &self.xtask {

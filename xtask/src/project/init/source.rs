@@ -2,11 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use cargo_metadata::Metadata;
 use toml_edit::{InlineTable, Item};
 
 use super::toml_file::TomlFile;
 use crate::io::failure::{Failure, Outcome};
-use crate::project::metadata::Metadata;
 
 pub const TOOL: &str = "a2a-card-xtask";
 const LIBRARY: &str = "a2a-card";
@@ -37,7 +37,7 @@ pub fn tool_dependency(
 
 /// The entry that decides where the library comes from, and the folder of its manifest.
 fn library_entry(workspace: &Metadata, root: &TomlFile) -> Outcome<Option<(Item, PathBuf)>> {
-    let root_folder = workspace.workspace_root.as_path();
+    let root_folder = workspace.workspace_root.as_std_path();
     let in_root = |outer: &str, inner: &str| find_library(root.document.get(outer)?.get(inner)?);
     if let Some(entry) =
         in_root("patch", "crates-io").or_else(|| in_root("workspace", "dependencies"))
@@ -45,7 +45,7 @@ fn library_entry(workspace: &Metadata, root: &TomlFile) -> Outcome<Option<(Item,
         return Ok(Some((entry, root_folder.to_owned())));
     }
     for package in &workspace.packages {
-        let path = package.manifest_path.as_path();
+        let path = package.manifest_path.as_std_path();
         let manifest = TomlFile::read(path)?.document;
         let targets = manifest
             .get("target")
