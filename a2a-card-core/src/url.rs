@@ -4,6 +4,8 @@ use std::net::IpAddr;
 
 use fluent_uri::Iri;
 
+use crate::host::Host;
+
 /// Where clients look for an agent's card, relative to its origin.
 pub const WELL_KNOWN_PATH: &str = "/.well-known/agent-card.json";
 
@@ -17,6 +19,8 @@ pub struct Url<'a> {
     pub origin: &'a str,
     /// The path, query and fragment.
     pub rest: &'a str,
+    /// What clients make of `host`.
+    meant_host: Host,
 }
 
 impl<'a> Url<'a> {
@@ -32,8 +36,9 @@ impl<'a> Url<'a> {
         let authority = authority.ok_or("has no host")?;
         let port = authority.port_to_u16().map_err(|_| "has a port over 65535")?;
         let (scheme, host, path) = (iri.scheme().as_str(), authority.host(), iri.path().as_str());
+        let meant_host = Host::read(host).ok_or("has a host that is no valid name or address")?;
         let (origin, rest) = text.split_at(scheme.len() + "://".len() + authority.as_str().len());
-        Ok(Self { scheme, host, port, path, origin, rest })
+        Ok(Self { scheme, host, port, path, origin, rest, meant_host })
     }
 
     #[inline]
@@ -46,20 +51,25 @@ impl<'a> Url<'a> {
         self.scheme.eq_ignore_ascii_case("https")
     }
 
+    /// On loopback, and written so that no client takes it for another host.
     #[inline]
     pub fn is_loopback(&self) -> bool {
-        let host = self.host.trim_end_matches('.').to_ascii_lowercase();
-        host == "localhost"
-            || host.ends_with(".localhost")
-            || self.ip().is_some_and(|ip| ip.is_loopback())
+        let is_plain = match self.meant_host {
+            Host::Name(ref name) => self.host.trim_end_matches('.').eq_ignore_ascii_case(name),
+            Host::Address(_) => self.host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok(),
+        };
+        is_plain && self.may_be_loopback()
     }
 
-    /// An address that a server binds to but no client can call.
+    /// Also in a form that only some clients read as loopback, such as `127.1`.
+    #[inline]
+    pub fn may_be_loopback(&self) -> bool {
+        self.meant_host.is_loopback()
+    }
+
     #[inline]
     pub fn is_wildcard(&self) -> bool {
-        self.host == "0"
-            || self.host.contains('*')
-            || self.ip().is_some_and(|ip| ip.is_unspecified())
+        self.meant_host.is_wildcard()
     }
 
     #[inline]
@@ -72,11 +82,5 @@ impl<'a> Url<'a> {
     #[inline]
     fn effective_port(&self) -> u16 {
         self.port.unwrap_or(if self.is_https() { 443 } else { 80 })
-    }
-
-    #[inline]
-    fn ip(&self) -> Option<IpAddr> {
-        let address: IpAddr = self.host.trim_matches(['[', ']']).parse().ok()?;
-        Some(address.to_canonical())
     }
 }

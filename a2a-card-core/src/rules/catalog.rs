@@ -61,7 +61,8 @@ rules! {
     INVALID_URL Error "invalid-url" spec!("831-supported-interfaces-declaration"),
     "A URL is relative, malformed, hostless or a wildcard address."
     "Clients use a card's URLs as they stand. `0.0.0.0` and `[::]` are addresses to listen on, \
-     which no other machine can call. Write the full public URL. Only `iconUrl` may be a `data:` \
+     which no other machine can call. Most clients refuse a host that ends in a number and is no \
+     IPv4 address, such as `10.0.0.256`. Write the full public URL. Only `iconUrl` may be a `data:` \
      image.";
 
     MISSING_FIELD Error "missing-field" spec!("57-field-presence-and-optionality"),
@@ -209,7 +210,8 @@ rules! {
 
     LOCAL_URL Warning "local-url" spec!("831-supported-interfaces-declaration"),
     "An endpoint is on loopback."
-    "Every other machine that reads the card calls itself. Declare the production URL, and move \
+    "Every other machine that reads the card calls itself. Clients also read `127.1` and \
+     `2130706433` as loopback. Declare the production URL, and move \
      the card with `CARD.at` or `--base-url` for a local run. `probe` fails a card from another \
      host for this, and for a security scheme's URL on loopback.";
 

@@ -62,7 +62,7 @@ impl Checker<'_> {
 
     #[inline]
     fn endpoint(&mut self, url: &Url, node: &Node, label: &str) {
-        if url.is_loopback() && !self.options.local {
+        if url.may_be_loopback() && !self.options.local {
             let help = "declare the production URL, and move the card for a local run with \
                         `CARD.at(base_url)` or `--base-url`";
             let message = format!("{label} is on loopback, where no other machine can reach it");

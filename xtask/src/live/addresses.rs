@@ -44,5 +44,5 @@ fn is_loopback(address: &str) -> bool {
     let target =
         address.strip_prefix("dns:").and_then(|rest| rest.rsplit('/').next()).unwrap_or(address);
     let url = if target.contains("://") { target.to_owned() } else { format!("https://{target}") };
-    Url::parse(&url).is_ok_and(|url| url.is_loopback())
+    Url::parse(&url).is_ok_and(|url| url.may_be_loopback())
 }
