@@ -52,21 +52,16 @@ pub fn mask(text: &str, further: &[Range<usize>]) -> String {
 fn find_in_urls(text: &str, secrets: &mut Vec<Secret>) {
     let mut position = 0;
     while let Some(found) = text[position..].find("://") {
-        let start = position + found + "://".len();
+        let start = position + found;
         let is_end = |letter: char| letter.is_whitespace() || letter == '"';
-        let url = text[start..].split(is_end).next().unwrap_or_default();
-        position = start + url.len();
-
-        let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
-        if let Some((user_info, _)) = authority.rsplit_once('@') {
-            let is_login_name = text[..start].ends_with("ssh://") && !user_info.contains(':');
-            if !is_login_name && !is_placeholder(user_info) {
-                let range = start..start + user_info.len();
-                secrets.push(Secret { range, what: "credentials in a URL" });
-            }
+        let word = text[start..].split(is_end).next().unwrap_or_default();
+        position = start + word.len();
+        // A Markdown link, a list without spaces or a query may put several URLs in one word.
+        for (offset, mark) in word.match_indices("://") {
+            secrets.extend(user_info(text, start + offset + mark.len()..position));
         }
         let mut end = start;
-        for (index, pair) in url.split(['?', '&', '#']).enumerate() {
+        for (index, pair) in word.split(['?', '&', '#']).enumerate() {
             end += pair.len() + usize::from(index > 0);
             if let Some((key, value)) = pair.split_once('=')
                 && CREDENTIAL_KEYS.contains(&folded(key).as_str())
@@ -77,6 +72,20 @@ fn find_in_urls(text: &str, secrets: &mut Vec<Secret>) {
             }
         }
     }
+}
+
+/// `rest` runs from just past a URL's `://` to the end of its word.
+#[inline]
+fn user_info(text: &str, rest: Range<usize>) -> Option<Secret> {
+    let start = rest.start;
+    let authority = text[rest].split(['/', '?', '#']).next()?;
+    // Where the text of a Markdown link ends, as in `[https://a.example](mailto:me@a.example)`.
+    let authority = authority.split("](").next()?;
+    let (user_info, _) = authority.rsplit_once('@')?;
+    let is_login_name = text[..start].ends_with("ssh://") && !user_info.contains(':');
+    let range = start..start + user_info.len();
+    (!is_login_name && !is_placeholder(user_info))
+        .then_some(Secret { range, what: "credentials in a URL" })
 }
 
 /// Descriptions show callers where their own key goes: `?token=<token>`, `?api_key=YOUR_KEY`.
@@ -112,6 +121,18 @@ mod tests {
         for (text, masked) in [
             ("see https://me:pw@a.example/x", "see https://*****@a.example/x"),
             ("https://a.example/?v=1&api_key=abc#top", "https://a.example/?v=1&api_key=***#top"),
+            (
+                "[https://a.example](https://me:pw@a.example)",
+                "[https://a.example](https://*****@a.example)",
+            ),
+            (
+                "https://k@a.example,https://me:pw@b.example",
+                "https://*@a.example,https://*****@b.example",
+            ),
+            (
+                "https://a.example/?to=ws://me:pw@b&token=abc",
+                "https://a.example/?to=ws://*****@b&token=***",
+            ),
             ("-----BEGIN PRIVATE KEY-----\nab", "-----BEGIN PRIVATE KEY-----\n**"),
         ] {
             assert_eq!(mask(text, &[]), masked);
@@ -123,6 +144,8 @@ mod tests {
         for text in [
             "https://a.example/@me?token=<token>",
             "ssh://git@a.example/repo",
+            "[https://a.example](ssh://git@a.example/repo)",
+            "[https://a.example](mailto:me@a.example)",
             "https://a.example, or write to me@a.example",
         ] {
             assert_eq!(mask(text, &[]), text);

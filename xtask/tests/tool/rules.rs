@@ -36,6 +36,7 @@ const IN_CARD: &[[&str; 4]] = &[
     ["card-too-large", "harbours", "{9300 bytes}", "{8000 bytes}"],
     ["secret-in-card", "/rpc", "/rpc?api_key=s3cr3t", "/rpc?region=north"],
     ["secret-in-card", "https://id.", "https://me:s3cr3t@id.", "https://me."],
+    ["secret-in-card", "harbours", "[https://a.example](https://me:s3cr3t@a.example)", "[https://a.example](https://b.example)"],
     ["invalid-json", r#""low"]"#, r#""low",]"#, r#""low,]"]"#],
     ["duplicate-key", VERSION, r#""version": "1", "version""#, r#""\u0076ersion""#],
     ["not-a-card", TIDES, r#"{"tools": [{"name": "tide"}]}"#, TIDES],
