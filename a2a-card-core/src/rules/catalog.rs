@@ -221,9 +221,9 @@ rules! {
      gives `/rpc/rpc`. Give the base alone. After `at`, the model's `check` reports this.";
 
     OPERATION_URL Warning "operation-url" spec!("53-method-mapping-reference"),
-    "An endpoint ends in an operation or in the card's own path."
-    "Clients add `/message:send` and the like to the interface's URL themselves. Give the base URL \
-     of the API.";
+    "An endpoint ends in an operation or in the address of a card."
+    "Clients add `/message:send` and the like to the interface's URL themselves, and a card's \
+     address, such as `/v1/card`, takes no messages. Give the base URL of the API.";
 
     UNDECLARED_SCOPE Warning "undeclared-scope" spec!("45-security-objects"),
     "A requirement names a scope that its OAuth flow lacks."

@@ -9,6 +9,30 @@ use super::values::core_binding;
 use crate::json::Node;
 use crate::url::{Url, WELL_KNOWN_PATH};
 
+/// Of every version of A2A. `/tasks` is left out, as it may well be an agent's own path.
+const OPERATION_PATHS: &[&str] = &[
+    "/message:send",
+    "/message:stream",
+    "/message/send",
+    "/message/stream",
+    "/tasks/send",
+    "/tasks/sendSubscribe",
+];
+
+/// Where the versions of A2A and the hosting platforms serve a public or an extended card.
+const CARD_PATHS: &[&str] = &[
+    WELL_KNOWN_PATH,
+    "/.well-known/agent-card",
+    "agent-card.json",
+    "agent_card.json",
+    "/agent.json",
+    "/v1/card",
+    "/extendedAgentCard",
+    "/authenticatedExtendedCard",
+    "/agentCard/v0.3",
+    "/agentCard/v1.0",
+];
+
 #[inline]
 pub(super) fn address_check(binding: Option<&Node>, address: &Node) -> Check {
     let Some(binding) = binding else { return Check::Url };
@@ -68,19 +92,17 @@ impl Checker<'_> {
             let message = format!("{label} is on loopback, where no other machine can reach it");
             self.report(&LOCAL_URL, node.place, &message, help);
         }
-        let endings = [
-            "/message:send",
-            "/message:stream",
-            "/message/send",
-            "/message/stream",
-            "/tasks/send",
-            WELL_KNOWN_PATH,
-            "/.well-known/agent.json",
-        ];
-        let path = url.path.trim_end_matches('/');
-        if let Some(ending) = endings.iter().find(|ending| path.ends_with(**ending)) {
+        let path = url.path.trim_end_matches('/').to_lowercase().replace("%3a", ":");
+        let ending = |endings: &[&'static str]| {
+            endings.iter().copied().find(|ending| path.ends_with(&ending.to_lowercase()))
+        };
+        if let Some(ending) = ending(OPERATION_PATHS) {
             let help = "give the API's base URL: clients add the operation themselves";
             self.report(&OPERATION_URL, node.place, &format!("{label} ends in `{ending}`"), help);
+        } else if let Some(ending) = ending(CARD_PATHS) {
+            let message = format!("{label} ends in `{ending}`, which is the address of a card");
+            let help = "give the URL that takes the agent's messages";
+            self.report(&OPERATION_URL, node.place, &message, help);
         }
     }
 }
