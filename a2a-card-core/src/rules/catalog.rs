@@ -201,7 +201,8 @@ rules! {
 
     DUPLICATE_TAG Warning "duplicate-tag" spec!("445-agentskill"),
     "A skill repeats a tag."
-    "The repeat adds nothing to a search, and often stands where another word was meant.";
+    "A search ignores letter case, so `Invoices` repeats `invoices`. The repeat adds nothing, and \
+     often stands where another word was meant.";
 
     SHARED_URL Warning "shared-url" GOOGLE,
     "Two interfaces have one URL."

@@ -122,7 +122,7 @@ impl Checker<'_> {
         self.each(tags, &mut |checker, tag| match &tag.value {
             &Value::Deferred(expression) => checker.defer(expression, Check::Tags, field),
             Value::Text(text) if is_blank(text) => checker.fault(blank_tag(text), tag, field),
-            Value::Text(text) if !seen.insert(text.clone()) => {
+            Value::Text(text) if !seen.insert(text.trim().to_lowercase()) => {
                 let message = format!("the tag {} is repeated", quoted(text));
                 checker.report(&DUPLICATE_TAG, tag.place, &message, "remove the repeat");
             }

@@ -44,6 +44,8 @@ const IN_CARD: &[[&str; 4]] = &[
     ["advised-field", r#""streaming": true"#, r#""extensions": [{}]"#, r#""extensions": [{"uri": "a:b"}]"#],
     ["patch-version", r#""1.0""#, r#""1.0.1""#, r#""1.1""#],
     ["duplicate-tag", r#""low"]"#, r#""tides"]"#, r#""high"]"#],
+    ["duplicate-tag", r#""low"]"#, r#""Tides "]"#, r#""tide"]"#],
+    ["duplicate-tag", r#""low"]"#, r#""Été", "ÉTÉ"]"#, r#""C", "C++"]"#],
     ["shared-url", "/rest", "/rpc", "/rpc2"],
     ["local-url", "tides.example.org", "localhost:8443", "localhost.example.org"],
     ["local-url", "tides.example.org", "127.1", "128.1"],
