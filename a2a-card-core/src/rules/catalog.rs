@@ -226,6 +226,13 @@ rules! {
     "Clients add `/message:send` and the like to the interface's URL themselves, and a card's \
      address, such as `/v1/card`, takes no messages. Give the base URL of the API.";
 
+    PLACEHOLDER Warning "placeholder" spec!("441-agentcard"),
+    "A value is a template's, and was never filled in."
+    "No search finds a skill whose description is `TODO`, and no client reaches \
+     `https://YOUR_SERVICE_URL_HERE`. The rule knows such words, and blanks such as `<name>` and \
+     `${NAME}`, in names, ids, descriptions, versions, examples, a lone tag and URLs. It leaves \
+     `example.com` alone.";
+
     UNDECLARED_SCOPE Warning "undeclared-scope" spec!("45-security-objects"),
     "A requirement names a scope that its OAuth flow lacks."
     "A client that asks for the flow's scopes gets a token that the agent refuses. Add the scope to \

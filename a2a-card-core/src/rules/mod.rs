@@ -19,6 +19,7 @@ mod attribute;
 mod checker;
 mod keys;
 mod options;
+mod placeholder;
 mod relations;
 mod security;
 mod shape;

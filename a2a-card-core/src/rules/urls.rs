@@ -79,6 +79,7 @@ impl Checker<'_> {
         if let Some(fault) = check.text(text).filter(|fault| !is_excused(fault.rule)) {
             return self.fault(Some(fault), node, field);
         }
+        self.placeholder(text, node, field);
         if let (Ok(url), Kind::Endpoint(_)) = (parsed, field.kind) {
             self.endpoint(&url, node, &label);
         }

@@ -78,6 +78,10 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn text(&mut self, text: &str, node: &Node, kind: Kind, field: &Field) {
         let (rule, problem, help) = match kind {
+            // Beside other tags, `TODO` is a topic.
+            Kind::Text | Kind::SkillId if !matches!(field.kind, Kind::Tags) => {
+                return self.placeholder(text, node, field);
+            }
             Kind::MediaType if !is_media_type(text) => {
                 let help = match meant_media_type(text) {
                     Some(meant) => format!("write `{meant}`"),
@@ -122,6 +126,7 @@ impl Checker<'_> {
         self.each(tags, &mut |checker, tag| match &tag.value {
             &Value::Deferred(expression) => checker.defer(expression, Check::Tags, field),
             Value::Text(text) if is_blank(text) => checker.fault(blank_tag(text), tag, field),
+            Value::Text(text) if tags.len() == 1 => checker.placeholder(text, tag, field),
             Value::Text(text) if !seen.insert(text.trim().to_lowercase()) => {
                 let message = format!("the tag {} is repeated", quoted(text));
                 checker.report(&DUPLICATE_TAG, tag.place, &message, "remove the repeat");
