@@ -68,11 +68,21 @@ fn has_card_fields(document: &Node) -> bool {
         .any(|key| document.has(key))
 }
 
+fn is_key_set(document: &Node) -> bool {
+    document.has("keys")
+        && (!document.has("name") || document.items_at("keys").iter().any(|key| key.has("kty")))
+}
+
 fn identify(document: &Node) -> Option<(String, String)> {
     const GIVE_CARD: &str = "give the agent's agent-card.json";
     let has_any = |keys: &[&str]| keys.iter().any(|key| document.has(key));
     let is_known = |key: &str| v1_0::CARD.field(key).or(v0_3::CARD.field(key)).is_some();
     let known_keys = document.members().iter().filter(|member| is_known(&member.key)).count();
+    let is_mostly_known = known_keys * 2 > document.members().len();
+    // Other formats have a name, a description and a version too, but seldom these.
+    let own_keys = ["url", "capabilities", "preferredTransport", "protocolVersion"];
+    let own_keys = own_keys.into_iter().filter(|key| document.has(key)).count();
+    let own_keys_needed = if is_mostly_known && !document.has("tools") { 1 } else { 2 };
     let (what, help) = if !document.is_object() {
         (document.type_name(), "a card is one JSON object")
     } else if has_card_fields(document) {
@@ -86,7 +96,9 @@ fn identify(document: &Node) -> Option<(String, String)> {
             "a registry's description of a service",
             "pass its `registryResource` to `agents describe`",
         )
-    } else if document.items_at("skills").iter().any(Node::is_object) {
+    } else if document.items_at("skills").iter().any(Node::is_object)
+        || (document.has("name") && own_keys >= own_keys_needed)
+    {
         return None;
     } else if document.has("tools") {
         ("an MCP tool list", "check it with `card validate --kind toolspec`")
@@ -94,7 +106,7 @@ fn identify(document: &Node) -> Option<(String, String)> {
         ("a JSON-RPC message", GIVE_CARD)
     } else if has_any(&["openapi", "swagger"]) {
         ("an OpenAPI description", GIVE_CARD)
-    } else if has_any(&["keys", "kty"]) {
+    } else if document.has("kty") || is_key_set(document) {
         ("a key file", GIVE_CARD)
     } else if has_any(&["dependencies", "devDependencies", "scripts"]) {
         ("a package.json", GIVE_CARD)
@@ -107,7 +119,7 @@ fn identify(document: &Node) -> Option<(String, String)> {
     {
         let help = format!("save the value of {} by itself", quoted(&inner.key));
         return Some(("a wrapper around a card".into(), help));
-    } else if known_keys * 2 > document.members().len() {
+    } else if is_mostly_known {
         return None;
     } else if has_any(&["error", "detail"]) {
         ("an error response", "check the address and any credentials that it needs")

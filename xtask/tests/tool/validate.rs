@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, with};
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, parsed, with};
 
 const FIRST_URL: &str = "/supportedInterfaces/0/url";
 
@@ -264,4 +264,20 @@ fn a_protocol_version_is_in_numbers() {
         }
     }
     assert!(rules("", &edited(FERRIES, "0.3.0", "0.3")).is_empty());
+}
+
+#[test]
+fn a_stray_key_does_not_make_an_incomplete_card_something_else() {
+    let mut bare = FERRIES.to_owned();
+    for pointer in ["/skills", "/defaultInputModes", "/defaultOutputModes"] {
+        bare = with(&bare, pointer, Value::Null);
+    }
+    for key in ["keys", "kty", "tools", "jsonrpc", "openapi", "dependencies", "scripts", "hooks"] {
+        let card = with(&bare, &format!("/{key}"), json!({"auth": "none"}));
+        Run::piped("validate", &card).exits(1).says("no `skills`").says(&format!("`{key}`"));
+        let run = Run::piped("convert --to 1.0", &card).exits(1).never_says("not-a-card");
+        assert_eq!(run.json()["name"], parsed(FERRIES)["name"]);
+    }
+    let least = json!({"name": "A", "description": "B", "keys": ["c"]}).to_string();
+    Run::piped("validate", least).exits(1).says("missing-field").never_says("not-a-card");
 }
