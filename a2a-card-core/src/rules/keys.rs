@@ -100,12 +100,15 @@ impl Checker<'_> {
         let key = || quoted(&member.key);
         if let Some(stray) = shape.strays.iter().find(|stray| is_respelt(stray.key, &member.key)) {
             if !self.allows(stray.rule) {
-                missing.retain(|field| Some(field.key) != stray.replaces);
+                // The newer form of `null` or `false` would claim what the card does not.
+                let is_empty = member.node.is_default();
+                missing.retain(|field| is_empty || Some(field.key) != stray.replaces);
+                let help = if is_empty { "remove it: it says nothing" } else { stray.help };
                 self.report(
                     stray.rule,
                     member.place,
                     &format!("{} {}", key(), stray.problem),
-                    stray.help,
+                    help,
                 );
             }
             #[cfg(feature = "v0-3")]

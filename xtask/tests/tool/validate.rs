@@ -281,3 +281,18 @@ fn a_stray_key_does_not_make_an_incomplete_card_something_else() {
     let least = json!({"name": "A", "description": "B", "keys": ["c"]}).to_string();
     Run::piped("validate", least).exits(1).says("missing-field").never_says("not-a-card");
 }
+
+#[test]
+fn an_empty_field_of_another_version_is_to_be_removed() {
+    for (card, key, value) in [
+        (TIDES, "security", "null"),
+        (TIDES, "security", "[]"),
+        (TIDES, "supportsAuthenticatedExtendedCard", "false"),
+        (FERRIES, "securityRequirements", "null"),
+    ] {
+        let card = edited(card, "{", &format!(r#"{{"{key}": {value},"#));
+        let findings = Run::piped("validate --format json", card).json();
+        let [finding] = findings.as_array().unwrap().as_slice() else { panic!("{findings}") };
+        assert_eq!(finding["help"], "remove it: it says nothing", "{key}");
+    }
+}
