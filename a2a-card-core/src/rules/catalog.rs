@@ -94,7 +94,7 @@ rules! {
      binding and skips the interface. Name a binding that really is custom with a URI.";
 
     LEGACY_FIELD Error "legacy-field" spec!("appendix-a-migration-legacy-compatibility"),
-    "A 1.0 card has a field or shape of 0.3."
+    "A 1.0 card has a field or shape of 0.3, or of a draft of 1.0."
     "Readers disagree about a mixed card: some refuse it, and some drop its security without a \
      word. The help shows the 1.0 form, and `card convert --to 1.0` rewrites the whole card. \
      The official SDKs can serve one card with both versions' fields. Fetched from a URL, such a \

@@ -47,6 +47,7 @@ pub const CARD: Shape = Shape::of(
 )
 .with_strays(&[
     newer("supportedInterfaces", "use `url` and `additionalInterfaces`"),
+    newer(OLDER_EXTENDED_KEYS[1], "rename it to `supportsAuthenticatedExtendedCard`"),
     REQUIREMENTS,
     Stray {
         key: "authentication",

@@ -136,18 +136,16 @@ pub const CARD: Shape = Shape::of(
 )
 .with_strays(&[
     legacy("url", Some(INTERFACES.key), URL_HELP),
-    legacy("protocolVersion", None, "give each of `supportedInterfaces` its own `protocolVersion`"),
+    legacy("protocolVersion", None, VERSIONS_HELP),
     legacy(
         "preferredTransport",
         None,
         "put the preferred interface first in `supportedInterfaces`",
     ),
     legacy("additionalInterfaces", None, "list every interface in `supportedInterfaces`"),
-    legacy(
-        "supportsAuthenticatedExtendedCard",
-        None,
-        r#"write `"capabilities": {"extendedAgentCard": true}`"#,
-    ),
+    legacy("protocolVersions", None, VERSIONS_HELP),
+    legacy(OLDER_EXTENDED_KEYS[0], None, EXTENDED_HELP),
+    legacy(OLDER_EXTENDED_KEYS[1], None, EXTENDED_HELP),
     legacy("authentication", None, "declare `securitySchemes` and `securityRequirements`"),
     SECURITY,
     TOOLS,
@@ -155,6 +153,12 @@ pub const CARD: Shape = Shape::of(
     INPUT_SCHEMA,
 ]);
 
+/// What 0.3 and a draft of 1.0 call `extendedAgentCard`, at the top of the card.
+pub const OLDER_EXTENDED_KEYS: [&str; 2] =
+    ["supportsAuthenticatedExtendedCard", "supportsExtendedAgentCard"];
+
+const EXTENDED_HELP: &str = r#"write `"capabilities": {"extendedAgentCard": true}`"#;
+const VERSIONS_HELP: &str = "give each of `supportedInterfaces` its own `protocolVersion`";
 const URL_HELP: &str = r#"keep the address only in `"supportedInterfaces": [{"url": "https://…", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]`"#;
 
 pub const INTERFACE_URL: Field = required("url", Endpoint(BINDING.key), ENDPOINT_EXAMPLE);
@@ -173,6 +177,8 @@ pub const CAPABILITY_SET: Shape =
     Shape::of("capabilities object", &[STREAMING, PUSH_NOTIFICATIONS, EXTENDED_CARD, EXTENSIONS])
         .with_strays(&[
             legacy("stateTransitionHistory", None, "remove it: 1.0 has no such capability"),
+            legacy(OLDER_EXTENDED_KEYS[0], None, EXTENDED_HELP),
+            legacy(OLDER_EXTENDED_KEYS[1], None, EXTENDED_HELP),
             TOOLS,
         ]);
 

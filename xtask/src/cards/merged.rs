@@ -5,8 +5,8 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::catalog::LEGACY_FIELD;
 use a2a_card_core::rules::schema::{Field, Role, Shape};
 use a2a_card_core::rules::v1_0::{
-    AUTHORIZATION_CODE, CARD, DEVICE_CODE, INTERFACES, OAUTH_FLOWS, OAUTH2, PKCE_REQUIRED,
-    REQUIREMENTS, SCHEME,
+    AUTHORIZATION_CODE, CAPABILITIES, CARD, DEVICE_CODE, EXTENDED_CARD, INTERFACES, OAUTH_FLOWS,
+    OAUTH2, OLDER_EXTENDED_KEYS, PKCE_REQUIRED, REQUIREMENTS, SCHEME,
 };
 use a2a_card_core::rules::{self, Options, RuleSet};
 
@@ -61,8 +61,9 @@ fn prefer_0_3(object: &mut Node, shape: &Shape) {
             object.take(newer);
         }
     }
-    if shape.field("capabilities").is_some() && object.has("supportsAuthenticatedExtendedCard") {
-        object.get_mut("capabilities").map(|set| set.take("extendedAgentCard"));
+    if OLDER_EXTENDED_KEYS.iter().any(|key| object.has(key)) {
+        object.take(EXTENDED_CARD.key);
+        object.get_mut(CAPABILITIES.key).map(|set| set.take(EXTENDED_CARD.key));
     }
 }
 

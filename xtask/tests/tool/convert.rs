@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, LOANS, Run, TIDES, edited, parsed, with};
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, edited, parsed, with};
 
 /// The conversion, once its result has passed the rules of that version alone.
 #[track_caller]
@@ -203,4 +203,34 @@ fn a_long_text_is_not_copied_into_every_entry() {
     let card = with(TIDES, "/securitySchemes/pilot", json!({"type": "oauth2", "flows": flows}));
     let card = Run::piped("convert --to 1.0", card).exits(0).json();
     assert!(card["securityRequirements"][1]["schemes"]["pilot-password"].is_object(), "{card}");
+}
+
+#[test]
+fn the_names_of_the_drafts_of_1_0_are_carried_over() {
+    let modern = with(TIDES, "/capabilities/extendedAgentCard", json!(true));
+    let scratch = Scratch::new();
+    scratch.write("modern.json", &modern).write("plain.json", TIDES);
+    for pointer in [
+        "/supportsExtendedAgentCard",
+        "/supports_extended_agent_card",
+        "/capabilities/supportsExtendedAgentCard",
+        "/capabilities/supportsAuthenticatedExtendedCard",
+    ] {
+        let draft = with(TIDES, pointer, json!(true));
+        assert_eq!(converted("1.0", &draft).never_says("Dropped").json(), parsed(&modern));
+        scratch.write("draft.json", draft);
+        scratch.card("validate draft.json").exits(1).says(r#"{"extendedAgentCard": true}"#);
+        scratch.card("diff draft.json modern.json").exits(0);
+        scratch.card("diff --breaking draft.json plain.json").exits(1).says("`extendedAgentCard`");
+    }
+
+    let unversioned = with(TIDES, "/supportedInterfaces/0/protocolVersion", Value::Null);
+    for (listed, expected) in
+        [(json!(["0.3.0"]), &["0.3", "1.0"][..]), (json!(["0.3", "1.0"]), &["1.0", "1.0", "0.3"])]
+    {
+        let draft = with(&unversioned, "/protocolVersions", listed);
+        let card = Run::piped("convert --to 1.0", draft).exits(0).never_says("Dropped").json();
+        let interfaces = card["supportedInterfaces"].as_array().unwrap().iter();
+        assert_eq!(Vec::from_iter(interfaces.map(|it| &it["protocolVersion"])), expected);
+    }
 }

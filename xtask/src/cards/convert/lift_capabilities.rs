@@ -8,6 +8,7 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::schema::Field;
 use a2a_card_core::rules::v1_0::{
     CAPABILITIES, CAPABILITY_SET, EXTENDED_CARD, EXTENSION_REQUIRED, EXTENSION_URI, EXTENSIONS,
+    OLDER_EXTENDED_KEYS,
 };
 
 pub fn lift(card: &mut Node, notes: &mut Notes) {
@@ -20,6 +21,7 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
         card.set(CAPABILITIES.key, Node::object([]));
     }
     let Some(capabilities) = card.get_mut(CAPABILITIES.key) else { return };
+    rename_extended_flag(capabilities, notes);
     for field in CAPABILITY_SET.fields {
         let given = || {
             misplaced
@@ -50,9 +52,21 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
     }
 }
 
+/// Some cards have moved the flag and kept its older name.
+fn rename_extended_flag(capabilities: &mut Node, notes: &mut Notes) {
+    for key in OLDER_EXTENDED_KEYS {
+        if !capabilities.has(EXTENDED_CARD.key)
+            && let Some(flag) = capabilities.take(key)
+        {
+            capabilities.set(EXTENDED_CARD.key, flag.node);
+            notes.repaired(&format!("/capabilities/{key}"), "renamed to `extendedAgentCard`");
+        }
+    }
+}
+
 /// The capability that a top-level member states, if its value is of the right type.
 fn capability(member: &Member) -> Option<&'static Field> {
-    if member.key == "supportsAuthenticatedExtendedCard" {
+    if OLDER_EXTENDED_KEYS.contains(&member.key.as_str()) {
         return Some(&EXTENDED_CARD);
     }
     let field = CAPABILITY_SET.fields.iter().find(|field| is_respelt(field.key, &member.key))?;

@@ -7,6 +7,7 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::v1_0::{BINDING, INTERFACE, INTERFACE_URL, INTERFACES, PROTOCOL_VERSION};
 use a2a_card_core::rules::values::{major_minor, respelt_binding};
 
+use super::growth::may_multiply;
 use super::respell::respell;
 
 /// Each interface may get a copy of the card's version, so a longer one counts as none.
@@ -16,7 +17,12 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
     let stated = card.take("protocolVersion").map(|member| member.node);
     let version = stated.as_ref().and_then(Node::text).and_then(major_minor);
     let version = version.filter(|version| version.len() <= LONGEST_VERSION);
-    let legacy = legacy_interfaces(card, notes);
+    let drafted = drafted_versions(card, notes);
+    let version = version.or(drafted.first().copied());
+    let mut legacy = legacy_interfaces(card, notes);
+    if let [_, older] = drafted[..] {
+        legacy.extend(copies_for(older, card));
+    }
 
     let mut known = Known::default();
     let listed = card.get_mut(INTERFACES.key).into_iter().flat_map(Node::items_mut);
@@ -58,6 +64,34 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
             card.set(INTERFACES.key, added.into());
         }
     }
+}
+
+/// A draft of 1.0 has one list of versions for all interfaces. The newest comes first.
+fn drafted_versions(card: &mut Node, notes: &mut Notes) -> Vec<&'static str> {
+    let Some(list) = card.take("protocolVersions") else { return Vec::new() };
+    let listed = || list.node.items().iter().filter_map(Node::text).filter_map(major_minor);
+    let known = ["1.0", "0.3"].into_iter().filter(|known| listed().any(|it| it == *known));
+    let known = Vec::from_iter(known);
+    if known.len() == list.node.items().len() {
+        notes.repaired("/protocolVersions", "each interface now gives its own");
+    } else {
+        notes.dropped("/protocolVersions", "only 1.0 and 0.3 are taken from it");
+    }
+    known
+}
+
+/// Each interface that states no version, once more for this one.
+fn copies_for(version: &str, card: &Node) -> Vec<(String, Node)> {
+    let listed = card.items_at(INTERFACES.key);
+    if !may_multiply(listed.iter()) {
+        return Vec::new();
+    }
+    let copy = |interface: &Node| {
+        let mut copy = interface.clone();
+        copy.set(PROTOCOL_VERSION.key, version.into());
+        ("/protocolVersions".to_owned(), copy)
+    };
+    listed.iter().filter(|it| it.is_object() && !it.has(PROTOCOL_VERSION.key)).map(copy).collect()
 }
 
 /// The interfaces so far.
