@@ -74,13 +74,47 @@ fn a_scheme_with_two_flows_becomes_two_alternatives() {
     assert_eq!(converted("1.0", &old).json()["skills"][0]["securityRequirements"], expected);
 }
 
-#[test]
-fn authentication_is_never_lost_silently() {
+/// A card of before A2A 0.2, whose security is all in `authentication`.
+fn authenticated(field: Value) -> String {
     let mut bare = with(FERRIES, "/skills/0/security", Value::Null);
     for pointer in ["/security", "/securitySchemes", "/protocolVersion"] {
         bare = with(&bare, pointer, Value::Null);
     }
-    let older = |scheme| with(&bare, "/authentication", json!({"schemes": [scheme]}));
+    with(&bare, "/authentication", field)
+}
+
+#[test]
+fn old_schemes_that_are_objects_become_alternatives() {
+    let key = |name| json!({"type": "apiKey", "in": "header", "name": name});
+    let oidc = json!({"type": "openIdConnect", "openIdConnectUrl": "https://id.example.org"});
+    let listed = json!({"schemes": [{"type": "bearer"}, key("X-Key"), key("X-Other"), oidc]});
+    let card = converted("1.0", &authenticated(listed)).never_says("ropped").json();
+    let api_key = |name| json!({"apiKeySecurityScheme": {"location": "header", "name": name}});
+    let schemes = json!({
+        "bearer": {"httpAuthSecurityScheme": {"scheme": "bearer"}},
+        "api-key": api_key("X-Key"),
+        "api-key-3": api_key("X-Other"),
+        "open-id-connect": {"openIdConnectSecurityScheme": {"openIdConnectUrl": "https://id.example.org"}},
+    });
+    assert_eq!(card["securitySchemes"], schemes);
+    let alone = |name: &str| json!({"schemes": {name: {}}});
+    let alternatives = ["bearer", "api-key", "api-key-3", "open-id-connect"].map(alone);
+    assert_eq!(card["securityRequirements"], json!(alternatives));
+
+    for (field, expected) in [
+        (json!({"type": "http", "scheme": "Bearer"}), json!([alone("bearer")])),
+        (json!([{"scheme": "Basic"}, "none"]), json!([alone("basic"), {}])),
+        (json!("Bearer"), json!([alone("bearer")])),
+        (json!({"type": "bearer", "required": false}), json!([alone("bearer"), {}])),
+    ] {
+        let card = converted("1.0", &authenticated(field)).never_says("ropped").json();
+        assert_eq!(card["securityRequirements"], expected);
+    }
+}
+
+#[test]
+fn authentication_is_never_lost_silently() {
+    let older = |scheme| authenticated(json!({"schemes": [scheme]}));
     let card = converted("1.0", &older("Bearer")).json();
     assert_eq!(card["securityRequirements"], json!([{"schemes": {"bearer": {}}}]));
     converted("1.0", &older("OAuth2")).says("warning: authentication details dropped");

@@ -8,13 +8,14 @@ use a2a_card_core::notes::Notes;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{FLOWS, SCHEME_WRAPPERS};
 
+use super::authentication;
 use super::growth::may_multiply;
 
 /// For each scheme that had several flows, the schemes made for its further flows.
 type Splits = HashMap<String, Vec<String>>;
 
 pub fn lift(card: &mut Node, notes: &mut Notes) {
-    authentication(card, notes);
+    authentication::lift(card, notes);
     let may_split = may_multiply(security_parts(card));
     let splits = card.get_mut("securitySchemes").map(|map| schemes(map, may_split, notes));
     let splits = splits.unwrap_or_default();
@@ -29,37 +30,6 @@ fn security_parts(card: &Node) -> impl Iterator<Item = &Node> {
     let owners = card.items_at("skills").iter().chain([card]);
     let lists = owners.flat_map(|owner| [owner.get("security"), owner.get("securityRequirements")]);
     lists.flatten().chain(card.get("securitySchemes"))
-}
-
-/// Before 0.2, a card named its schemes in `authentication`. Only HTTP's own can be
-/// rebuilt from a name; for any other the field stays, to be reported when it is dropped.
-fn authentication(card: &mut Node, notes: &mut Notes) {
-    let Some(old) = card.get("authentication").filter(|_| !card.has("securitySchemes")) else {
-        return;
-    };
-    let (mut schemes, mut alternatives) = (Node::object([]), Vec::new());
-    let mut is_whole =
-        old.members().iter().all(|member| member.key == "schemes" || member.node.is_default());
-    for name in old.items_at("schemes") {
-        match folded(name.text().unwrap_or_default()).as_str() {
-            "none" | "public" => alternatives.push(Node::object([])),
-            key @ ("bearer" | "basic" | "digest") => {
-                schemes.set(key, Node::object([("type", "http".into()), ("scheme", name.clone())]));
-                alternatives.push(Node::object([(key, Vec::new().into())]));
-            }
-            _ => is_whole = false,
-        }
-    }
-    if is_whole && !alternatives.is_empty() {
-        card.take("authentication");
-        notes.repaired("/authentication", "rewritten as security schemes and requirements");
-    }
-    if !schemes.is_default() {
-        card.set("securitySchemes", schemes);
-        if !card.has("security") {
-            card.set("security", alternatives.into());
-        }
-    }
 }
 
 fn schemes(map: &mut Node, may_split: bool, notes: &mut Notes) -> Splits {

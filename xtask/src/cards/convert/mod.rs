@@ -1,5 +1,6 @@
 //! A card of any version in another.
 
+pub mod authentication;
 mod growth;
 mod lift;
 mod lift_capabilities;

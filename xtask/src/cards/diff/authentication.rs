@@ -2,20 +2,13 @@
 //!
 //! Few of those names can be rebuilt as requirements, so the others would pass for no security.
 
-use std::collections::BTreeMap;
-
-use a2a_card_core::json::{Node, Value};
-use a2a_card_core::naming::folded;
+use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{REQUIREMENTS, SCHEMES};
 
 use super::access::{Alternative, Renames, alternatives};
 use super::changes::{Changes, Effect};
-
-pub const KEY: &str = "authentication";
-
-/// Any one of the schemes lets a caller in. Each is under its folded name; with none, anyone gets in.
-type Names = BTreeMap<String, String>;
+use crate::cards::convert::authentication::{KEY, Names, names};
 
 pub struct Authentication {
     names: Names,
@@ -26,10 +19,7 @@ pub struct Authentication {
 impl Authentication {
     /// `card` is as it was before any repair.
     pub fn of(card: &Node) -> Self {
-        Self {
-            names: card.get(KEY).map(names).unwrap_or_default(),
-            declares_schemes: card.has(SCHEMES.key),
-        }
+        Self { names: names(card), declares_schemes: card.has(SCHEMES.key) }
     }
 
     /// None if `card` guards itself with requirements of its own, which no name can be held to.
@@ -70,14 +60,4 @@ fn shut_out(one: &Names, other: &Names) -> Vec<String> {
             own.map(|(_, name)| quoted(name)).collect()
         }
     }
-}
-
-/// The old spec has `{"schemes": […]}`, but cards also give a `type`, or the names alone.
-fn names(field: &Node) -> Names {
-    let listed = field.get("schemes").or(field.get("type")).unwrap_or(field);
-    let names = listed.items().iter().chain([listed]).filter_map(Node::text);
-    let names: Names = names.map(|name| (folded(name), name.into())).collect();
-    let is_open = ["", "none", "public"].iter().any(|word| names.contains_key(*word))
-        || field.get("required").is_some_and(|flag| matches!(flag.value, Value::Bool(false)));
-    if is_open { Names::new() } else { names }
 }

@@ -19,6 +19,7 @@ use super::normal::normalized;
 use super::requirements::{Security, unread_security};
 use super::values::{Pair, at, by_key, is_on, items, paired, same, shown, texts};
 use super::{interfaces, schemes};
+use crate::cards::convert;
 
 pub fn cards(old: &Node, new: &Node) -> Changes {
     owned_cards(old.clone(), new.clone())
@@ -37,7 +38,7 @@ pub fn owned_cards(old: Node, new: Node) -> Changes {
     let mut handled: Vec<_> =
         handled.iter().chain(modes::on_card()).map(|field| field.key).collect();
     if authentication::compare(&mut changes, named, &normal) {
-        handled.push(authentication::KEY);
+        handled.push(convert::authentication::KEY);
     }
     changes.fields("", &CARD, cards, &handled);
     changes.sets("0.3 field", &legacy, Effect::Ignored);
