@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::catalog::{
-    ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, NOT_A_CARD, Rule, WRONG_TYPE,
+    ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, MISSING_FIELD, NOT_A_CARD, Rule, WRONG_TYPE,
 };
 use a2a_card_core::rules::v1_0::{
     CAPABILITIES, CARD, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS, SCHEMES,
@@ -12,6 +12,7 @@ use a2a_card_core::rules::v1_0::{
 use a2a_card_core::rules::{self, Options, RuleSet, Verdict, recognize};
 use a2a_card_core::{Finding, Level};
 
+use super::convert::authentication;
 use super::merged;
 
 /// Nobody reads more, and each takes memory. The rest are counted.
@@ -81,6 +82,15 @@ pub fn by_rule(card: &Node, rule: &Rule) -> Verdict {
 /// What a conversion could not repair. How large a card may be is for `validate` to say.
 pub fn converted(parsed: &Parsed, rule_set: RuleSet, local: bool) -> Verdict {
     judge(parsed, Some(rule_set), Options { local, ..Options::default() })
+}
+
+/// An error if a conversion has left a guarded agent with a card that asks for no credentials.
+pub fn lost_authentication(original: &Node, converted: &Node) -> Option<Finding> {
+    let message = "the agent requires authentication, but the converted card does not say so";
+    let help = "`authentication` says too little to rebuild it from; declare a security scheme, \
+                and require it";
+    authentication::is_lost(original, converted)
+        .then(|| Finding::new(&MISSING_FIELD, message, help))
 }
 
 /// What keeps the attributes for a converted card from compiling, and any warning.

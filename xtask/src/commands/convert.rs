@@ -34,11 +34,14 @@ impl Convert {
                 .map_err(|refusal| Failure::card(refusal.message, refusal.help))?,
         };
         report::notes(&notes);
+        let lost = judge::lost_authentication(original, &converted);
         let text = self.output.text(&converted);
         // Freed, as reading the text back builds another tree.
         drop(converted);
         self.output.write(&text)?;
         let result = document.derived("converted", &text);
-        report::enforce(&result, &judge::converted(&result.root, self.to.into(), result.is_local))
+        let mut verdict = judge::converted(&result.root, self.to.into(), result.is_local);
+        lost.into_iter().for_each(|finding| verdict.add(finding));
+        report::enforce(&result, &verdict)
     }
 }

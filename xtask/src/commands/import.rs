@@ -22,7 +22,9 @@ impl Import {
     pub fn run(self) -> Outcome {
         let document = self.headers.load(&self.input)?;
         let mut notes = Notes::default();
-        let card = convert::upgrade(document.card()?, &mut notes);
+        let original = document.card()?;
+        let card = convert::upgrade(original, &mut notes);
+        let lost = judge::lost_authentication(original, &card);
         let source = import::module(&card, &mut notes);
         report::notes(&notes);
         terminal::print(&source)?;
@@ -30,6 +32,8 @@ impl Import {
         // Freed, as reading the text back builds another tree.
         drop((card, source));
         let result = document.derived("converted", &text);
-        report::enforce(&result, &judge::imported(&result.root))
+        let mut verdict = judge::imported(&result.root);
+        lost.into_iter().for_each(|finding| verdict.add(finding));
+        report::enforce(&result, &verdict)
     }
 }

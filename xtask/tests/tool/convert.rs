@@ -117,7 +117,11 @@ fn authentication_is_never_lost_silently() {
     let older = |scheme| authenticated(json!({"schemes": [scheme]}));
     let card = converted("1.0", &older("Bearer")).json();
     assert_eq!(card["securityRequirements"], json!([{"schemes": {"bearer": {}}}]));
-    converted("1.0", &older("OAuth2")).says("warning: authentication details dropped");
+    for command in ["convert --to 1.0", "convert --to 0.3", "import"] {
+        let run = Run::piped(command, older("OAuth2")).exits(1).says("requires authentication");
+        assert_ne!(run.out, "");
+        Run::piped(command, older("none")).exits(0);
+    }
 
     let run =
         converted("0.3", LOANS).says("dropped at /securitySchemes/kiosk").says("pkceRequired");

@@ -116,3 +116,9 @@ fn free_key(scheme: &Node, earlier: &[Member]) -> String {
     }
     stem
 }
+
+/// Whether `converted` lets anyone in, although `original` names schemes in the field.
+pub fn is_lost(original: &Node, converted: &Node) -> bool {
+    let has_none = |key| converted.items_at(key).is_empty();
+    !names(original).is_empty() && has_none("securityRequirements") && has_none("security")
+}
