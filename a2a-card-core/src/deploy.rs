@@ -14,7 +14,7 @@ impl AgentCard {
     /// `https://a.example/rpc` at `https://b.example/t/42` is `https://b.example/t/42/rpc`.
     /// gRPC has no paths, so such an interface takes the base's origin alone.
     /// If any URL changes, the signatures are removed: sign after moving.
-    /// If the base ends in an interface's own path, [`check`](Self::check) warns of the result.
+    /// If the base ends as an interface's path begins, [`check`](Self::check) warns of the result.
     ///
     /// # Errors
     ///
@@ -60,9 +60,7 @@ impl AgentCard {
                 let is_grpc = interface.protocol_binding == "GRPC";
                 let prefix = if is_grpc { "" } else { base.path.trim_end_matches('/') };
                 let new_url = format!("{}{prefix}{}", base.origin, url.rest);
-                let path = url.path.trim_end_matches('/');
-                if moved.policy.doubted_url.is_none() && !path.is_empty() && prefix.ends_with(path)
-                {
+                if let (None, Some(path)) = (&moved.policy.doubted_url, overlap(prefix, url.path)) {
                     moved.policy.doubted_url = Some((new_url.clone(), repeated(&new_url, path)));
                 }
                 interface.url = new_url;
@@ -79,12 +77,20 @@ impl AgentCard {
     }
 }
 
+/// The most segments that `base` ends with and `path` starts with.
+#[inline]
+fn overlap<'a>(base: &'a str, path: &str) -> Option<&'a str> {
+    base.match_indices('/').map(|(at, _)| &base[at..]).find(|ending| {
+        path.strip_prefix(ending).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    })
+}
+
 #[inline]
 fn repeated(url: &str, path: &str) -> Finding {
     let (url, path) = (quoted(url), quoted(path));
     Finding::new(
         &REPEATED_PATH,
-        &format!("the base URL ends in the interface's own path, which gives {url}"),
+        &format!("both the base URL and the interface have {path}, which gives {url}"),
         &format!("give the base without {path}: the interface's path is added to it"),
     )
 }

@@ -43,6 +43,22 @@ fn an_endpoint_given_as_the_base_warns_while_its_url_stays() {
 }
 
 #[test]
+fn a_base_that_ends_as_the_path_begins_warns() {
+    let mut card = CARD.model();
+    card.supported_interfaces[0].url = "https://library.example.org/billing/v1/rpc".into();
+    let help = |path: &str| {
+        let findings = card.at(&format!("https://b.example{path}")).unwrap().check();
+        findings.into_iter().find(|it| it.rule == "repeated-path").map(|it| it.help)
+    };
+    for (path, repeated) in [("/billing", "`/billing`"), ("/eu/billing/v1/", "`/billing/v1`")] {
+        assert!(help(path).unwrap().contains(repeated), "{path}");
+    }
+    for path in ["", "/bill", "/rebilling", "/billing/eu", "/v1"] {
+        assert_eq!(help(path), None, "{path}");
+    }
+}
+
+#[test]
 fn plain_http_is_for_loopback_unless_asked_for() {
     for base in ["http://127.0.0.1:8080", "http://localhost", "http://[::1]:1"] {
         assert_eq!(CARD.at(base).unwrap().check(), [], "{base}");

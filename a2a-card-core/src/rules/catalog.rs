@@ -217,9 +217,10 @@ rules! {
      host for this, and for a security scheme's URL on loopback.";
 
     REPEATED_PATH Warning "repeated-path" spec!("831-supported-interfaces-declaration"),
-    "A base URL ends in the path of an interface that moves under it."
-    "`CARD.at` and `--base-url` add each interface's path to the base, so the endpoint's own URL \
-     gives `/rpc/rpc`. Give the base alone. After `at`, the model's `check` reports this.";
+    "A base URL ends as the path of an interface that moves under it begins."
+    "`CARD.at` and `--base-url` add each interface's whole path to the base, so a base that ends \
+     in `/billing` turns `/billing/rpc` into `/billing/billing/rpc`. Give the base without that \
+     part, or allow the rule if a gateway really has it twice. After `at`, the model's `check` reports this.";
 
     OPERATION_URL Warning "operation-url" spec!("53-method-mapping-reference"),
     "An endpoint ends in an operation or in the address of a card."
