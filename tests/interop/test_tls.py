@@ -36,6 +36,12 @@ def certificate(name, key, signer, extension):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.requests += 1
+        if self.server.moved_to:
+            self.send_response(302)
+            self.send_header("Location", self.server.moved_to + self.path)
+            self.end_headers()
+            return
         self.send_response(200 if self.headers["X-Key"] == "hunter2" else 401)
         self.send_header("Content-Length", str(len(self.server.card)))
         self.end_headers()
@@ -68,6 +74,7 @@ class PrivateAuthority(unittest.TestCase):
     def serve(self, text=TIDES, *, is_proxy=False, wants_certificate=False):
         server = self.enterContext(HTTPServer(("127.0.0.1", 0), Handler))
         server.card, server.context = text, ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        server.requests, server.moved_to = 0, None
         server.context.load_cert_chain(self.folder / "server.pem")
         if wants_certificate:
             server.context.verify_mode = ssl.CERT_REQUIRED
@@ -94,6 +101,14 @@ class PrivateAuthority(unittest.TestCase):
         self.assert_run(2, "no PEM certificate", "validate", url, SSL_CERT_FILE=self.folder / "no")
         other_name = url.replace("localhost", "127.0.0.1")
         self.assert_run(2, "not valid for", "validate", other_name, SSL_CERT_FILE=self.authority)
+
+    def test_a_redirect_to_plain_http_is_not_followed(self):
+        secure, plain = self.serve(), self.serve(is_proxy=True)
+        secure.moved_to = plain.url
+        for command in [["validate"], ["probe", "--allow-origin", plain.url]]:
+            refusal = "redirects from HTTPS to plain HTTP"
+            self.assert_run(2, refusal, *command, secure.url, SSL_CERT_FILE=self.authority)
+        self.assertEqual(plain.requests, 0)
 
     def test_a_proxy_does_not_see_the_headers(self):
         proxy = self.serve(is_proxy=True)

@@ -96,6 +96,9 @@ impl Client<'_> {
             url = reply
                 .location()
                 .ok_or_else(|| NoReply::failed("it redirects to a malformed URL".into()))?;
+            if has_scheme(&reply.url, "https") && has_scheme(&url, "http") {
+                return Err(NoReply::downgraded(shown_target(&url, may_echo)));
+            }
         }
         Err(NoReply::failed(format!("it redirects over {MAX_REDIRECTS} times")))
     }
@@ -166,6 +169,10 @@ impl Reply {
         let target = UriRef::parse(self.header(header::LOCATION)?).ok()?;
         Some(target.resolve_against(&base.strip_fragment()).ok()?.into_string())
     }
+}
+
+fn has_scheme(url: &str, scheme: &str) -> bool {
+    url.split_once(':').is_some_and(|(own, _)| own.eq_ignore_ascii_case(scheme))
 }
 
 /// Where a redirect leads, less the query in which a gateway may repeat the user's headers.

@@ -27,6 +27,13 @@ impl NoReply {
         Self::Failed { cause, help: AGENT_HELP, is_hang_up: false }
     }
 
+    pub(super) fn downgraded(target: &str) -> Self {
+        let cause = format!("it redirects from HTTPS to plain HTTP, at {target}");
+        let help =
+            "anyone on the way could replace the card; have the server redirect to `https://`";
+        Self::Failed { cause, help, is_hang_up: false }
+    }
+
     pub(super) fn bad_proxy(cause: String) -> Self {
         Self::Failed { cause, help: PROXY_HELP, is_hang_up: false }
     }
