@@ -10,6 +10,7 @@ mod error;
 mod jwk;
 mod jws;
 mod keys;
+mod older;
 mod payload;
 
 pub use algorithm::Algorithm;

@@ -3,7 +3,8 @@
 use super::canonical::canonical;
 use super::coverage::{Coverage, note};
 use super::error::SignatureError;
-use crate::json::{Node, Value, push_pointer};
+use super::older;
+use crate::json::{Member, Node, Value, push_pointer};
 use crate::naming::snake_case;
 use crate::rules::finding::quoted;
 use crate::rules::schema::{Field, Kind, Presence, Shape};
@@ -28,8 +29,8 @@ impl Payloads {
         }
         let mut walk = Walk::default();
         walk.keep_spec_form(&mut form, Kind::Object(&v1_0::CARD));
-        if let Some(alias) = walk.alias {
-            return Err(alias);
+        if let Some(refusal) = walk.refusal {
+            return Err(refusal);
         }
         let spec = canonical(&form)?;
         walk.keep_sdk_form(&mut form);
@@ -41,22 +42,25 @@ impl Payloads {
 struct Walk {
     pointer: String,
     coverage: Coverage,
-    alias: Option<SignatureError>,
+    /// For the first unsigned value that a client would act on.
+    refusal: Option<SignatureError>,
 }
 
 impl Walk {
     fn keep_spec_form(&mut self, node: &mut Node, kind: Kind) {
         match kind {
-            Kind::Object(shape) | Kind::OneOf(shape) if node.is_object() => {
+            Kind::Object(shape) | Kind::OneOf(shape) => {
+                let Value::Object(members) = &mut node.value else { return };
+                let strays = members.extract_if(.., |member| shape.field(&member.key).is_none());
+                let unsigned = Node::from(Value::Object(strays.collect()));
                 self.retain(node, &|walk, key, child| {
-                    let Some(field) = shape.field(key) else {
-                        walk.stray(key, shape);
-                        return false;
-                    };
-                    let is_kept = !is_left_out(field, child);
-                    walk.keep_spec_form(child, field.kind);
-                    is_kept
+                    shape.field(key).is_some_and(|field| {
+                        let is_kept = !is_left_out(field, child);
+                        walk.keep_spec_form(child, field.kind);
+                        is_kept
+                    })
                 });
+                self.strays(&unsigned, node, shape);
             }
             Kind::Map(kind) | Kind::List(kind) => self.retain(node, &|walk, _, child| {
                 walk.keep_spec_form(child, *kind);
@@ -77,16 +81,31 @@ impl Walk {
         !is_empty(node)
     }
 
-    fn stray(&mut self, key: &str, shape: &Shape) {
-        note(&mut self.coverage.outside_both_forms, &self.pointer);
-        if let Some(field) = shape.fields.iter().find(|field| is_alias(key, field)) {
-            self.alias.get_or_insert_with(|| {
-                SignatureError::Card(format!(
-                    "some readers take {} for `{}`, and no signature covers that spelling",
+    /// `unsigned` and `signed` are the two parts of one object.
+    fn strays(&mut self, unsigned: &Node, signed: &Node, shape: &Shape) {
+        if unsigned.is_default() {
+            return;
+        }
+        let older_keys = older::keys(shape);
+        let fields = || shape.fields.iter().map(|field| field.key);
+        let length = self.pointer.len();
+        for Member { key, .. } in unsigned.members() {
+            push_pointer(&mut self.pointer, key);
+            note(&mut self.coverage.outside_both_forms, &self.pointer);
+            if self.refusal.is_none() && older_keys.contains(&key.as_str()) {
+                let is_repeat = older::is_repeat(key, unsigned, signed, shape);
+                self.refusal =
+                    (!is_repeat).then(|| SignatureError::Uncovered(self.pointer.clone()));
+            } else if self.refusal.is_none()
+                && let Some(field) =
+                    fields().chain(older_keys.iter().copied()).find(|field| is_alias(key, field))
+            {
+                self.refusal = Some(SignatureError::Card(format!(
+                    "some readers take {} for `{field}`, and no signature covers that spelling",
                     quoted(&self.pointer),
-                    field.key
-                ))
-            });
+                )));
+            }
+            self.pointer.truncate(length);
         }
     }
 
@@ -125,7 +144,7 @@ fn is_left_out(field: &Field, node: &Node) -> bool {
 
 /// ProtoJSON readers take a field's snake_case name. Go and .NET readers ignore case, and Go
 /// does so by Unicode's rules, under which `ſ` is an `s` and the kelvin sign a `k`.
-fn is_alias(key: &str, field: &Field) -> bool {
+fn is_alias(key: &str, field: &str) -> bool {
     let letters = || {
         key.chars().filter(|letter| *letter != '_').map(|letter| match letter {
             'ſ' => 's',
@@ -133,8 +152,8 @@ fn is_alias(key: &str, field: &Field) -> bool {
             _ => letter.to_ascii_lowercase(),
         })
     };
-    letters().eq(field.key.chars().map(|letter| letter.to_ascii_lowercase()))
-        && [field.key.len(), snake_case(field.key).len()].contains(&key.chars().count())
+    letters().eq(field.chars().map(|letter| letter.to_ascii_lowercase()))
+        && [field.len(), snake_case(field).len()].contains(&key.chars().count())
 }
 
 fn is_empty(node: &Node) -> bool {

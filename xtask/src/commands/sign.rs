@@ -70,6 +70,7 @@ impl Sign {
 fn refusal(error: SignatureError) -> Failure {
     let help = match error {
         SignatureError::TooManySignatures(_) => "remove those of retired keys from `signatures`",
+        SignatureError::Uncovered(_) => "run `card convert --to 1.0`, and sign the result",
         SignatureError::Key(_) => "pass `--kid`",
         _ => "correct that, and sign again",
     };

@@ -44,6 +44,7 @@ impl Verify {
 fn refusal(error: SignatureError) -> Failure {
     let help = match error {
         SignatureError::Unsigned => "do not trust it; its owner can sign it with `card sign`",
+        SignatureError::Uncovered(_) => "do not trust it: anyone could have added that field",
         _ => {
             "do not trust it; check that these are the signer's keys, and that nothing edits the card after signing"
         }

@@ -208,12 +208,106 @@ fn no_signature_lets_an_empty_requirement_be_added() {
             opened(SIGNED_WITH_DIGEST).says("was added or removed");
         }
     }
-    let merged = with(SIGNED_WITH_DIGEST, "/url", json!("https://elsewhere.example"));
-    for (card, status) in [(SIGNED_WITH_DIGEST, 0), (&merged, 1)] {
+    let coloured = with(SIGNED_WITH_DIGEST, "/colour", json!("blue"));
+    for (card, status) in [(SIGNED_WITH_DIGEST, 0), (&coloured, 1)] {
         Run::of(&mut scratch.tool("verify --deny-warnings --jwks jwks.json -"), card).exits(status);
     }
     let mistyped = with(SIGNED_WITH_DIGEST, "/supportedInterfaces/0/tenant", json!(false));
     verify(&scratch, &mistyped).exits(1).says("was changed");
     let harmless = with(FIRST_SIGNED, "/iconUrl", json!(""));
     verify(&scratch, &harmless).exits(0).says("does not cover the empty value at /iconUrl");
+}
+
+#[test]
+fn an_unsigned_field_of_another_version_may_only_repeat_the_signed_ones() {
+    let scratch = with_stored_keys();
+    let (rpc, rest) = ("https://tides.example.org/rpc", "https://tides.example.org/rest");
+    let away = "https://elsewhere.example";
+    let listed = |url| json!([{"url": url, "transport": "HTTP+JSON"}]);
+    let respelt = json!([{"url": rest, "transport": "HTTP+JSON", "URL": away}]);
+    let flows = |url| json!({"clientCredentials": {"tokenUrl": url, "scopes": {}}});
+    let mut respelt_flow = flows("https://id.example.org/token");
+    respelt_flow["clientCredentials"]["TokenUrl"] = json!(away);
+    for (pointer, repeat, forgeries) in [
+        ("/url", json!(rpc), vec![json!(away), json!([away])]),
+        ("/preferredTransport", json!("JSONRPC"), vec![json!("GRPC")]),
+        ("/protocolVersion", json!("1.0.0"), vec![json!("0.3.0")]),
+        ("/protocolVersions", json!(["1.0"]), vec![json!(["1.0", "0.3"])]),
+        ("/additionalInterfaces", listed(rest), vec![listed(away), listed(rpc), respelt]),
+        ("/supportedInterfaces/0/transport", json!("JSONRPC"), vec![json!("GRPC")]),
+        ("/supportsAuthenticatedExtendedCard", json!(false), vec![json!(true)]),
+        ("/supportsExtendedAgentCard", json!(false), vec![json!(true)]),
+        ("/capabilities/stateTransitionHistory", json!(false), vec![json!(true)]),
+        ("/authentication", json!({}), vec![json!({"schemes": ["Basic"]})]),
+        (
+            "/security",
+            json!([{"pilot": ["read"]}]),
+            vec![json!([]), json!([{}]), json!([{"pilot": []}])],
+        ),
+        ("/skills/0/security", json!([]), vec![json!([{"pilot": ["plan"]}])]),
+        ("/securitySchemes/pilot/type", json!("oauth2"), vec![json!("http")]),
+        (
+            "/securitySchemes/pilot/flows",
+            flows("https://id.example.org/token"),
+            vec![flows(away), respelt_flow],
+        ),
+        ("/securitySchemes/pilot/oauth2MetadataUrl", json!(""), vec![json!(away)]),
+        (
+            "/securitySchemes/pilot/scheme",
+            json!(""),
+            vec![json!({"$case": "httpAuthSecurityScheme"})],
+        ),
+    ] {
+        for signed in [FIRST_SIGNED, SIGNED_WITH_DIGEST] {
+            verify(&scratch, &with(signed, pointer, repeat.clone())).exits(0);
+            for forgery in &forgeries {
+                let run = verify(&scratch, &with(signed, pointer, forgery.clone())).exits(1);
+                run.says(&format!("no signature covers `{pointer}`"));
+            }
+        }
+    }
+    for pointer in ["/URL", "/additional_interfaces", "/securitySchemes/pilot/Flows"] {
+        verify(&scratch, &with(SIGNED_WITH_DIGEST, pointer, json!(away))).exits(1).says(pointer);
+    }
+    let padded = edited(
+        FIRST_SIGNED,
+        r#""supportedInterfaces": ["#,
+        r#""supportedInterfaces": [{"url": ""},"#,
+    );
+    verify(&scratch, &with(&padded, "/url", json!([away]))).exits(1).says("`/url`");
+    // Each repeats a signed value, but no interface has both.
+    let mismatched = with(SIGNED_WITH_DIGEST, "/preferredTransport", json!("HTTP+JSON"));
+    verify(&scratch, &with(&mismatched, "/url", json!(rpc))).exits(1);
+    verify(&scratch, &with(&mismatched, "/url", json!(rest))).exits(0);
+
+    let mut sign = scratch.tool("sign --allow legacy-field --key key.jwk -");
+    assert_eq!(
+        Run::of(&mut sign, with(TIDES, "/url", json!(away))).exits(1).says("`/url`").out,
+        ""
+    );
+}
+
+#[test]
+fn a_card_merged_with_its_own_0_3_form_verifies() {
+    let scratch = keyed(LOANS);
+    let signed = parsed(&scratch.card("sign --key one.jwk card.json").exits(0).out);
+    let mut merged = Run::piped("convert --to 0.3", LOANS).exits(0).json();
+    merge(&mut merged, &signed);
+    assert!(merged["url"].is_string() && merged["securitySchemes"]["token"]["type"].is_string());
+    verify(&scratch, &merged.to_string()).exits(0);
+}
+
+/// As the official SDKs merge the two versions of a card.
+fn merge(older: &mut Value, newer: &Value) {
+    match (older, newer) {
+        (Value::Object(older), Value::Object(newer)) => {
+            for (key, value) in newer {
+                merge(older.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(older), Value::Array(newer)) if older.len() == newer.len() => {
+            older.iter_mut().zip(newer).for_each(|(older, newer)| merge(older, newer));
+        }
+        (older, _) => *older = newer.clone(),
+    }
 }
