@@ -98,7 +98,7 @@ impl Check {
         let help = match self {
             _ if is_local => {
                 "declare the production `https://` URL, and move the card for a local run with \
-                 `CARD.at(base_url)` or `cargo xtask card --base-url URL`"
+                 `CARD.at(base_url)` or `cargo xtask card --base-url URL --out -`"
             }
             Self::GrpcAddress => GRPC_ADDRESS_HELP,
             Self::CustomAddress => "use a TLS scheme, such as `wss://` or `https://`",

@@ -42,7 +42,7 @@ pub struct Emit {
     /// Write the card with its `extended` skills, to agent-card.extended.json
     #[arg(long)]
     extended: bool,
-    /// Move the card's interfaces to this deployment
+    /// Move the card's interfaces to this deployment; needs --out
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
     #[command(flatten)]
@@ -62,6 +62,13 @@ impl Emit {
         terminal::configure(self.build.cargo.quiet, self.build.cargo.color);
         if self.check && self.out.as_deref().is_some_and(files::is_stream) {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
+        }
+        if self.base_url.is_some() && self.out.is_none() {
+            let message = "`--base-url` needs `--out`, as the package's own card is production's";
+            return Err(Failure::unable(
+                message,
+                "add `--out staging.json`, or `--out -` to print it",
+            ));
         }
         let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
         let jobs = Job::all(&workspace, &self.selection, &self.targets, &self.features)?;

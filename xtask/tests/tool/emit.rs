@@ -47,6 +47,10 @@ fn a_base_url_is_held_to_the_rules() {
     moved("http://desk.internal --allow insecure-url").exits(0).says("http://desk.internal/rpc");
     moved("https://0.0.0.0").exits(1).says("[invalid-url]");
     moved("https://me:hunter2@b.example").exits(1).says("[secret-in-card]").never_says("hunter2");
+    for flags in ["", "--check"] {
+        scratch.card(&format!("--base-url https://b.example {flags}")).exits(2).says("`--out`");
+    }
+    assert!(!scratch.path(CARD).exists());
     scratch.card("--extended").exits(2).says("there is no extended card");
 }
 
