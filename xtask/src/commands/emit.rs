@@ -39,7 +39,7 @@ pub struct Emit {
     /// Write the JSON without indentation
     #[arg(long)]
     compact: bool,
-    /// Write the card with its `extended` skills, to agent-card.extended.json
+    /// Only the card with the `extended` skills; with --out, that one in place of the public card
     #[arg(long)]
     extended: bool,
     /// Move the card's interfaces to this deployment; needs --out
@@ -135,10 +135,15 @@ impl Emit {
         if let Some(out) = &self.out {
             return Ok(vec![(out.clone(), self.extended)]);
         }
-        let asked = naming::path(built, agent, self.extended)?;
-        // Once it exists, it is kept up too, so that one command repairs all that `--check` finds.
+        let mut paths = Vec::new();
+        if !self.extended {
+            paths.push((naming::path(built, agent, false)?, false));
+        }
         let extended = naming::path(built, agent, true)?;
-        let kept = (extended != asked && extended.is_file()).then_some((extended, true));
-        Ok([(asked, self.extended)].into_iter().chain(kept).collect())
+        // A file that is left from an earlier extended card is removed.
+        if agent.record.extended_json.is_some() || extended.is_file() {
+            paths.push((extended, true));
+        }
+        Ok(paths)
     }
 }

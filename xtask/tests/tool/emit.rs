@@ -30,6 +30,11 @@ fn the_extended_card_has_a_file_of_its_own_and_moves_alike() {
     scratch.card("--extended").exits(0);
     assert!(scratch.read("agent-card.extended.json").contains("waive-fine"));
     assert!(!scratch.path(CARD).exists());
+    fs::remove_file(scratch.path("agent-card.extended.json")).unwrap();
+    scratch.card("--out public.json").exits(0).never_says("extended.json");
+    scratch.write(CARD, LOANS).card("--check").exits(1).says("extended.json does not exist");
+    scratch.card("").exits(0).says("Wrote agent-card.extended.json");
+    assert!(!scratch.read(CARD).contains("waive-fine"));
 
     let moved = scratch.card("--extended --base-url https://b.example/t/42 --out -").exits(0);
     assert_eq!(moved.skill_ids(), ["waive-fine", "renew-loan"]);
@@ -239,7 +244,6 @@ fn check_holds_an_extended_file_to_the_code_and_its_command_repairs_it() {
     };
     let scratch = Scratch::library("kept-up", &source(&skill("Audits.")));
     scratch.card("--compact").exits(0);
-    scratch.card("--compact --extended --agent day").exits(0);
     let run = scratch.card("--compact --check").exits(0).says(&format!("Fresh {EXTENDED}"));
     assert_eq!(run.err.matches("warning[local-url]").count(), 1);
 
@@ -252,7 +256,6 @@ fn check_holds_an_extended_file_to_the_code_and_its_command_repairs_it() {
     scratch.write("src/lib.rs", source(&skill("Audits twice.")));
     repair(&format!("{EXTENDED} differs"));
     assert!(scratch.read(EXTENDED).contains("Audits twice."));
-    assert!(!scratch.path("loan-desk.agent-card.extended.json").exists());
 
     scratch.write("src/lib.rs", source(""));
     repair(&format!("{EXTENDED} is left over"));
