@@ -7,11 +7,12 @@ mod render;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use drift::File;
 
 use super::flags::Allowed;
 use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::report::SourceReport;
 use crate::io::{files, terminal};
 use crate::project::agent::{self, Agent};
 use crate::project::artifacts::Libraries;
@@ -47,6 +48,12 @@ pub struct Emit {
     base_url: Option<String>,
     #[command(flatten)]
     allowed: Allowed,
+    /// Fail on warnings too, and then write nothing
+    #[arg(long)]
+    deny_warnings: bool,
+    /// With --check, how to print the findings
+    #[arg(long, requires = "check")]
+    format: Option<Format>,
     #[command(flatten, next_help_heading = "Cargo options")]
     selection: Selection,
     #[command(flatten)]
@@ -55,6 +62,12 @@ pub struct Emit {
     features: Features,
     #[command(flatten)]
     build: BuildFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Human,
+    Github,
 }
 
 impl Emit {
@@ -90,18 +103,19 @@ impl Emit {
             }));
         }
 
-        let has_unlisted = unlisted::report(&builds, &libraries, &self.allowed.allow);
-        let files = self.files(&builds)?;
-        fail_if(has_unlisted)?;
+        let is_annotated = self.format == Some(Format::Github);
+        let mut report = SourceReport { is_annotated, ..SourceReport::default() };
+        unlisted::report(&builds, &libraries, &self.allowed.allow, &mut report)?;
+        let files = self.files(&builds, &mut report)?;
+        fail_if(report.errors > 0 || (self.deny_warnings && report.warnings > 0))?;
         if self.check { drift::check(&files) } else { drift::repair(&files) }
     }
 
-    /// Every file to write. Nothing is written unless all of them are sound.
-    fn files(&self, builds: &[Built]) -> Outcome<Vec<File>> {
+    /// Every file to write.
+    fn files(&self, builds: &[Built], report: &mut SourceReport) -> Outcome<Vec<File>> {
         let everyone: Vec<_> = builds.iter().flat_map(|built| &built.agents).collect();
         let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
         let (mut files, mut owners) = (Vec::new(), HashMap::new());
-        let mut has_errors = false;
         for built in builds {
             let distinct = agent::distinct(&built.agents);
             for agent in distinct.into_iter().filter(|agent| chosen.contains(agent)) {
@@ -118,15 +132,12 @@ impl Emit {
                             base_url: self.base_url.as_deref(),
                             allow: &self.allowed.allow,
                         };
-                        let (rendered, is_sound) = render::render(agent, &request, &mut shown)?;
-                        has_errors |= !is_sound;
-                        text = Some(rendered);
+                        text = Some(render::render(agent, &request, &mut shown, report)?);
                     }
                     files.push(File { path, text });
                 }
             }
         }
-        fail_if(has_errors)?;
         Ok(files)
     }
 

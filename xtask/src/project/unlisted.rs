@@ -9,15 +9,21 @@ use a2a_card_core::{Finding, Level};
 use super::agent::Agent;
 use super::artifacts::Libraries;
 use super::built::{Built, Listed};
-use crate::io::report;
+use crate::io::failure::Outcome;
+use crate::io::report::SourceReport;
 
-/// Shows each skill that is on no card, and says whether that was an error.
+/// Shows each skill that is on no card.
 ///
-/// It is one beside a manifest. Elsewhere it is a warning, as a package that was not built may
+/// That is an error beside a manifest. Elsewhere it is a warning, as a package that was not built may
 /// list the skill.
-pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool {
+pub fn report(
+    builds: &[Built],
+    libraries: &Libraries,
+    allow: &[String],
+    report: &mut SourceReport,
+) -> Outcome {
     if UNLISTED_SKILL.is_allowed_by(allow) {
-        return false;
+        return Ok(());
     }
     let library_cards = || libraries.by_name.values().flat_map(|found| &found.cards);
     let is_allowing = |card: &&CardRecord| UNLISTED_SKILL.is_allowed_by(&card.allow);
@@ -39,7 +45,7 @@ pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool
             for note in
                 BTreeSet::from_iter(built.own_notes.iter().chain(library_notes).filter(is_unlisted))
             {
-                report::in_source(&finding(note, &built.agents), Some(&note.place));
+                report.show(&finding(note, &built.agents), &note.place)?;
                 errors.insert(note);
             }
         }
@@ -49,10 +55,10 @@ pub fn report(builds: &[Built], libraries: &Libraries, allow: &[String]) -> bool
     let notes = notes.chain(libraries.by_name.values().flat_map(|found| &found.notes));
     for note in notes.filter(is_unlisted).collect::<BTreeSet<_>>().difference(&errors) {
         if !excused.contains(note.package.as_str()) {
-            report::in_source(&warning(note), Some(&note.place));
+            report.show(&warning(note), &note.place)?;
         }
     }
-    !errors.is_empty()
+    Ok(())
 }
 
 fn warning(note: &SkillNote) -> Finding {

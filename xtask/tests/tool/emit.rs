@@ -113,7 +113,10 @@ pub fn excused() {}"#;
     let scratch = Scratch::library("warned", source);
     let run = scratch.write("src/skills.rs", skills).card("").exits(0).never_says("`b`");
     run.says("warning[local-url]").says("--> src/lib.rs:5").says("--> src/skills.rs:2");
-    scratch.card("--allow local-url --allow duplicate-tag").exits(0).never_says("warning[");
+    let run = scratch.card("--check --deny-warnings --format github").exits(1);
+    run.says("::warning file=src/skills.rs,line=2,title=duplicate-tag::").never_says("warning[");
+    let allowed = "--deny-warnings --allow local-url --allow duplicate-tag";
+    scratch.card(allowed).exits(0).never_says("warning[");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use a2a_card_core::rules::catalog::INSECURE_URL;
 
 use crate::io::failure::{Failure, Outcome};
 use crate::io::layout::card_text;
-use crate::io::report;
+use crate::io::report::{self, SourceReport};
 use crate::project::agent::{Agent, misshapen};
 
 /// The place and message of each finding so far: an agent's two cards share most of theirs.
@@ -22,8 +22,13 @@ pub struct Request<'a> {
     pub allow: &'a [String],
 }
 
-/// The file's text, and whether it is free of errors. Findings are shown at their source.
-pub fn render(agent: &Agent, request: &Request, shown: &mut Shown) -> Outcome<(String, bool)> {
+/// The file's text. Findings are shown at their source.
+pub fn render(
+    agent: &Agent,
+    request: &Request,
+    shown: &mut Shown,
+    report: &mut SourceReport,
+) -> Outcome<String> {
     let mut model = agent.record.model(request.extended).ok_or_else(misshapen)?;
     let mut card = agent.card(request.extended)?;
     if let Some(base_url) = request.base_url {
@@ -42,14 +47,13 @@ pub fn render(agent: &Agent, request: &Request, shown: &mut Shown) -> Outcome<(S
     let text = card_text(&card, request.compact);
     model.policy.options.allow.extend_from_slice(request.allow);
     model.policy.options.file_bytes = Some(text.trim_end().len());
-    let findings = model.policy.check(&card);
-    for finding in &findings {
+    for finding in &model.policy.check(&card) {
         let place = place_of(agent, finding, request.extended);
         if shown.insert((place.clone(), finding.message.clone())) {
-            report::in_source(finding, Some(&place));
+            report.show(finding, &place)?;
         }
     }
-    Ok((text, !findings.iter().any(Finding::is_error)))
+    Ok(text)
 }
 
 fn place_of(agent: &Agent, finding: &Finding, extended: bool) -> String {
