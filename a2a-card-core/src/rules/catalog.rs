@@ -145,8 +145,10 @@ rules! {
      that no built card lists is a warning.";
 
     NO_CARD Error "no-card" spec!("81-purpose"),
-    "A build holds no manifest."
-    "Check the package, the features and any `cfg` around the `#[manifest]`.";
+    "A build holds no manifest, or none that gives a card file of its package."
+    "Check the package, the features and any `cfg` around the `#[manifest]`. A file that is left \
+     over from a removed or renamed agent fails `card --check`, and is a warning otherwise. The \
+     tool does not delete it, as it may be written by hand.";
 
     NOT_A_SKILL Error "not-a-skill" spec!("445-agentskill"),
     "A path in `skills(..)` leads to no `#[skill]`."

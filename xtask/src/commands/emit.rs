@@ -1,17 +1,21 @@
 //! `card`: builds each agent, reads its record, applies the rules and writes the file.
 
 mod drift;
+mod leftovers;
 mod naming;
 mod render;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use a2a_card_core::Level;
+use a2a_card_core::rules::catalog::NO_CARD;
 use clap::{Args, ValueEnum};
 use drift::File;
 
 use super::flags::Allowed;
 use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::paths::shown;
 use crate::io::report::SourceReport;
 use crate::io::{files, terminal};
 use crate::project::agent::{self, Agent};
@@ -84,7 +88,8 @@ impl Emit {
             ));
         }
         let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
-        let jobs = Job::all(&workspace, &self.selection, &self.targets, &self.features)?;
+        let selected = self.selection.among(&workspace)?;
+        let jobs = Job::all(&workspace, &selected, &self.targets, &self.features)?;
         let mut libraries = Libraries::default();
         let mut builds = Vec::new();
         for job in &jobs {
@@ -107,8 +112,23 @@ impl Emit {
         let mut report = SourceReport { is_annotated, ..SourceReport::default() };
         unlisted::report(&builds, &libraries, &self.allowed.allow, &mut report)?;
         let files = self.files(&builds, &mut report)?;
+        if self.covers_every_file() {
+            let packages = if self.targets.is_plain() { &selected.packages[..] } else { &[] };
+            let covered = leftovers::Covered { packages, builds: &builds, files: &files };
+            // The tool deletes none, as one may be written by hand.
+            let finding =
+                leftovers::finding(if self.check { Level::Error } else { Level::Warning });
+            for path in leftovers::find(&workspace, &covered) {
+                report.show(&finding, &shown(&path))?;
+            }
+        }
         fail_if(report.errors > 0 || (self.deny_warnings && report.warnings > 0))?;
         if self.check { drift::check(&files) } else { drift::repair(&files) }
+    }
+
+    fn covers_every_file(&self) -> bool {
+        let is_narrowed = self.out.is_some() || self.agent.is_some() || self.extended;
+        !is_narrowed && !NO_CARD.is_allowed_by(&self.allowed.allow)
     }
 
     /// Every file to write.

@@ -32,9 +32,7 @@ impl Agent {
         let mut agents = Vec::new();
         for record in records {
             let name = parse(&record.json)?.text_at("name").unwrap_or_default().to_owned();
-            let slug = Some(kebab_case(&name)).filter(|slug| !slug.is_empty());
-            let slug = slug.unwrap_or_else(|| "agent".into());
-            agents.push(Self { record, name, slug, example: None });
+            agents.push(Self { record, slug: slug(&name), name, example: None });
         }
         agents.sort_by_cached_key(|agent| (agent.slug.clone(), agent.record.module.clone()));
         Ok(agents)
@@ -51,6 +49,11 @@ impl Agent {
         let line = self.record.lines.iter().rfind(|(outer, _)| holds(outer));
         format!("{}:{}", self.record.file, line.map_or("1", |(_, line)| line))
     }
+}
+
+/// An agent's name as part of a file's.
+pub fn slug(name: &str) -> String {
+    Some(kebab_case(name)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "agent".into())
 }
 
 /// Without repeats of one card, as when two binaries share a source file.

@@ -20,6 +20,8 @@ pub struct Built<'a> {
     pub plain: Vec<Agent>,
     /// Whether `plain` is known to be all of them.
     pub is_whole: bool,
+    /// The examples that were built, with or without an agent.
+    pub examples: Vec<String>,
     /// Of the binaries and examples, which no other target can list.
     pub own_notes: BTreeSet<SkillNote>,
     pub library_notes: BTreeSet<SkillNote>,
@@ -76,7 +78,9 @@ impl<'a> Built<'a> {
         let mut agents = Agent::all(cards.into_iter().cloned())?;
         agents.extend(examples);
         let (plain, is_whole) = (plain_agents(records)?, !job.targets.is_partial);
-        Ok(Self { job, agents, plain, is_whole, own_notes, library_notes })
+        let examples = records.iter().filter(|(target, _)| target.is_example());
+        let examples = examples.map(|(target, _)| target.name.clone()).collect();
+        Ok(Self { job, agents, plain, is_whole, examples, own_notes, library_notes })
     }
 
     pub fn cards(&self) -> impl Iterator<Item = &CardRecord> {

@@ -7,7 +7,7 @@ use cargo_metadata::{Metadata, Package};
 use super::build_script;
 use super::features::Features;
 use super::members::Members;
-use super::selection::{Selected, Selection};
+use super::selection::Selected;
 use super::settings::Settings;
 use super::targets::{TargetFlags, Targets};
 use crate::io::failure::Outcome;
@@ -27,16 +27,15 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn all(
         workspace: &'a Metadata,
-        selection: &Selection,
+        Selected { packages, named }: &Selected<'a>,
         targets: &TargetFlags,
         features: &Features,
     ) -> Outcome<Vec<Self>> {
-        let Selected { packages, named } = selection.among(workspace)?;
-        features.check(&packages)?;
-        targets.check(&packages)?;
+        features.check(packages)?;
+        targets.check(packages)?;
         let members = Members::of(workspace);
         let mut jobs = Vec::new();
-        for &package in &packages {
+        for &package in packages {
             let is_named = named.contains(&package);
             // Each package is a build of its own, so one that cannot have a card is spared.
             let is_worth_building = is_named

@@ -18,6 +18,7 @@ pub mod scan;
 pub mod selection;
 pub mod settings;
 mod spec;
+pub mod stored;
 pub mod targets;
 pub mod unlisted;
 pub mod workspace;

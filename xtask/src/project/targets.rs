@@ -42,6 +42,11 @@ impl TargetFlags {
         self.examples || !self.example.is_empty()
     }
 
+    /// No flag was given.
+    pub fn is_plain(&self) -> bool {
+        !(self.lib || self.bins || !self.bin.is_empty() || self.has_examples())
+    }
+
     /// Fails on a name that none of `packages` has.
     pub fn check(&self, packages: &[&Package]) -> Outcome {
         let all = || packages.iter().flat_map(|package| &package.targets);
@@ -66,7 +71,7 @@ impl TargetFlags {
 
     /// `None` if the flags leave nothing of `package`.
     pub fn of(&self, package: &Package) -> Outcome<Option<Targets>> {
-        if !(self.lib || self.bins || !self.bin.is_empty() || self.has_examples()) {
+        if self.is_plain() {
             return Ok(Some(Targets::default()));
         }
         let names_library = self.lib && package.targets.iter().any(is_library);

@@ -220,3 +220,34 @@ fn a_librarys_skill_on_no_built_card_is_a_warning() {
     scratch.write("plain/src/main.rs", source);
     assert_eq!(warned("--workspace"), ["apart"]);
 }
+
+#[test]
+fn a_card_that_no_manifest_gives_fails_the_check() {
+    let scratch = workspace("orphan");
+    scratch.card("--workspace").exits(0);
+    scratch.write("ranked/src/main.rs", "fn main() {}");
+    let is_left = |flags: &str, path: &str| {
+        let run = scratch.card(&format!("--check {flags}")).exits(1).says("error[no-card]");
+        assert_eq!(run.says(&format!("--> {path}\n")).err.matches("left over").count(), 1);
+    };
+    for flags in ["", "--workspace", "-p orphan-*"] {
+        is_left(flags, "ranked/agent-card.json");
+    }
+    // Now it is not even built.
+    scratch.write("ranked/Cargo.toml", "[package]\nname = 'orphan-ranked'\nedition = '2024'");
+    is_left("--workspace", "ranked/agent-card.json");
+    scratch.card("--check --workspace --exclude orphan-ranked").exits(0);
+    scratch.card("--workspace").exits(0).says("warning[no-card]");
+    std::fs::remove_file(scratch.path("ranked/agent-card.json")).unwrap();
+
+    // A second agent changes the name of the first one's file, and a new name changes its own.
+    let agents = |second| agent("Day", "") + &agent(second, "") + "fn main() {}";
+    scratch.write("plain/src/main.rs", agents("Night")).card("").exits(0);
+    is_left("", "plain/agent-card.json");
+    let copy = scratch.path("plain/staging.agent-card.json");
+    std::fs::rename(scratch.path("plain/agent-card.json"), copy).unwrap();
+    scratch.card("--check").exits(0);
+    scratch.write("plain/src/main.rs", agents("Dusk")).card("").exits(0);
+    is_left("", "plain/night.agent-card.json");
+    scratch.card("--check --agent day").exits(0);
+}
