@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use a2a_card_core::json::{Node, Value};
+use a2a_card_core::json::Node;
 use a2a_card_core::rules::catalog::LEGACY_FIELD;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{
-    CAPABILITIES, CAPABILITY_SET, CARD, EXAMPLES, EXTENSION, EXTENSION_REQUIRED, EXTENSION_URI,
-    EXTENSIONS, INTERFACES, REQUIREMENTS, SCHEMES, SIGNATURES, SKILL, SKILL_ID, SKILLS, TAGS,
-    VERSION,
+    CAPABILITIES, CAPABILITY_SET, CARD, EXTENSION, EXTENSION_REQUIRED, EXTENSION_URI, EXTENSIONS,
+    INTERFACES, REQUIREMENTS, SCHEMES, SIGNATURES, SKILLS, VERSION,
 };
 use a2a_card_core::rules::{RuleSet, recognize};
 
@@ -17,8 +16,8 @@ use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
 use super::normal::normalized;
 use super::requirements::{Security, unread_security};
-use super::values::{Pair, at, by_key, is_on, items, paired, same, shown, texts};
-use super::{interfaces, schemes};
+use super::values::{Pair, at, by_key, is_on, paired, same, shown};
+use super::{interfaces, schemes, skills};
 use crate::cards::convert;
 
 pub fn cards(old: &Node, new: &Node) -> Changes {
@@ -49,26 +48,7 @@ pub fn owned_cards(old: Node, new: Node) -> Changes {
     security.compare_cards(&mut changes, unread);
     let modes = DefaultModes::of(cards);
     modes.compare_cards(&mut changes);
-    let skills = at(cards, SKILLS.key);
-    let old_ids: BTreeSet<_> =
-        items(skills[0]).iter().filter_map(|skill| skill.text_at(SKILL_ID.key)).collect();
-    for (id, pair) in paired(skills, SKILL_ID.key) {
-        match pair {
-            _ if same(pair) => {}
-            [_, None] => changes.add(Effect::Breaking, format!("skill {} removed", quoted(id))),
-            // A reader may take either for the skill, so this one's security may be what counts.
-            [None, _] if old_ids.contains(id) => {
-                changes.add(Effect::Weaker, format!("a second skill {} added", quoted(id)));
-            }
-            [None, _] => changes.add(Effect::Harmless, format!("skill {} added", quoted(id))),
-            _ => {
-                let owner = format!("skill {}: ", quoted(id));
-                skill_fields(&mut changes, &owner, pair);
-                modes.compare_skills(&mut changes, &owner, pair);
-                security.compare_skills(&mut changes, &owner, pair);
-            }
-        }
-    }
+    skills::compare(&mut changes, cards, &modes, &security);
     version(&mut changes, at(cards, VERSION.key));
     match at(cards, SIGNATURES.key) {
         pair if same(pair) => {}
@@ -123,18 +103,4 @@ fn capabilities(changes: &mut Changes, sets: Pair) {
             changes.fields(&format!("{label}: "), &EXTENSION, pair, &[EXTENSION_REQUIRED.key]);
         }
     }
-}
-
-/// All but modes and security, which depend on the card too.
-fn skill_fields(changes: &mut Changes, owner: &str, skills: Pair) {
-    let mut handled: Vec<_> =
-        modes::on_skill().chain([&REQUIREMENTS]).map(|field| field.key).collect();
-    for (key, noun) in [(TAGS.key, "tag"), (EXAMPLES.key, "example")] {
-        let lists = at(skills, key);
-        if lists.iter().flatten().all(|list| matches!(list.value, Value::List(_))) {
-            changes.sets(&format!("{owner}{noun}"), &lists.map(texts), Effect::Harmless);
-            handled.push(key);
-        }
-    }
-    changes.fields(owner, &SKILL, skills, &handled);
 }

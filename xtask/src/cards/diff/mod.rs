@@ -10,6 +10,7 @@ mod normal;
 mod registry;
 mod requirements;
 mod schemes;
+mod skills;
 mod values;
 
 pub use card::{cards, owned_cards};
