@@ -300,3 +300,32 @@ fn security_cannot_be_weakened_by_another_flow_a_spelling_or_a_second_skill() {
     scratch.write("new.json", edited(&extended, "Bearer", "Basic")).write("old.json", extended);
     scratch.card("diff --weaker old.json new.json").exits(1).says("another kind of credential");
 }
+
+#[test]
+fn a_skill_cannot_shed_its_security_by_changing_its_id() {
+    let (none, key) = (json!([]), json!([{"key": []}]));
+    let stricter = json!([{"key": [], "pilot": ["plan"]}]);
+    let old = guarded(&none, &key);
+    let renamed = |skill: &Value| edited(&guarded(&none, skill), "high-water", "flood");
+    let rewritten = |skill: &Value| renamed(skill).replace("igh ", "ull ");
+    let both_renamed = |skill: &Value| edited(&renamed(skill), "low-water", "ebb");
+    for (new, is_weaker) in [
+        (renamed(&none), true),
+        (rewritten(&none), true),
+        (rewritten(&json!([{"key": []}, {"pilot": []}])), true),
+        (both_renamed(&none), true),
+        (renamed(&key), false),
+        (rewritten(&stricter), false),
+        (renamed(&key).replace(r#""key""#, r#""pass""#), false),
+        // The open one keeps its description, so it is not the guarded one.
+        (both_renamed(&key), false),
+        (with(&edited(&old, "low-water", "ebb"), "/skills/0", Value::Null), false),
+    ] {
+        diff("--weaker", &old, &new).exits(is_weaker.into());
+    }
+    diff("--weaker", &old, &renamed(&none))
+        .says("weaker  skill `flood` accepts anonymous access, and may replace `high-water`");
+    // The card asks for the key of every caller.
+    diff("--weaker", &guarded(&key, &key), &edited(&guarded(&key, &none), "high-water", "flood"))
+        .exits(0);
+}

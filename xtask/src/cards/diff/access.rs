@@ -47,7 +47,8 @@ impl Default for Budget {
 }
 
 impl Budget {
-    fn step(&self) -> bool {
+    /// Whether there was one left to take.
+    pub fn step(&self) -> bool {
         self.0.replace(self.0.get().saturating_sub(1)) > 0
     }
 

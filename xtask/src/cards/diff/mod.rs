@@ -8,6 +8,7 @@ mod interfaces;
 mod modes;
 mod normal;
 mod registry;
+mod renames;
 mod requirements;
 mod schemes;
 mod skills;

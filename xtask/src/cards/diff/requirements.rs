@@ -10,7 +10,9 @@ use a2a_card_core::rules::v1_0::{
 };
 use a2a_card_core::rules::{RuleSet, recognize};
 
-use super::access::{Alternatives, Budget, Renames, alternatives, anonymous, described};
+use super::access::{
+    Alternative, Alternatives, Budget, Renames, alternatives, anonymous, described,
+};
 use super::changes::{Changes, Effect};
 use super::values::{Pair, at, by_key, is_on, members, same};
 
@@ -75,15 +77,42 @@ impl<'a> Security<'a> {
             }
         }
         for added in new.difference(&old) {
-            let mut renamed = added.clone();
-            for (name, _) in &mut renamed {
-                *name = self.renames.get(name).unwrap_or(name);
-            }
-            renamed.sort();
-            let got_in_before = self.budget.suffices(&renamed, beside[1], &old);
+            let got_in_before = self.budget.suffices(&self.under_old_names(added), beside[1], &old);
             let effect = if got_in_before { Effect::Harmless } else { Effect::Weaker };
             changes.add(effect, format!("{owner}security now accepts {}", described(added)));
         }
+    }
+
+    /// For each of `added` that lets in a caller whom one of `gone` did not: that one, itself and
+    /// what the caller has.
+    pub fn newly_admitted(
+        &self,
+        gone: &[&'a Node],
+        added: &[&'a Node],
+    ) -> Vec<(&'a Node, &'a Node, Alternative<'a>)> {
+        let listed = |skill: &'a Node| alternatives(skill.get(REQUIREMENTS.key), &Renames::new());
+        let gone = gone.iter().map(|&skill| (skill, listed(skill)));
+        let guarded =
+            Vec::from_iter(gone.filter(|(_, needed)| !needed.contains(&Alternative::new())));
+        let admitted = |new: &'a Node| {
+            listed(new).into_iter().find_map(|held| {
+                let renamed = self.under_old_names(&held);
+                let (old, _) = guarded.iter().find(|(_, needed)| {
+                    !(self.budget.step() && self.budget.suffices(&renamed, &self.new_card, needed))
+                })?;
+                Some((*old, new, held))
+            })
+        };
+        added.iter().copied().filter_map(admitted).collect()
+    }
+
+    fn under_old_names(&self, alternative: &Alternative<'a>) -> Alternative<'a> {
+        let mut renamed = alternative.clone();
+        for (name, _) in &mut renamed {
+            *name = self.renames.get(name).unwrap_or(name);
+        }
+        renamed.sort();
+        renamed
     }
 
     /// Beside what the card asks, it takes any one of the card's schemes.

@@ -8,6 +8,7 @@ use a2a_card_core::rules::v1_0::{EXAMPLES, REQUIREMENTS, SKILL, SKILL_ID, SKILLS
 
 use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
+use super::renames;
 use super::requirements::Security;
 use super::values::{Pair, at, items, paired, same, texts};
 
@@ -20,15 +21,22 @@ pub fn compare<'a>(
     let skills = at(cards, SKILLS.key);
     let old_ids: BTreeSet<_> =
         items(skills[0]).iter().filter_map(|skill| skill.text_at(SKILL_ID.key)).collect();
+    let (mut gone, mut added) = (Vec::new(), Vec::new());
     for (id, pair) in paired(skills, SKILL_ID.key) {
         match pair {
             _ if same(pair) => {}
-            [_, None] => changes.add(Effect::Breaking, format!("skill {} removed", quoted(id))),
+            [old, None] => {
+                changes.add(Effect::Breaking, format!("skill {} removed", quoted(id)));
+                gone.extend(old);
+            }
             // A reader may take either for the skill, so this one's security may be what counts.
             [None, _] if old_ids.contains(id) => {
                 changes.add(Effect::Weaker, format!("a second skill {} added", quoted(id)));
             }
-            [None, _] => changes.add(Effect::Harmless, format!("skill {} added", quoted(id))),
+            [None, new] => {
+                changes.add(Effect::Harmless, format!("skill {} added", quoted(id)));
+                added.extend(new);
+            }
             _ => {
                 let owner = format!("skill {}: ", quoted(id));
                 skill_fields(changes, &owner, pair);
@@ -37,6 +45,7 @@ pub fn compare<'a>(
             }
         }
     }
+    renames::compare(changes, security, &gone, &added);
 }
 
 /// All but modes and security, which depend on the card too.
