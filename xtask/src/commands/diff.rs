@@ -1,15 +1,19 @@
 //! `card diff`
 
+use std::path::Path;
+
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::is_from_registry;
 use clap::Args;
 
 use super::flags::HeaderFlags;
-use crate::cards::diff::{Changes, owned_cards, snapshots};
+use crate::cards::diff::{Changes, public_cards, snapshots};
 use crate::cards::relocate::{self, Moved};
 use crate::cards::snapshot::Snapshot;
+use crate::io::bytes::read_file;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::paths::{extended_beside, shown};
 use crate::io::text::counted;
 use crate::io::{report, terminal};
 
@@ -52,7 +56,9 @@ impl Diff {
         let changes = if is_from_registry(old.json()?) || is_from_registry(new.json()?) {
             self.compare_entries(&old, &new)?
         } else {
-            self.compare_cards(into_card(old)?, into_card(new)?)?
+            let extended = [extended_of(&self.old)?, extended_of(&self.new)?];
+            let old = self.moved(into_card(old)?)?;
+            public_cards(old, into_card(new)?, extended.each_ref().map(Option::as_ref))
         };
         changes.lines().try_for_each(|line| terminal::line(&line))?;
         changes.ignored().for_each(|what| terminal::status("Ignored", what));
@@ -61,11 +67,11 @@ impl Diff {
         fail_if(self.fails_on(&changes))
     }
 
-    fn compare_cards(&self, mut old: Node, new: Node) -> Outcome<Changes> {
-        if let Some(base_url) = &self.base_url {
-            old = moved(relocate::card(old, base_url))?;
+    fn moved(&self, old: Node) -> Outcome<Node> {
+        match &self.base_url {
+            Some(base_url) => moved(relocate::card(old, base_url)),
+            None => Ok(old),
         }
-        Ok(owned_cards(old, new))
     }
 
     fn compare_entries(&self, old: &Document, new: &Document) -> Outcome<Changes> {
@@ -95,6 +101,15 @@ impl Diff {
 fn into_card(document: Document) -> Outcome<Node> {
     document.card()?;
     document.root.map_err(|_| Failure::REPORTED)
+}
+
+/// The extended card that lies beside the file `input`, if there is one.
+fn extended_of(input: &str) -> Outcome<Option<Node>> {
+    let path = extended_beside(Path::new(input));
+    if !path.is_file() {
+        return Ok(None);
+    }
+    into_card(Document::new(&shown(&path), &read_file(&path)?)).map(Some)
 }
 
 fn counts(changes: &Changes) -> String {

@@ -1,6 +1,6 @@
 //! Paths as the user types and reads them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -15,4 +15,11 @@ pub fn is_url(input: &str) -> bool {
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+const EXTENDED_ENDING: &str = "extended.json";
+
+/// Where the extended card is that goes with the card at `path`.
+pub fn extended_beside(path: &Path) -> PathBuf {
+    path.with_extension(EXTENDED_ENDING)
 }

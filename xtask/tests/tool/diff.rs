@@ -329,3 +329,22 @@ fn a_skill_cannot_shed_its_security_by_changing_its_id() {
     diff("--weaker", &guarded(&key, &key), &edited(&guarded(&key, &none), "high-water", "flood"))
         .exits(0);
 }
+
+#[test]
+fn a_skill_that_leaves_the_extended_card_for_the_public_one_is_weaker() {
+    let extended = edited(TIDES, "streaming", "extendedAgentCard");
+    let public = with(&extended, "/skills/1", Value::Null);
+    let other = edited(&extended, "low-water", "slack-water");
+    let scratch = Scratch::new();
+    let weaker = |new: &str| scratch.write("new.json", new).card("diff --weaker old.json new.json");
+    scratch.write("old.json", &public);
+    weaker(&extended).exits(0).says("note  the old extended card is not at hand");
+    weaker(&edited(TIDES, "true", "false")).exits(1).says("the extended card is gone");
+
+    scratch.write("old.extended.json", &extended);
+    weaker(&extended).exits(1).says("weaker  skill `low-water` was only on the extended card");
+    weaker(&other).exits(0).never_says("at hand");
+    scratch.write("new.extended.json", &other);
+    weaker(&other).exits(1).says("may replace the extended skill `low-water`");
+    weaker(&public).exits(0);
+}

@@ -17,15 +17,19 @@ use super::modes::{self, DefaultModes};
 use super::normal::normalized;
 use super::requirements::{Security, unread_security};
 use super::values::{Pair, at, by_key, is_on, paired, same, shown};
-use super::{interfaces, schemes, skills};
+use super::{exposure, interfaces, schemes, skills};
 use crate::cards::convert;
 
 pub fn cards(old: &Node, new: &Node) -> Changes {
-    owned_cards(old.clone(), new.clone())
+    compare(old.clone(), new.clone(), None)
 }
 
-/// As [`cards`], in half the memory.
-pub fn owned_cards(old: Node, new: Node) -> Changes {
+/// As [`cards`], for an agent's public cards, with the extended ones that are at hand.
+pub fn public_cards(old: Node, new: Node, extended: Pair) -> Changes {
+    compare(old, new, Some(extended))
+}
+
+fn compare(old: Node, new: Node, extended: Option<Pair>) -> Changes {
     // The repairs would hide these.
     let legacy = [&old, &new].map(legacy_keys);
     let unread = [&old, &new].map(unread_security);
@@ -49,6 +53,9 @@ pub fn owned_cards(old: Node, new: Node) -> Changes {
     let modes = DefaultModes::of(cards);
     modes.compare_cards(&mut changes);
     skills::compare(&mut changes, cards, &modes, &security);
+    if let Some(extended) = extended {
+        exposure::compare(&mut changes, cards, extended);
+    }
     version(&mut changes, at(cards, VERSION.key));
     match at(cards, SIGNATURES.key) {
         pair if same(pair) => {}

@@ -4,6 +4,7 @@ mod access;
 mod authentication;
 mod card;
 mod changes;
+mod exposure;
 mod interfaces;
 mod modes;
 mod normal;
@@ -14,6 +15,6 @@ mod schemes;
 mod skills;
 mod values;
 
-pub use card::{cards, owned_cards};
+pub use card::{cards, public_cards};
 pub use changes::Changes;
 pub use registry::snapshots;
