@@ -46,6 +46,12 @@ impl Document {
         recognize::not_a_card(root).map_or(Ok(root), |finding| Err(self.refuse(finding)))
     }
 
+    /// As [`Self::card`], and frees the text.
+    pub fn into_card(self) -> Outcome<Node> {
+        self.card()?;
+        self.root.map_err(|_| Failure::REPORTED)
+    }
+
     /// A card, a snapshot or a registry's description, after showing why there is none.
     pub fn card_or_entry(&self) -> Outcome<&Node> {
         let root = self.json()?;

@@ -23,3 +23,12 @@ const EXTENDED_ENDING: &str = "extended.json";
 pub fn extended_beside(path: &Path) -> PathBuf {
     path.with_extension(EXTENDED_ENDING)
 }
+
+pub fn is_extended(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(&format!(".{EXTENDED_ENDING}"))
+}
+
+/// `path` without links and `..`, if it exists.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

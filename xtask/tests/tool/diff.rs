@@ -338,7 +338,7 @@ fn a_skill_that_leaves_the_extended_card_for_the_public_one_is_weaker() {
     let scratch = Scratch::new();
     let weaker = |new: &str| scratch.write("new.json", new).card("diff --weaker old.json new.json");
     scratch.write("old.json", &public);
-    weaker(&extended).exits(0).says("note  the old extended card is not at hand");
+    weaker(&extended).exits(0).says("which is not at hand");
     weaker(&edited(TIDES, "true", "false")).exits(1).says("the extended card is gone");
 
     scratch.write("old.extended.json", &extended);

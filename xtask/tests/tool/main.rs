@@ -27,4 +27,5 @@ mod targets;
 mod tutorial;
 mod unicode;
 mod validate;
+mod workflow;
 mod workspaces;

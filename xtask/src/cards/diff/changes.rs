@@ -1,6 +1,6 @@
 //! The list of changes, and comparisons that any part of a card can use.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::schema::{Kind, Shape};
@@ -11,7 +11,7 @@ use super::values::{Pair, by_key, same, shown};
 /// could take a hundred times the room of the cards. The rest are counted.
 const MOST_KEPT: usize = 10_000;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Effect {
     Breaking,
     /// A caller gets in who did not before.
@@ -44,6 +44,29 @@ impl Changes {
         if self.count(effect) <= MOST_KEPT {
             self.list.push((effect, what.into()));
         }
+    }
+
+    /// Of a card that is no longer there.
+    pub fn of_removal() -> Self {
+        let mut changes = Self::default();
+        changes.add(Effect::Breaking, "the card is gone");
+        changes
+    }
+
+    /// Of a card that was not there before.
+    pub fn of_addition() -> Self {
+        let mut changes = Self::default();
+        changes.add(Effect::Harmless, "the card is new");
+        changes
+    }
+
+    /// Without those that `other` has too.
+    pub fn without(mut self, other: &Self) -> Self {
+        let known = HashSet::<_>::from_iter(&other.list);
+        for (effect, _) in self.list.extract_if(.., |change| known.contains(change)) {
+            self.counts[effect as usize] -= 1;
+        }
+        self
     }
 
     pub fn len(&self) -> usize {

@@ -18,7 +18,10 @@ pub fn compare(changes: &mut Changes, public: Pair, extended: Pair) {
     if extended[0].is_none() {
         if had_extended && !added.is_empty() {
             let (effect, what) = if has_extended {
-                (Effect::Note, "the old extended card is not at hand, and may have had a new skill")
+                (
+                    Effect::Note,
+                    "a new skill may be from the old extended card, which is not at hand",
+                )
             } else {
                 (Effect::Weaker, "the extended card is gone, and a new public skill may be from it")
             };

@@ -1,13 +1,14 @@
 //! Card files that no manifest gives any more, and that would go on being published unchecked.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use a2a_card_core::rules::catalog::NO_CARD;
 use a2a_card_core::{Finding, Level};
 use cargo_metadata::{Metadata, Package};
 
 use super::drift::File;
+use crate::io::paths::real;
 use crate::project::built::Built;
 use crate::project::settings::Settings;
 use crate::project::stored;
@@ -42,10 +43,6 @@ pub fn find(workspace: &Metadata, covered: &Covered) -> Vec<PathBuf> {
     }
     unowned.retain(|path| owned.insert(real(path)));
     unowned
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn finding(level: Level) -> Finding {
