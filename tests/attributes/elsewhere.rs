@@ -5,10 +5,6 @@ macro_rules! unchanged {
     ($($item:item)*) => { $($item)* };
 }
 
-macro_rules! on_counter {
-    ($($item:item)*) => { impl crate::elsewhere::counter { $($item)* } };
-}
-
 macro_rules! own_list {
     ($($text:literal)*) => { &[$($text),*] };
 }
@@ -19,7 +15,7 @@ macro_rules! own_text {
     };
 }
 
-pub(crate) use {on_counter, own_list, own_text, unchanged};
+pub(crate) use {own_list, own_text, unchanged};
 
 /// Is spelt like a module.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 use a2a_card::{manifest, skill};
 
 use crate::elsewhere::{
-    Preset, counter, env, on_counter, own_list as concat, own_list as vec, own_text as format,
+    Preset, counter, env, own_list as concat, own_list as vec, own_text as format,
     own_text as include_bytes, preset, unchanged,
 };
 use crate::ids;
@@ -34,23 +34,25 @@ pub fn inferred() {
 }
 
 unchanged! {
-    /// Is listed without a type, so it is no method.
+    /// Is indented as a method would be.
     #[skill(tags = ["a"], dispatch)]
     pub fn listed() {}
 }
 
-/// Has handlers that only their layout tells apart.
-pub mod laid_out {
+/// Has handlers in a macro that this file does not show.
+pub mod wrapped {
     super::unchanged!(
         /// Is a function.
         #[a2a_card::skill(tags = ["a"], dispatch)]
         pub fn function() {}
     );
 
-    super::on_counter! {
-        /// Is a method.
-        #[a2a_card::skill(tags = ["a"], dispatch)]
-        pub fn method() {}
+    super::unchanged! {
+        impl super::counter {
+            /// Is a method.
+            #[a2a_card::skill(tags = ["a"], dispatch)]
+            pub fn method() {}
+        }
     }
 }
 
@@ -69,7 +71,7 @@ pub struct Pin;
 #[manifest(
     name = "Desk",
     interface(url = "https://a.example"),
-    skills(named, inferred, listed, laid_out::function, counter::method, counter::close)
+    skills(named, inferred, listed, wrapped::function, counter::method, counter::close)
 )]
 impl Pin {}
 

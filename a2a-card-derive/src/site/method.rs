@@ -3,11 +3,8 @@
 //! No code is right in both places: `Self` is an error outside a block, and a manifest cannot
 //! name the function instead, as it may be given only the skill's const.
 
-use proc_macro2::Ident;
-
 use super::file::SourceFile;
 use super::tokens::{Nest, Token, lex, nests_at};
-use crate::item::const_name;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
@@ -18,14 +15,12 @@ enum Scope {
 /// How many macros deep a handler is followed.
 const MOST_STEPS: u8 = 3;
 
-pub fn is_method(handler: &Ident) -> bool {
-    let Some(file) = SourceFile::of_attribute() else { return false };
-    let tokens = lex(&file.text);
-    let outline = Outline { tokens: &tokens };
-    match outline.scope_of_attribute(file.offset) {
-        Some(scope) => scope == Scope::Associated,
-        None => !outline.lists_as_function(handler) && is_laid_out_as_method(&file),
-    }
+/// Where the file's tokens cannot tell, it is a free function.
+pub fn is_method() -> bool {
+    SourceFile::of_attribute().is_some_and(|file| {
+        let outline = Outline { tokens: &lex(&file.text) };
+        outline.scope_of_attribute(file.offset) == Some(Scope::Associated)
+    })
 }
 
 /// A whole file. A scope is `None` where a macro may hide an impl block.
@@ -87,20 +82,6 @@ impl<'a> Outline<'a> {
         let is_definition = |nest: &Nest| nest.follows(&["macro_rules", "!", name]);
         all_in(self.tokens).into_iter().filter(is_definition).map(Nest::token).collect()
     }
-
-    /// Whether `skills(..)` has `handler` without a type, and that can mean no other function.
-    fn lists_as_function(&self, handler: &Ident) -> bool {
-        let (name, skill) = (handler.to_string(), const_name(handler).to_string());
-        let all = all_in(self.tokens);
-        let count = |before: &[&str], word: &str| {
-            all.iter().filter(|nest| nest.token().text == word && nest.follows(before)).count()
-        };
-        let lists = all.iter().filter(|nest| nest.follows(&["skills"]));
-        let mut paths = lists.flat_map(|list| list.token().inside.split(|it| it.text == ","));
-        paths.any(|path| matches!(path, [only] if only.text == name))
-            && count(&["fn"], &name) == 1
-            && count(&[], &skill) + count(&[":"], "*") == 0
-    }
 }
 
 impl Nest<'_> {
@@ -139,17 +120,4 @@ fn opened_scope<'a>(header: impl IntoIterator<Item = &'a str>) -> Option<Scope> 
         "fn" | "mod" | "const" | "static" | "let" => Some(Scope::Free),
         _ => None,
     })
-}
-
-/// Where tokens cannot tell, programs rely on this: the line that opens the block around the
-/// attribute, going by indentation, is neither a module's nor a function's.
-fn is_laid_out_as_method(SourceFile { text, offset }: &SourceFile) -> bool {
-    let indent = |line: &str| line.len() - line.trim_ascii_start().len();
-    let mut lines = text[..*offset].rsplit('\n');
-    let own = lines.next().unwrap_or_default();
-    let is_opening = |line: &&str| indent(line) < indent(own) && line.contains('{');
-    let opening = if own.contains('{') { Some(own) } else { lines.find(is_opening) };
-    let is_script = text.starts_with("#!") && !text.starts_with("#![");
-    !is_script
-        && opening.is_some_and(|line| !line.split_whitespace().any(|it| it == "mod" || it == "fn"))
 }

@@ -103,7 +103,7 @@ impl Emitted<'_> {
         let callee = match skill.setting {
             _ if skill.shared.dispatch.is_none() => return self,
             Setting::Collected { owner, .. } => owner.map_or(Callee::Function, Callee::Of),
-            Setting::Alone if handler.takes_self() || is_method(handler_name) => Callee::Method,
+            Setting::Alone if handler.takes_self() || is_method() => Callee::Method,
             Setting::Alone => {
                 // An impl block refuses this, so a method never calls a function of the same name.
                 self.beside = quote! { const _: () = (); };

@@ -38,7 +38,7 @@ const fn is_same(one: &str, other: &str) -> bool {
     }
     one.is_empty() && other.is_empty()
 }
-const _: () = assert!(written::Sums::CARD.skills().len() == 13);
+const _: () = assert!(written::Sums::CARD.skills().len() == 14);
 fn main() {}
 ";
 

@@ -7,6 +7,8 @@ macro_rules! keep {
     ($item:item $($rest:tt)*) => { #[cfg(all())] $item keep! { $($rest)* } };
 }
 
+use keep;
+
 macro_rules! as_methods {
     ($owner:ty: $($item:item)*) => { impl $owner { keep! { $($item)* } } };
 }
@@ -51,6 +53,14 @@ as_methods! {
 }
 
 pub mod inner {
+    use super::keep as unseen;
+
+    unseen! {
+        /// Is in a macro that its file does not show.
+        #[a2a_card::skill(tags = ["a"], dispatch)]
+        pub fn hidden() {}
+    }
+
     cfg_if::cfg_if! {
         if #[cfg(any())] {
         } else {
@@ -110,7 +120,7 @@ impl Count for Sums {
     name = "Sums",
     interface(url = "https://a.example"),
     skills(
-        free, ruled, kept, inner::chosen, inner::nested, Sums::wrapped, Sums::method,
+        free, ruled, kept, inner::chosen, inner::hidden, inner::nested, Sums::wrapped, Sums::method,
         Sums::ruled_method, Sums::chosen_method, Table::row, Sums::count, local::first,
     ),
     dispatch,
