@@ -12,7 +12,6 @@ use super::grammar::{ALLOW, CARD, CRATE, DISPATCH, MAX_BYTES, SKILLS};
 use super::key::Key;
 use super::reader::Reader;
 use crate::item::const_name;
-use crate::site::is_in_module_of_2015;
 use crate::source::{Extent, split_at_commas, split_attributes, stream, visible};
 
 /// The settings of both attributes. A collected skill starts from its manifest's.
@@ -123,8 +122,6 @@ impl Reader<'_> {
             self.wrong_form(entry, "its paths in parentheses");
             return Vec::new();
         };
-        // There a path may also start at the crate's root, if the module lacks its first name.
-        let falls_back_to_root = is_in_module_of_2015();
         let mut skills = Vec::new();
         for written in split_at_commas(paths) {
             let tokens = visible(stream(&written));
@@ -143,11 +140,7 @@ impl Reader<'_> {
                 // As the macro's own work, the path raises no lint such as `unused_qualifications`.
                 name.set_span(Span::call_site().located_at(handler.span()));
             }
-            skills.push(if falls_back_to_root && !prefix.is_empty() {
-                quote!(#(#attributes)* { use crate::*; { use self::*; #prefix #name } })
-            } else {
-                quote!(#(#attributes)* #prefix #name)
-            });
+            skills.push(quote!(#(#attributes)* #prefix #name));
         }
         skills
     }

@@ -23,7 +23,7 @@ mod desk {
     #[::a2a_card::manifest(
         name = "Desk",
         interface(url = "https://a.example"),
-        skills(billing::refund, #[cfg(all())] till::open, #[cfg(any())] absent::handler)
+        skills(::billing::refund, #[cfg(all())] till::open, #[cfg(any())] absent::handler)
     )]
     struct Desk;
 }
