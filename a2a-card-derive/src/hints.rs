@@ -14,8 +14,8 @@ use crate::arguments::key::{Form, Grammar, Key};
 use crate::item::{Block, Item, Kind, SelfType};
 use crate::source::{as_group, is_word, split_at_commas, split_attributes, stream};
 
-/// The word that rust-analyzer adds at the cursor, and the one that it used to.
-const CURSOR_WORDS: [&str; 2] = ["raCompletionMarker", "intellijRulezz"];
+/// The word that rust-analyzer adds at the cursor.
+const CURSOR_WORD: &str = "raCompletionMarker";
 
 /// Asks who runs the macro: a `cfg` would have every build parse the hints, and warn of its name.
 pub fn is_editor() -> bool {
@@ -85,8 +85,7 @@ fn handlers(paths: TokenStream, self_type: SelfType) -> TokenStream {
             path => stream(path),
         };
         // The editor adds `()` to a function that lacks them. A lasting call would have to fit.
-        let text = path.to_string();
-        let call = CURSOR_WORDS.iter().any(|word| text.contains(word)).then(|| quote!(()));
+        let call = path.to_string().contains(CURSOR_WORD).then(|| quote!(()));
         quote!(#path #call)
     });
     let alias = match self_type {
