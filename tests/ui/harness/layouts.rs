@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::project::{ROOT, check, folder, rendered};
+use crate::project::{CASES, check, folder, rendered};
 
 const AGENT: &str = include_str!("../valid/agent.rs");
 const RANDOM_LAYOUTS: usize = 24;
@@ -85,7 +85,7 @@ fn white_space_and_comments_do_not_change_a_card() {
 #[test]
 fn agents_of_older_editions_compile() {
     for edition in [2015, 2018] {
-        let program = Path::new(ROOT).join(format!("tests/ui/valid/edition_{edition}.rs"));
+        let program = Path::new(CASES).join(format!("valid/edition_{edition}.rs"));
         assert_compiles("edition", edition, &program);
     }
 }

@@ -1,4 +1,4 @@
-//! Checks many programs in one run of cargo.
+//! Checks programs where trybuild cannot: in another edition, or for errors as JSON.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,7 +7,8 @@ use std::process::Command;
 
 use serde_json::Value;
 
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const CASES: &str = env!("CARGO_MANIFEST_DIR");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 pub struct Checked {
     pub is_success: bool,
@@ -37,13 +38,15 @@ pub fn check(name: &str, edition: u16, programs: &[PathBuf]) -> Checked {
     let output = Command::new(env!("CARGO"))
         .args(["check", "--offline", "--keep-going", "--message-format=json"])
         .arg("--target-dir=../target")
+        // An incremental build repeats some errors.
+        .env("CARGO_INCREMENTAL", "0")
         .current_dir(folder)
         .output()
         .unwrap();
     eprintln!("{}", String::from_utf8_lossy(&output.stderr));
     let lines = String::from_utf8(output.stdout).unwrap();
     let messages = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    // Cargo shows a person each text once, but passes on an incremental build's repeats as JSON.
+    // Cargo shows a person each text once, but passes on the repeats as JSON.
     let mut shown = HashSet::new();
     let messages = messages
         .filter(|message| message["message"]["spans"].get(0).is_some())
