@@ -28,6 +28,8 @@ pub struct Input {
     /// The handler takes a reference to what was read.
     pub is_borrowed: bool,
     pub is_named_call: bool,
+    /// The pattern is one such as `State(state)`.
+    pub is_like_extractor: bool,
 }
 
 pub fn mistake(tokens: &[TokenTree], message: &str, help: &str) -> Mistake {
@@ -126,6 +128,8 @@ fn input(pattern: &[TokenTree], of_type: &[TokenTree]) -> Result<Input, Mistake>
         owned: with_inferred_lifetimes(owned),
         is_borrowed,
         is_named_call: is_named("Call"),
+        is_like_extractor: matches!(pattern, [.., TokenTree::Ident(_), fields]
+            if as_group(fields, Delimiter::Parenthesis).is_some()),
     })
 }
 

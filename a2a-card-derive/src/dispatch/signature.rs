@@ -67,12 +67,14 @@ fn unnamed_field(parameters: &[Parameter]) -> Option<Mistake> {
     });
     let inputs: Vec<_> = inputs.collect();
     let unnamed = inputs.iter().find(|input| input.name.is_none() && inputs.len() > 1)?;
-    Some(Mistake::new(
-        unnamed.pattern,
-        &HANDLER_SIGNATURE,
-        "several parameters are the fields of an object, and this one has no name",
-        "give it the field's name, and take it apart in the body",
-    ))
+    let message = "several parameters are the fields of an object, and this one has no name";
+    let help = if unnamed.is_like_extractor {
+        "a web framework's extractors cannot work here: take the `T` of `Json<T>` itself, keep \
+         state in `&self`, and read the caller from `&Call`; give any other parameter a name"
+    } else {
+        "give it the field's name, and take it apart in the body"
+    };
+    Some(Mistake::new(unnamed.pattern, &HANDLER_SIGNATURE, message, help))
 }
 
 fn split(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
