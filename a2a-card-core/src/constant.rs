@@ -11,8 +11,24 @@ pub struct Typed<T> {
 
 pub struct Wanted;
 
+// Not written by the macro, which rustc would quote in full under each error.
+impl Wanted {
+    pub const fn text<T: ConstText<Same = T>>(value: T) -> T::Same {
+        value
+    }
+
+    pub const fn url<T: ConstUrl<Same = T>>(value: T) -> T::Same {
+        value
+    }
+
+    /// By reference, as a slice of an array must outlive the call.
+    pub const fn list<T: ConstList<Same = T>>(value: &T) -> &T::Same {
+        value
+    }
+}
+
 macro_rules! wanted {
-    ($($function:ident $trait:ident $label:literal $message:literal)*) => {$(
+    ($($trait:ident $label:literal $message:literal)*) => {$(
         #[diagnostic::on_unimplemented(message = $message, label = $label)]
         pub trait $trait {
             type Same: ?Sized;
@@ -23,27 +39,21 @@ macro_rules! wanted {
         impl<T: ?Sized> $trait for &&T {
             type Same = Self;
         }
-
-        impl Wanted {
-            pub const fn $function<T: $trait<Same = T>>(value: T) -> T::Same {
-                value
-            }
-        }
     )*};
 }
 
 wanted! {
-    text ConstText "not a `&str`"
+    ConstText "not a `&str`"
     "this is `{Self}`, but the card needs a const `&str` [not-const]\n\
      help: write a string literal, or name a `const NAME: &str`"
 
-    url ConstUrl "not a `&str`"
+    ConstUrl "not a `&str`"
     "this is `{Self}`, but the card needs a const `&str` [not-const]\n\
      help: write the production URL here, and move the card at run time with `CARD.at(base_url)`"
 
-    list ConstList "not a `&[&str]`"
+    ConstList "not a `&[&str]`"
     "this is `{Self}`, but the card needs a const `&[&str]` [not-const]\n\
-     help: put texts in `[…]`, borrow an array with `&`, or name a `const NAME: &[&str]`"
+     help: put texts in `[…]`, or name a `const NAME: &[&str]`"
 }
 
 #[diagnostic::do_not_recommend]
@@ -63,5 +73,10 @@ impl ConstList for &[&str] {
 
 #[diagnostic::do_not_recommend]
 impl<const LEN: usize> ConstList for &[&str; LEN] {
+    type Same = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<const LEN: usize> ConstList for [&str; LEN] {
     type Same = Self;
 }

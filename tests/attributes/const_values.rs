@@ -86,3 +86,30 @@ fn the_card_is_usable_in_const_context() {
         ("Track the parcel", &["a", ODD][..], NONE)
     );
 }
+
+/// Has lists that are no slices.
+pub mod arrays {
+    const ARRAY: [&str; 2] = ["a", "b"];
+    const BORROWED: &[&str; 1] = &["c"];
+    static MODES: [&str; 1] = ["text/csv"];
+
+    /// Sorts things.
+    #[a2a_card::manifest(name = "A", interface(url = "https://a.example"), default_input_modes = MODES)]
+    pub mod agent {
+        /// Sorts.
+        #[a2a_card::skill(tags = super::ARRAY, examples = super::BORROWED)]
+        pub fn sort() {}
+    }
+
+    /// Sorts.
+    #[a2a_card::skill(tags = ARRAY, examples = BORROWED)]
+    pub fn alone() {}
+}
+
+#[test]
+fn an_array_is_a_list_too() {
+    for skill in [arrays::agent::SORT_SKILL, arrays::ALONE_SKILL] {
+        assert_eq!((skill.tags(), skill.examples()), (&["a", "b"][..], &["c"][..]));
+    }
+    assert_eq!(arrays::agent::CARD.model().default_input_modes, ["text/csv"]);
+}

@@ -56,11 +56,18 @@ impl Reader<'_> {
             Wanted::Url => (quote!(url), text),
             Wanted::List => (quote!(list), quote!(&[#text])),
         };
+        let extent = Extent::of(written, Span::call_site());
+        let check = located(quote!(#root::__private::Wanted::#check), extent.0);
+        let is_path = || syn::parse2::<syn::ExprPath>(stream(written)).is_ok();
         match written {
+            // The pattern sees through any references to the array or the slice.
+            _ if wanted == Wanted::List && is_path() => {
+                let list = check_at(extent, &check, &quote_spanned!(extent.0=> &#tokens));
+                let all = Ident::new("all_of_the_list", Span::mixed_site());
+                quote!(({ let [#all @ ..] = #list; #all }))
+            }
             // These have a type of their own, so a wrong one can be refused in our words.
-            [TokenTree::Ident(_)] | [TokenTree::Literal(_), ..] => {
-                let extent = Extent::of(written, Span::call_site());
-                let check = located(quote!(#root::__private::Wanted::#check), extent.0);
+            [TokenTree::Ident(_)] | [TokenTree::Literal(_), ..] if wanted != Wanted::List => {
                 check_at(extent, &check, &tokens)
             }
             // This is a text already, and an inline const for each would double its cost.
