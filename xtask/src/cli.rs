@@ -6,9 +6,10 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    INSTALLED_NAME, convert, diff, emit, exit_code, explain, extract, import, init, is_installed,
-    keygen, probe, send, sign, snapshot, validate, verify,
+    convert, diff, emit, exit_code, explain, extract, import, init, keygen, probe, send, sign,
+    snapshot, validate, verify,
 };
+use crate::io::invocation::{INSTALLED_NAME, is_installed};
 
 /// Writes each agent's agent-card.json, or works on any card with a subcommand.
 #[derive(Args)]

@@ -33,7 +33,6 @@ use std::process::ExitCode;
 pub use lean::{init, keygen, probe, send, sign, verify};
 
 use crate::io::failure::Outcome;
-pub use crate::io::invocation::{INSTALLED_NAME, is_installed};
 use crate::io::terminal;
 
 pub fn exit_code(outcome: Outcome) -> ExitCode {
