@@ -19,16 +19,9 @@ use crate::io::paths::shown;
 use crate::io::report::SourceReport;
 use crate::io::{files, terminal};
 use crate::project::agent::{self, Agent};
-use crate::project::artifacts::Libraries;
-use crate::project::build::BuildFlags;
 use crate::project::built::Built;
-use crate::project::features::Features;
-use crate::project::job::Job;
-use crate::project::no_card::no_card;
-use crate::project::selection::Selection;
-use crate::project::targets::TargetFlags;
+use crate::project::scope::{Builds, Scope};
 use crate::project::unlisted;
-use crate::project::workspace::metadata;
 
 #[derive(Args)]
 pub struct Emit {
@@ -58,14 +51,8 @@ pub struct Emit {
     /// With --check, how to print the findings
     #[arg(long, requires = "check")]
     format: Option<Format>,
-    #[command(flatten, next_help_heading = "Cargo options")]
-    selection: Selection,
     #[command(flatten)]
-    targets: TargetFlags,
-    #[command(flatten)]
-    features: Features,
-    #[command(flatten)]
-    build: BuildFlags,
+    scope: Scope,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -76,7 +63,8 @@ enum Format {
 
 impl Emit {
     pub fn run(self) -> Outcome {
-        terminal::configure(self.build.cargo.quiet, self.build.cargo.color);
+        let cargo = &self.scope.build.cargo;
+        terminal::configure(cargo.quiet, cargo.color);
         if self.check && self.out.as_deref().is_some_and(files::is_stream) {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
@@ -87,38 +75,21 @@ impl Emit {
                 "add `--out staging.json`, or `--out -` to print it",
             ));
         }
-        let workspace = metadata(self.selection.manifest_path.as_deref(), &self.build.cargo)?;
-        let selected = self.selection.among(&workspace)?;
-        let jobs = Job::all(&workspace, &selected, &self.targets, &self.features)?;
-        let mut libraries = Libraries::default();
-        let mut builds = Vec::new();
-        for job in &jobs {
-            let built = Built::of(job, &self.build, &mut libraries, self.out.is_none())?;
-            if built.agents.is_empty() && job.is_named {
-                return Err(no_card(&job.to_string()));
-            }
-            builds.push(built);
-        }
-        if builds.iter().all(|built| built.agents.is_empty()) {
-            let is_narrowed = jobs.iter().any(|job| !job.targets.arguments.is_empty());
-            return Err(no_card(if is_narrowed {
-                "the selected targets"
-            } else {
-                "the selected packages"
-            }));
-        }
+        self.scope.build(self.out.is_none(), |builds| self.write(builds))
+    }
 
+    fn write(&self, builds: &Builds) -> Outcome {
         let is_annotated = self.format == Some(Format::Github);
         let mut report = SourceReport { is_annotated, ..SourceReport::default() };
-        unlisted::report(&builds, &libraries, &self.allowed.allow, &mut report)?;
-        let files = self.files(&builds, &mut report)?;
+        unlisted::report(builds.each, builds.libraries, &self.allowed.allow, &mut report)?;
+        let files = self.files(builds, &mut report)?;
         if self.covers_every_file() {
-            let packages = if self.targets.is_plain() { &selected.packages[..] } else { &[] };
-            let covered = leftovers::Covered { packages, builds: &builds, files: &files };
+            let packages = if self.scope.targets.is_plain() { builds.packages } else { &[] };
+            let covered = leftovers::Covered { packages, builds: builds.each, files: &files };
             // The tool deletes none, as one may be written by hand.
             let finding =
                 leftovers::finding(if self.check { Level::Error } else { Level::Warning });
-            for path in leftovers::find(&workspace, &covered) {
+            for path in leftovers::find(builds.workspace, &covered) {
                 report.show(&finding, &shown(&path))?;
             }
         }
@@ -132,11 +103,11 @@ impl Emit {
     }
 
     /// Every file to write.
-    fn files(&self, builds: &[Built], report: &mut SourceReport) -> Outcome<Vec<File>> {
-        let everyone: Vec<_> = builds.iter().flat_map(|built| &built.agents).collect();
+    fn files(&self, builds: &Builds, report: &mut SourceReport) -> Outcome<Vec<File>> {
+        let everyone: Vec<_> = builds.agents().collect();
         let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
         let (mut files, mut owners) = (Vec::new(), HashMap::new());
-        for built in builds {
+        for built in builds.each {
             let distinct = agent::distinct(&built.agents);
             for agent in distinct.into_iter().filter(|agent| chosen.contains(agent)) {
                 let mut shown = render::Shown::new();

@@ -16,6 +16,7 @@ mod members;
 pub mod no_card;
 pub mod revision;
 pub mod scan;
+pub mod scope;
 pub mod selection;
 pub mod settings;
 mod spec;
