@@ -6,8 +6,8 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    convert, diff, emit, exit_code, explain, extract, import, init, keygen, probe, send, sign,
-    snapshot, validate, verify,
+    convert, diff, emit, exit_code, explain, extract, findable, import, init, keygen, probe,
+    search, send, sign, snapshot, validate, verify,
 };
 use crate::io::invocation::{INSTALLED_NAME, is_installed};
 
@@ -29,6 +29,8 @@ pub struct CardCommand {
 #[derive(Subcommand)]
 enum Command {
     Validate(validate::Validate),
+    Search(Box<search::Search>),
+    Findable(Box<findable::Findable>),
     Diff(diff::Diff),
     Snapshot(snapshot::TakeSnapshot),
     Convert(convert::Convert),
@@ -54,6 +56,8 @@ impl CardCommand {
         exit_code(match self.command {
             None => self.emit.run(),
             Some(Command::Validate(command)) => command.run(),
+            Some(Command::Search(command)) => command.run(),
+            Some(Command::Findable(command)) => command.run(),
             Some(Command::Diff(command)) => command.run(),
             Some(Command::Snapshot(command)) => command.run(),
             Some(Command::Convert(command)) => command.run(),

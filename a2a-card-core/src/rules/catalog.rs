@@ -184,6 +184,12 @@ rules! {
      the `#[manifest]` on that impl block or on an inline module around it, or move the skill to \
      an inherent method that the trait's method calls.";
 
+    NOT_FOUND Error "not-found" GOOGLE,
+    "Under `findable --queries`, a query does not bring its skill to the top."
+    "A caller who types that would not see the skill. Put the query's words into the skill's \
+     description, tags or examples. If other skills fit the query as well, make each description say \
+     what sets it apart. `--fail-under` asks for a share of the queries instead of each one.";
+
     UNKNOWN_FIELD Warning "unknown-field" spec!("57-field-presence-and-optionality"),
     "A key is not in the spec."
     "Clients ignore it, so a misspelt optional field has no effect. The help names the nearest \
@@ -235,6 +241,12 @@ rules! {
      `https://YOUR_SERVICE_URL_HERE`. The rule knows such words, and blanks such as `<name>` and \
      `${NAME}`, in names, ids, descriptions, versions, examples, a lone tag and URLs. It leaves \
      `example.com` alone.";
+
+    HARD_TO_FIND Warning "hard-to-find" GOOGLE,
+    "`findable` does not find a skill by most of its own examples."
+    "Each example is searched for as if the card did not have it, which is how a caller's own \
+     wording will fare. The skill has two examples or more, and misses the top for most. Put the \
+     words that callers use into its description and tags.";
 
     UNDECLARED_SCOPE Warning "undeclared-scope" spec!("45-security-objects"),
     "A requirement names a scope that its OAuth flow lacks."

@@ -68,9 +68,15 @@ fn has_card_fields(document: &Node) -> bool {
         .any(|key| document.has(key))
 }
 
-fn is_key_set(document: &Node) -> bool {
-    document.has("keys")
-        && (!document.has("name") || document.items_at("keys").iter().any(|key| key.has("kty")))
+/// Whether this is a JWK or a JWK Set.
+pub fn is_key_file(document: &Node) -> bool {
+    has_keys(document) && identify(document).is_some()
+}
+
+fn has_keys(document: &Node) -> bool {
+    let is_set =
+        || !document.has("name") || document.items_at("keys").iter().any(|key| key.has("kty"));
+    document.has("kty") || (document.has("keys") && is_set())
 }
 
 fn identify(document: &Node) -> Option<(String, String)> {
@@ -106,7 +112,7 @@ fn identify(document: &Node) -> Option<(String, String)> {
         ("a JSON-RPC message", GIVE_CARD)
     } else if has_any(&["openapi", "swagger"]) {
         ("an OpenAPI description", GIVE_CARD)
-    } else if document.has("kty") || is_key_set(document) {
+    } else if has_keys(document) {
         ("a key file", GIVE_CARD)
     } else if has_any(&["dependencies", "devDependencies", "scripts"]) {
         ("a package.json", GIVE_CARD)

@@ -6,4 +6,6 @@ pub mod import;
 pub mod judge;
 mod merged;
 pub mod relocate;
+#[cfg(feature = "full")]
+pub mod search;
 pub mod snapshot;

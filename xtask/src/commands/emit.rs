@@ -14,9 +14,9 @@ use clap::{Args, ValueEnum};
 use drift::File;
 
 use super::flags::Allowed;
-use crate::io::failure::{Failure, Outcome, fail_if};
+use crate::io::failure::{Failure, Outcome};
 use crate::io::paths::shown;
-use crate::io::report::SourceReport;
+use crate::io::placed::{Outlet, Report};
 use crate::io::{files, terminal};
 use crate::project::agent::{self, Agent};
 use crate::project::built::Built;
@@ -80,7 +80,8 @@ impl Emit {
 
     fn write(&self, builds: &Builds) -> Outcome {
         let is_annotated = self.format == Some(Format::Github);
-        let mut report = SourceReport { is_annotated, ..SourceReport::default() };
+        let mut report =
+            Report::new(if is_annotated { Outlet::Annotations } else { Outlet::StandardError });
         unlisted::report(builds.each, builds.libraries, &self.allowed.allow, &mut report)?;
         let files = self.files(builds, &mut report)?;
         if self.covers_every_file() {
@@ -93,7 +94,7 @@ impl Emit {
                 report.show(&finding, &shown(&path))?;
             }
         }
-        fail_if(report.errors > 0 || (self.deny_warnings && report.warnings > 0))?;
+        report.finish(self.deny_warnings)?;
         if self.check { drift::check(&files) } else { drift::repair(&files) }
     }
 
@@ -103,7 +104,7 @@ impl Emit {
     }
 
     /// Every file to write.
-    fn files(&self, builds: &Builds, report: &mut SourceReport) -> Outcome<Vec<File>> {
+    fn files(&self, builds: &Builds, report: &mut Report) -> Outcome<Vec<File>> {
         let everyone: Vec<_> = builds.agents().collect();
         let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
         let (mut files, mut owners) = (Vec::new(), HashMap::new());

@@ -69,10 +69,10 @@ pub enum Protocol {
 #[derive(Args)]
 pub struct Limits {
     #[command(flatten)]
-    allowed: Allowed,
+    pub allowed: Allowed,
     /// The size limit, for the card without white space
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_BYTES)]
-    max_bytes: usize,
+    pub max_bytes: usize,
 }
 
 impl Limits {

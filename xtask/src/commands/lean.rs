@@ -36,9 +36,11 @@ macro_rules! absent {
 }
 
 absent! {
+    findable::Findable "Check that a search finds each skill",
     init::Init "Add `cargo xtask card` to this package or workspace",
     keygen::Keygen "Make a signing key, and the JWK Set that verifies it",
     probe::Probe "Check that a running agent does what its card says",
+    search::Search "Rank the skills as a registry's search would",
     send::Send "Send one message to an agent, and print its answer",
     sign::Sign "Sign a card",
     verify::Verify "Check that a trusted key signed a card",

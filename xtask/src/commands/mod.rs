@@ -3,12 +3,16 @@
 mod flags;
 #[cfg(feature = "full")]
 mod keys;
+#[cfg(feature = "full")]
+mod searching;
 
 pub mod convert;
 pub mod diff;
 pub mod emit;
 pub mod explain;
 pub mod extract;
+#[cfg(feature = "full")]
+pub mod findable;
 pub mod import;
 #[cfg(feature = "full")]
 pub mod init;
@@ -18,6 +22,8 @@ pub mod keygen;
 pub mod lean;
 #[cfg(feature = "full")]
 pub mod probe;
+#[cfg(feature = "full")]
+pub mod search;
 #[cfg(feature = "full")]
 pub mod send;
 #[cfg(feature = "full")]
@@ -30,7 +36,7 @@ pub mod verify;
 use std::process::ExitCode;
 
 #[cfg(not(feature = "full"))]
-pub use lean::{init, keygen, probe, send, sign, verify};
+pub use lean::{findable, init, keygen, probe, search, send, sign, verify};
 
 use crate::io::failure::Outcome;
 use crate::io::terminal;

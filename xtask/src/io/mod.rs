@@ -33,7 +33,11 @@ mod diagnostic;
 
 pub mod terminal;
 
+#[cfg(feature = "full")]
+pub mod embeddings;
 pub mod files;
+pub mod folder;
 pub mod report;
 
 pub mod input;
+pub mod placed;

@@ -89,7 +89,16 @@ fn omitted_findings(verdict: &Verdict) {
 }
 
 pub fn finish_json(rows: &[Row]) -> Outcome {
-    terminal::report(&(serde_json::to_string_pretty(rows).expect("rows have text keys") + "\n"))
+    terminal::report(&indented(&rows))
+}
+
+/// A result that holds the cards' own texts.
+pub fn json(result: &impl Serialize) -> Outcome {
+    terminal::json(&indented(result))
+}
+
+fn indented(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("results have text keys") + "\n"
 }
 
 /// Findings on standard error, for a command whose result is something else.
@@ -131,31 +140,6 @@ pub fn in_source(finding: &Finding, place: Option<&str>) {
     terminal::diagnostic(Diagnostic::of(finding, place.map(String::from)));
 }
 
-/// Shows findings in Rust source, and counts them.
-#[derive(Default)]
-pub struct SourceReport {
-    /// As GitHub annotations on standard output, instead of on standard error.
-    pub is_annotated: bool,
-    pub errors: usize,
-    pub warnings: usize,
-}
-
-impl SourceReport {
-    /// `place` is `file:line`, or a whole file.
-    pub fn show(&mut self, finding: &Finding, place: &str) -> Outcome {
-        *(if finding.is_error() { &mut self.errors } else { &mut self.warnings }) += 1;
-        if !self.is_annotated {
-            in_source(finding, Some(place));
-            return Ok(());
-        }
-        let place = match place.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok()) {
-            Some((file, line)) => format!("file={},line={line},", annotation_file(file)),
-            None => format!("file={},", annotation_file(place)),
-        };
-        terminal::report(&annotation_at(&place, finding))
-    }
-}
-
 /// In one pass over the text, however many findings share a line.
 fn locate(text: &str, mut findings: Vec<Finding>) -> Vec<Located> {
     findings.sort_by_key(|finding| finding.place.start);
@@ -194,12 +178,15 @@ pub fn annotate(finding: &Finding) -> Outcome {
     terminal::report(&annotation_at("", finding))
 }
 
-fn annotation_at(place: &str, Finding { level, rule, message, help, .. }: &Finding) -> String {
+pub(super) fn annotation_at(
+    place: &str,
+    Finding { level, rule, message, help, .. }: &Finding,
+) -> String {
     let (message, help) = (annotation_data(message), annotation_data(help));
     format!("::{level} {place}title={rule}::{message}%0Ahelp: {help}\n")
 }
 
-fn annotation_file(name: &str) -> String {
+pub(super) fn annotation_file(name: &str) -> String {
     annotation_data(name).replace(':', "%3A").replace(',', "%2C")
 }
 

@@ -33,6 +33,11 @@ pub struct Selected<'a> {
 }
 
 impl Selection {
+    /// Selects every package, unless some are named.
+    pub fn default_to_workspace(&mut self) {
+        self.workspace |= self.package.is_empty();
+    }
+
     pub fn among<'a>(&self, workspace: &'a Metadata) -> Outcome<Selected<'a>> {
         let mut packages = Vec::from_iter(&workspace.packages);
         let (mut matched, mut named) = (Vec::new(), Vec::new());

@@ -10,7 +10,7 @@ use super::agent::Agent;
 use super::artifacts::Libraries;
 use super::built::{Built, Listed};
 use crate::io::failure::Outcome;
-use crate::io::report::SourceReport;
+use crate::io::placed::Report;
 
 /// Shows each skill that is on no card.
 ///
@@ -20,7 +20,7 @@ pub fn report(
     builds: &[Built],
     libraries: &Libraries,
     allow: &[String],
-    report: &mut SourceReport,
+    report: &mut Report,
 ) -> Outcome {
     if UNLISTED_SKILL.is_allowed_by(allow) {
         return Ok(());

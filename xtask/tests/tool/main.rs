@@ -19,6 +19,7 @@ mod probe;
 mod readme;
 mod records;
 mod rules;
+mod search;
 mod send;
 mod signature;
 mod snapshot;

@@ -190,6 +190,7 @@ fn each_rule_has_fixtures_and_an_explanation() {
         assert!(
             IN_CARD.iter().chain(IN_SOURCE).chain(IN_ATTRIBUTE).any(|[rule, ..]| rule == id)
                 || IN_UI.contains(id)
+                || crate::search::findable::RULES.contains(id)
                 || LIES.iter().any(|(rule, ..)| rule == id)
                 || *id == IN_BASE_URL,
             "no fixture for {id}"

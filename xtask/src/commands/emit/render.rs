@@ -9,7 +9,8 @@ use a2a_card_core::rules::catalog::INSECURE_URL;
 
 use crate::io::failure::{Failure, Outcome};
 use crate::io::layout::card_text;
-use crate::io::report::{self, SourceReport};
+use crate::io::placed::Report;
+use crate::io::report;
 use crate::project::agent::{Agent, misshapen};
 
 /// The place and message of each finding so far: an agent's two cards share most of theirs.
@@ -27,7 +28,7 @@ pub fn render(
     agent: &Agent,
     request: &Request,
     shown: &mut Shown,
-    report: &mut SourceReport,
+    report: &mut Report,
 ) -> Outcome<String> {
     let mut model = agent.record.model(request.extended).ok_or_else(misshapen)?;
     let mut card = agent.card(request.extended)?;

@@ -1,0 +1,14 @@
+//! A model of a registry's search, and a trial of whether it finds each skill.
+
+mod bm25;
+mod corpus;
+mod engine;
+mod queries;
+mod suggestions;
+mod trial;
+mod words;
+
+pub use corpus::{Agent, Corpus, Field};
+pub use engine::{Engine, Match, Query};
+pub use queries::{BadRow, from_csv};
+pub use trial::{Case, Miss, Standing, examples, standings};

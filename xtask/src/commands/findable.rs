@@ -1,0 +1,117 @@
+//! `card findable`
+
+mod findings;
+mod results;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use results::Results;
+
+use super::flags::Limits;
+use super::searching::Searching;
+use crate::cards::search::{self, BadRow, Case, Corpus};
+use crate::io::bytes::{MAX_BYTES, decode, read_file};
+use crate::io::failure::{Failure, Outcome};
+use crate::io::paths::shown;
+use crate::io::placed::{Outlet, Report};
+use crate::io::report::Format;
+
+/// Check that a search finds each skill
+#[derive(Args)]
+pub struct Findable {
+    /// A CSV file with the columns `query`, `skill` and optionally `agent`. Without it, each example is a query
+    #[arg(long, value_name = "FILE")]
+    queries: Option<PathBuf>,
+    /// How many results a caller looks at
+    #[arg(long, value_name = "N", default_value = "3")]
+    top: NonZeroUsize,
+    /// Fail only if a smaller share of the queries than this reaches the top
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_under: Option<f64>,
+    #[command(flatten)]
+    limits: Limits,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// How to print the results
+    #[arg(long, default_value = "human")]
+    format: Format,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+}
+
+impl Findable {
+    pub fn run(mut self) -> Outcome {
+        // Before a build, which may take minutes.
+        let file = self.queries.as_deref().map(|path| Ok((path, text_of(path)?))).transpose()?;
+        let corpus = self.searching.corpus(self.limits.max_bytes)?;
+        let cases = match &file {
+            Some((path, text)) => cases_in(path, text, &corpus)?,
+            None => search::examples(&corpus),
+        };
+        let mut engine = self.searching.engine(&corpus, cases.iter().map(|case| &case.query))?;
+        let results = Results {
+            standings: search::standings(&mut engine, &cases, self.top.get()),
+            corpus: &corpus,
+            top: self.top.get(),
+            file: self.queries.as_deref().map(shown),
+        };
+
+        let mut report = Report::new(match self.format {
+            Format::Human => Outlet::StandardOutput,
+            Format::Json => Outlet::StandardError,
+            Format::Github => Outlet::Annotations,
+        });
+        // A share to reach takes the place of each query's verdict.
+        if file.is_none() || self.fail_under.is_none() {
+            findings::show(&results, &self.limits.allowed.allow, &mut report)?;
+        }
+        if self.format == Format::Json { results.print_json() } else { results.print() }?;
+        self.fail_under.map_or(Ok(()), |least| reach(&results, least))?;
+        report.finish(self.deny_warnings)
+    }
+}
+
+fn text_of(path: &Path) -> Outcome<String> {
+    let (name, bytes) = (shown(path), read_file(path)?);
+    match decode(&bytes) {
+        _ if bytes.len() > MAX_BYTES => {
+            Err(Failure::unable(format!("{name} is over 16 MiB"), "split it"))
+        }
+        (text, false) => Ok(text),
+        (_, true) => {
+            Err(Failure::unable(format!("{name} is not text in UTF-8"), "save it as \"CSV UTF-8\""))
+        }
+    }
+}
+
+fn cases_in(path: &Path, text: &str, corpus: &Corpus) -> Outcome<Vec<Case>> {
+    search::from_csv(text, corpus).map_err(|BadRow { line, problem, help }| match line {
+        0 => Failure::unable(format!("{}: {problem}", shown(path)), help),
+        _ => Failure::unable(format!("{}:{line}: {problem}", shown(path)), help),
+    })
+}
+
+fn reach(results: &Results, least: f64) -> Outcome {
+    let (queries, top) = (results.sum(|it| it.queries), results.sum(|it| it.top));
+    if queries == 0 {
+        let message =
+            "no skill has an example in prose, so there is no share to hold to `--fail-under`";
+        return Err(Failure::card(message, "add examples, or give `--queries`"));
+    }
+    if top as f64 * 100.0 >= least * queries as f64 {
+        return Ok(());
+    }
+    let message = format!(
+        "{top} of {queries} queries reach the top {}, which is under {least}%",
+        results.top
+    );
+    Err(Failure::card(message, "start with the skills that are listed first"))
+}
