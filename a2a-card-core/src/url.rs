@@ -80,7 +80,7 @@ impl<'a> Url<'a> {
     }
 
     #[inline]
-    fn effective_port(&self) -> u16 {
+    pub fn effective_port(&self) -> u16 {
         self.port.unwrap_or(if self.is_https() { 443 } else { 80 })
     }
 }

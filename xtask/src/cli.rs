@@ -16,7 +16,8 @@ use crate::io::invocation::{INSTALLED_NAME, is_installed};
 #[command(
     args_conflicts_with_subcommands = true,
     version,
-    after_help = "An INPUT is a file, `-` for standard input, or a URL.\n\
+    after_help = "An INPUT is a file, `-` for standard input, or a URL; where there may be several, \
+                  also a folder.\n\
                   Exit status: 0 fine, 1 the card is at fault, 2 the command could not run."
 )]
 pub struct CardCommand {

@@ -242,6 +242,12 @@ rules! {
      `${NAME}`, in names, ids, descriptions, versions, examples, a lone tag and URLs. It leaves \
      `example.com` alone.";
 
+    DUPLICATE_AGENT Warning "duplicate-agent" spec!("81-purpose"),
+    "Two cards that are built or checked together have one name or one interface URL."
+    "Usually one was copied from the other. Callers cannot tell two agents of one name apart, and \
+     only one agent can answer at a URL, unless each has its own `tenant`. A card and its extended \
+     card are one agent.";
+
     HARD_TO_FIND Warning "hard-to-find" GOOGLE,
     "`findable` does not find a skill by most of its own examples."
     "Each example is searched for as if the card did not have it, which is how a caller's own \

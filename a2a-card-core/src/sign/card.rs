@@ -18,7 +18,7 @@ impl AgentCard {
     ///
     /// If the card cannot be put in RFC 8785 form, or would have over 32 signatures.
     pub fn sign(&mut self, key: &SigningKey) -> Result<Coverage, SignatureError> {
-        let (signatures, coverage) = sign_json(&Node::from(&self.to_value()), key)?;
+        let (signatures, coverage) = sign_json(&Node::from(&self.to_value()), key, None)?;
         self.signatures =
             serde_json::from_value((&signatures).into()).map_err(SignatureError::card)?;
         Ok(coverage)

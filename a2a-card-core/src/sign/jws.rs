@@ -34,8 +34,12 @@ pub struct Verified {
     pub coverage: Coverage,
 }
 
-/// The card's new `signatures` list.
-pub fn sign_json(card: &Node, key: &SigningKey) -> Result<(Node, Coverage), SignatureError> {
+/// The card's new `signatures` list. `jku` is where the key set is published.
+pub fn sign_json(
+    card: &Node,
+    key: &SigningKey,
+    jku: Option<&str>,
+) -> Result<(Node, Coverage), SignatureError> {
     let Payloads { spec, sdk, coverage } = Payloads::of(card.clone())?;
     let is_ours =
         |signature: &Node| header(signature).is_some_and(|header| header["kid"] == key.kid());
@@ -44,11 +48,18 @@ pub fn sign_json(card: &Node, key: &SigningKey) -> Result<(Node, Coverage), Sign
 
     let algorithm = key.key.algorithm().name();
     // The JS SDK insists on `typ`.
-    let header =
+    let mut header =
         json!({"alg": algorithm, "kid": key.kid(), SPEC_DIGEST: digest(&spec), "typ": "JOSE"});
+    if let Some(url) = jku {
+        header["jku"] = url.into();
+        // So that the bytes do not depend on whether serde_json keeps the order of keys.
+        header.sort_all_objects();
+    }
     let protected = BASE64URL.encode(header.to_string());
     if protected.len() > LONGEST_HEADER {
-        return Err(SignatureError::key("the key's id is too long to verify; give it a short one"));
+        return Err(SignatureError::key(
+            "the key's id or URL is too long to verify; give it a short one",
+        ));
     }
     for payload in distinct(&spec, &sdk) {
         let signature =

@@ -2,6 +2,7 @@
 
 pub mod convert;
 pub mod diff;
+pub mod duplicates;
 pub mod import;
 pub mod judge;
 mod merged;

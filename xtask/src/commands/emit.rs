@@ -14,13 +14,15 @@ use clap::{Args, ValueEnum};
 use drift::File;
 
 use super::flags::Allowed;
+use crate::cards::duplicates::Agents;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::paths::shown;
 use crate::io::placed::{Outlet, Report};
-use crate::io::{files, terminal};
+use crate::io::{files, folder, terminal};
 use crate::project::agent::{self, Agent};
 use crate::project::built::Built;
 use crate::project::scope::{Builds, Scope};
+use crate::project::settings::file_name;
 use crate::project::unlisted;
 
 #[derive(Args)]
@@ -31,7 +33,7 @@ pub struct Emit {
     /// Only the agent of this name
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
-    /// Write to this file instead; `-` is standard output
+    /// Write to this file instead, or each card to this folder; `-` is standard output
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     /// Write the JSON without indentation
@@ -83,6 +85,7 @@ impl Emit {
         let mut report =
             Report::new(if is_annotated { Outlet::Annotations } else { Outlet::StandardError });
         unlisted::report(builds.each, builds.libraries, &self.allowed.allow, &mut report)?;
+        self.report_duplicates(builds, &mut report)?;
         let files = self.files(builds, &mut report)?;
         if self.covers_every_file() {
             let packages = if self.scope.targets.is_plain() { builds.packages } else { &[] };
@@ -98,6 +101,19 @@ impl Emit {
         if self.check { drift::check(&files) } else { drift::repair(&files) }
     }
 
+    fn report_duplicates(&self, builds: &Builds, report: &mut Report) -> Outcome {
+        let mut agents = Agents::default();
+        for agent in builds.each.iter().flat_map(|built| agent::distinct(&built.agents)) {
+            let allow = [&self.allowed.allow[..], &agent.record.allow].concat();
+            if let Some(finding) =
+                agents.add(&agent.card(false)?, &agent.to_string(), false, &allow)
+            {
+                report.show(&finding, &agent.line_of(&finding.pointer))?;
+            }
+        }
+        Ok(())
+    }
+
     fn covers_every_file(&self) -> bool {
         let is_narrowed = self.out.is_some() || self.agent.is_some() || self.extended;
         !is_narrowed && !NO_CARD.is_allowed_by(&self.allowed.allow)
@@ -107,12 +123,13 @@ impl Emit {
     fn files(&self, builds: &Builds, report: &mut Report) -> Outcome<Vec<File>> {
         let everyone: Vec<_> = builds.agents().collect();
         let chosen = agent::choose(&everyone, self.agent.as_deref(), self.extended)?;
+        let is_one_of_several = chosen.len() > 1;
         let (mut files, mut owners) = (Vec::new(), HashMap::new());
         for built in builds.each {
             let distinct = agent::distinct(&built.agents);
             for agent in distinct.into_iter().filter(|agent| chosen.contains(agent)) {
                 let mut shown = render::Shown::new();
-                for (path, extended) in self.paths(built, agent)? {
+                for (path, extended) in self.paths(built, agent, is_one_of_several)? {
                     if let Some(other) = owners.insert(files::target(&path)?, agent) {
                         return Err(naming::clash(other, agent, &path));
                     }
@@ -134,9 +151,18 @@ impl Emit {
     }
 
     /// Each of the agent's files, and whether it is for the extended card.
-    fn paths(&self, built: &Built, agent: &Agent) -> Outcome<Vec<(PathBuf, bool)>> {
+    fn paths(
+        &self,
+        built: &Built,
+        agent: &Agent,
+        is_one_of_several: bool,
+    ) -> Outcome<Vec<(PathBuf, bool)>> {
         if let Some(out) = &self.out {
-            return Ok(vec![(out.clone(), self.extended)]);
+            let path = match folder::to_write(out, is_one_of_several) {
+                Some(folder) => folder.join(file_name(&agent.slug, self.extended)),
+                None => out.clone(),
+            };
+            return Ok(vec![(path, self.extended)]);
         }
         let mut paths = Vec::new();
         if !self.extended {

@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use crate::io::document::Document;
 use crate::io::failure::Outcome;
 use crate::io::files::write_json;
+use crate::io::folder;
 use crate::io::headers::Headers;
 use crate::io::layout::card_text;
 
@@ -57,6 +58,30 @@ impl HeaderFlags {
     }
 }
 
+/// The inputs of each command that takes any number of cards.
+#[derive(Args)]
+pub struct Inputs {
+    /// Files, folders of cards, `-` or URLs. A URL that does not end in `.json` stands for its
+    /// well-known card
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<String>,
+    /// Also read a folder's `*.extended.json` files
+    #[arg(long)]
+    extended: bool,
+}
+
+impl Inputs {
+    /// Without folders.
+    pub fn each(&self) -> Outcome<Vec<String>> {
+        folder::expanded(&self.inputs, self.extended)
+    }
+
+    #[cfg(feature = "full")]
+    pub fn may_be_several(&self) -> bool {
+        self.inputs.len() > 1 || folder::is_folder(&self.inputs[0])
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Protocol {
     #[value(name = "1.0")]
@@ -79,7 +104,8 @@ impl Limits {
     pub fn options(&self, document: &Document) -> Options {
         Options {
             allow: self.allowed.allow.clone(),
-            max_bytes: Some(self.max_bytes),
+            // No registry gets an extended card.
+            max_bytes: (!document.is_extended).then_some(self.max_bytes),
             file_bytes: Some(document.text.trim_end().len()),
             local: document.is_local,
             ..Options::default()
@@ -101,7 +127,7 @@ impl From<Protocol> for RuleSet {
 pub struct Output {
     /// Write to this file; `-` is standard output
     #[arg(long, value_name = "PATH", default_value = "-")]
-    out: PathBuf,
+    pub out: PathBuf,
     /// Write the JSON without indentation
     #[arg(long)]
     compact: bool,

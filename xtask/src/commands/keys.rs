@@ -50,17 +50,16 @@ pub fn read_key<Key>(
     parse(&text).map_err(|error| Failure::unable(format!("cannot use the key in {source}"), error))
 }
 
-pub fn warn_of(coverage: &Coverage) {
+pub fn warn_of(card: &str, coverage: &Coverage) {
+    let warn = |text: &str| terminal::warning(&format!("{card}: {text}"));
     for pointer in &coverage.outside_sdk_form {
-        terminal::warning(&format!(
-            "the SDK form of the signature does not cover the empty value at {pointer}"
-        ));
+        warn(&format!("the SDK form of the signature does not cover the empty value at {pointer}"));
     }
     for pointer in &coverage.outside_both_forms {
-        terminal::warning(&format!("no signature covers {pointer}, which A2A 1.0 does not define"));
+        warn(&format!("no signature covers {pointer}, which A2A 1.0 does not define"));
     }
     for pointer in &coverage.rounded_integers {
-        terminal::warning(&format!(
+        warn(&format!(
             "no signature covers the last digits of the integer at {pointer}, which is past 2^53; \
              write it as a string"
         ));
@@ -68,6 +67,6 @@ pub fn warn_of(coverage: &Coverage) {
     let lists =
         [&coverage.outside_sdk_form, &coverage.outside_both_forms, &coverage.rounded_integers];
     if lists.iter().any(|list| list.len() == Coverage::MOST_LISTED) {
-        terminal::warning("there may be more values that no signature covers than were listed");
+        warn("there may be more values that no signature covers than were listed");
     }
 }

@@ -42,7 +42,7 @@ absent! {
     probe::Probe "Check that a running agent does what its card says",
     search::Search "Rank the skills as a registry's search would",
     send::Send "Send one message to an agent, and print its answer",
-    sign::Sign "Sign a card",
+    sign::Sign "Sign cards",
     verify::Verify "Check that a trusted key signed a card",
 }
 

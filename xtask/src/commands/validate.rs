@@ -3,7 +3,8 @@
 use a2a_card_core::rules::{Options, RuleSet, Verdict, recognize};
 use clap::{Args, ValueEnum};
 
-use super::flags::{HeaderFlags, Limits, Protocol};
+use super::flags::{HeaderFlags, Inputs, Limits, Protocol};
+use crate::cards::duplicates::Agents;
 use crate::cards::judge;
 use crate::io::document::Document;
 use crate::io::failure::{Failure, Outcome, fail_if};
@@ -14,9 +15,8 @@ use crate::io::text::counted;
 /// Check any card against every rule
 #[derive(Args)]
 pub struct Validate {
-    /// Files, `-` or URLs. A URL that does not end in `.json` stands for its well-known card
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<String>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// Judge by this version's rules, whatever the card looks like
     #[arg(long)]
     protocol: Option<Protocol>,
@@ -57,38 +57,47 @@ impl Validate {
                 "leave out `--protocol`",
             ));
         }
-        let headers = self.headers.for_inputs(&self.inputs)?;
-        let mut rows = Vec::new();
-        let mut status = 0;
-        for input in &self.inputs {
-            let loaded = match self.kind {
+        let inputs = self.inputs.each()?;
+        let headers = self.headers.for_inputs(&inputs)?;
+        let (mut rows, mut agents) = (Vec::new(), Agents::default());
+        let checked = terminal::each(&inputs, |input| {
+            let document = match self.kind {
                 Kind::Card => Document::load(input, &headers),
                 Kind::Toolspec => Document::load_exact(input, &headers),
             };
-            // One unreadable input does not keep the others from being checked.
-            if let Err(failure) = loaded.and_then(|document| self.check(&document, &mut rows)) {
-                status = status.max(terminal::failure(failure));
-            }
-        }
+            self.check(&document?, (inputs.len() > 1).then_some(&mut agents), &mut rows)
+        });
         if self.format == Format::Json {
             report::finish_json(&rows)?;
         }
-        if status == 0 { Ok(()) } else { Err(Failure { status, explanation: None }) }
+        checked
     }
 
-    fn check(&self, document: &Document, rows: &mut Vec<report::Row>) -> Outcome {
+    /// `agents` are those before it, if there are several.
+    fn check(
+        &self,
+        document: &Document,
+        agents: Option<&mut Agents>,
+        rows: &mut Vec<report::Row>,
+    ) -> Outcome {
         let rule_set = match self.kind {
             Kind::Toolspec => Some(RuleSet::Toolspec),
             Kind::Card => self.protocol.map(RuleSet::from),
         };
         let google = self.registry == Some(Registry::Google);
         let judge = if document.is_fetched { judge::served } else { judge::judge };
-        let verdict =
+        let mut verdict =
             judge(&document.root, rule_set, Options { google, ..self.limits.options(document) });
+        let card = document.root.as_ref().ok().filter(|root| recognize::not_a_card(root).is_none());
+        if let (Some(card), Some(agents)) = (card, agents) {
+            agents
+                .add(card, &document.name, document.is_extended, &self.limits.allowed.allow)
+                .into_iter()
+                .for_each(|it| verdict.add(it));
+        }
         report::result(document, &verdict, self.format, rows)?;
         let Verdict { errors, warnings, .. } = verdict;
 
-        let card = document.root.as_ref().ok().filter(|root| recognize::not_a_card(root).is_none());
         let judged_as = match rule_set.or(card.map(recognize::card_version)) {
             Some(RuleSet::V1_0) => " as an A2A 1.0 card",
             Some(RuleSet::V0_3) => " as an A2A 0.3 card",

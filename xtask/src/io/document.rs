@@ -18,6 +18,8 @@ pub struct Document {
     pub is_fetched: bool,
     /// That server got the user's headers, so no excerpt is shown.
     pub may_echo: bool,
+    /// Its file is named as an extended card's is.
+    pub is_extended: bool,
 }
 
 impl Document {
@@ -42,6 +44,7 @@ impl Document {
             is_local: false,
             is_fetched: false,
             may_echo: false,
+            is_extended: false,
         }
     }
 
@@ -49,7 +52,8 @@ impl Document {
     pub fn derived(&self, how: &str, text: &str) -> Self {
         let name = format!("{} ({how})", self.name);
         let derived = Self::read(&name, text.as_bytes(), &format!("the {how} card"));
-        Self { is_local: self.is_local, may_echo: self.may_echo, ..derived }
+        let Self { is_local, may_echo, is_extended, .. } = *self;
+        Self { is_local, may_echo, is_extended, ..derived }
     }
 }
 

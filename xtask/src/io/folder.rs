@@ -1,4 +1,4 @@
-//! A folder of cards, as an input.
+//! A folder of cards, as an input or an output.
 
 use std::collections::HashSet;
 use std::fs;
@@ -30,6 +30,13 @@ pub fn expanded(inputs: &[String], with_extended: bool) -> Outcome<Vec<String>> 
     let mut seen = HashSet::new();
     all.retain(|input| seen.insert(real(Path::new(input))));
     Ok(all)
+}
+
+/// `out`, if it is a folder, ends as one does, or can hardly be a file for `several` cards.
+pub fn to_write(out: &Path, several: bool) -> Option<&Path> {
+    let ends_as_one = out.to_string_lossy().ends_with(std::path::is_separator);
+    let is_new_name = several && !out.exists() && out.extension().is_none();
+    (!is_standard_stream(out) && (out.is_dir() || ends_as_one || is_new_name)).then_some(out)
 }
 
 /// Never none.

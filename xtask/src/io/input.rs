@@ -10,6 +10,7 @@ use super::bytes::read_file;
 use super::document::Document;
 use super::failure::{Failure, Outcome};
 use super::headers::Headers;
+use super::paths::is_extended;
 use super::report;
 #[cfg(feature = "full")]
 use super::{http::Client, remote};
@@ -32,7 +33,8 @@ impl Document {
             return Ok(remote::exact(input, client(headers))?.0);
         }
         let name = if input == "-" { "<stdin>" } else { input };
-        Ok(Self::new(name, &read_file(Path::new(input))?))
+        let path = Path::new(input);
+        Ok(Self { is_extended: is_extended(path), ..Self::new(name, &read_file(path)?) })
     }
 
     /// The JSON, after showing why there is none.

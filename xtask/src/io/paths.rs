@@ -25,7 +25,7 @@ pub fn extended_beside(path: &Path) -> PathBuf {
 }
 
 pub fn is_extended(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(&format!(".{EXTENDED_ENDING}"))
+    path.to_string_lossy().to_lowercase().ends_with(&format!(".{EXTENDED_ENDING}"))
 }
 
 /// `path` without links and `..`, if it exists.

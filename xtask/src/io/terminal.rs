@@ -113,6 +113,14 @@ pub fn failure(Failure { status, explanation }: Failure) -> u8 {
     status
 }
 
+/// Goes on past a failure, so that one bad input does not keep the others from being checked.
+pub fn each<T>(inputs: &[T], mut check: impl FnMut(&T) -> Outcome) -> Outcome {
+    match inputs.iter().filter_map(|input| check(input).err()).map(failure).max() {
+        Some(status) => Err(Failure { status, explanation: None }),
+        None => Ok(()),
+    }
+}
+
 fn error(message: &str, help: &str) {
     diagnostic(Diagnostic::new(Level::Error, message, Some(help)));
 }

@@ -50,6 +50,11 @@ impl Settings {
     }
 }
 
+/// Of an agent's card in a folder with others'.
+pub fn file_name(agent: &str, extended: bool) -> String {
+    format!("{agent}.{}", if extended { EXTENDED_FILE } else { FILE })
+}
+
 /// An example's card stays out of the package's own files, which are published.
 pub fn example_path(
     package: &Package,
@@ -57,7 +62,7 @@ pub fn example_path(
     agent: Option<&str>,
     extended: bool,
 ) -> PathBuf {
-    let agent = agent.map(|agent| format!("{agent}.")).unwrap_or_default();
-    let file = format!("{example}.{agent}{}", if extended { EXTENDED_FILE } else { FILE });
+    let agent = agent.map(|agent| format!(".{agent}")).unwrap_or_default();
+    let file = file_name(&format!("{example}{agent}"), extended);
     package.manifest_path.as_std_path().with_file_name("examples").join(file)
 }

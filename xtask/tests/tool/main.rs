@@ -8,6 +8,7 @@ mod emit;
 mod fetch;
 mod fields;
 mod files;
+mod folders;
 mod headers;
 mod import;
 mod init;

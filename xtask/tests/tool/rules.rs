@@ -192,6 +192,7 @@ fn each_rule_has_fixtures_and_an_explanation() {
                 || IN_UI.contains(id)
                 || crate::search::findable::RULES.contains(id)
                 || LIES.iter().any(|(rule, ..)| rule == id)
+                || *id == crate::folders::RULE
                 || *id == IN_BASE_URL,
             "no fixture for {id}"
         );

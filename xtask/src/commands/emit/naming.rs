@@ -41,6 +41,6 @@ fn files_show_several(Job { package, settings, .. }: &Job, agent: &Agent) -> Out
 }
 
 pub fn clash(one: &Agent, other: &Agent, path: &Path) -> Failure {
-    let help = "choose one with `--agent NAME` or `-p`, or give each its own name or `out`";
+    let help = "choose one with `--agent NAME` or `-p`, give `--out` a folder, or give each its own name or `out`";
     Failure::unable(format!("{one} and {other} would both be written to {}", shown(path)), help)
 }
