@@ -86,18 +86,18 @@ pub fn verify_json(card: &Node, keys: &KeySet) -> Result<Verified, SignatureErro
     let Payloads { spec, sdk, mut coverage } = Payloads::of(card.clone())?;
     let spec_digest = digest(&spec);
     let mut reasons = Vec::new();
-    let (mut partial, mut is_known_changed) = (None, false);
+    let (mut partial, mut known_change) = (None, None);
     for payload in distinct(&spec, &sdk) {
         let (encoded, is_spec_form) = (BASE64URL.encode(payload), payload == spec);
         for signature in signatures {
             let reason = match verify_one(signature, &encoded, keys) {
                 Ok((kid, Some(signed))) if signed != spec_digest => {
-                    is_known_changed = true;
-                    format!(
+                    known_change = Some(format!(
                         "the card was changed after {} signed it: an empty value, such as a \
                          security requirement without scopes, was added or removed",
                         quoted(&kid)
-                    )
+                    ));
+                    continue;
                 }
                 Ok((kid, signed)) if is_spec_form || signed.is_some() => {
                     coverage.outside_sdk_form.clear();
@@ -115,7 +115,10 @@ pub fn verify_json(card: &Node, keys: &KeySet) -> Result<Verified, SignatureErro
         }
     }
     // A signature that cannot see a change does not outvote one that does.
-    let kid = partial.filter(|_| !is_known_changed).ok_or(SignatureError::Invalid(reasons))?;
+    if let Some(change) = known_change {
+        return Err(SignatureError::Invalid(vec![change]));
+    }
+    let kid = partial.ok_or(SignatureError::Invalid(reasons))?;
     match open_requirement(card) {
         None => Ok(Verified { kid, coverage }),
         Some(pointer) => Err(SignatureError::Invalid(vec![format!(

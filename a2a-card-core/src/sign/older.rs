@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::json::{Node, Value};
+use crate::json::{Member, Node, Value};
 use crate::rules::catalog::LEGACY_FIELD;
 use crate::rules::schema::{Kind, Role, Shape};
 use crate::rules::v1_0::{
-    BINDING, CAPABILITIES, EXTENDED_CARD, INTERFACE_URL, INTERFACES, KEY_LOCATION,
-    OLDER_EXTENDED_KEYS, PROTOCOL_VERSION, REQUIRED_SCHEMES, REQUIRED_SCOPES, REQUIREMENTS,
-    SCHEME_WRAPPERS,
+    BINDING, CAPABILITIES, DEVICE_CODE, EXTENDED_CARD, INTERFACE_URL, INTERFACES, KEY_LOCATION,
+    OLDER_EXTENDED_KEYS, PKCE_REQUIRED, PROTOCOL_VERSION, REQUIRED_SCHEMES, REQUIRED_SCOPES,
+    REQUIREMENTS, SCHEME_WRAPPERS, SCOPES,
 };
 use crate::rules::values::major_minor;
 
@@ -35,9 +35,9 @@ pub fn is_repeat(key: &str, unsigned: &Node, signed: &Node, shape: &Shape) -> bo
     let Some(value) = unsigned.get(key).filter(|it| !matches!(it.value, Value::Null)) else {
         return true;
     };
-    let equals = |field: &str| signed.get(field).is_some_and(|signed| is_within(value, signed));
+    let equals = |field: &str| signed.get(field).is_some_and(|signed| is_same(value, signed));
     match key {
-        _ if shape.role == Role::Scheme => repeats_scheme(key, value, signed),
+        _ if shape.role == Role::Scheme => repeats_scheme(key, unsigned, signed),
         "url" | "preferredTransport" | "protocolVersion" | "additionalInterfaces" => {
             repeats_interfaces(unsigned, signed)
         }
@@ -47,34 +47,41 @@ pub fn is_repeat(key: &str, unsigned: &Node, signed: &Node, shape: &Shape) -> bo
         "in" => equals(KEY_LOCATION.key),
         _ if OLDER_EXTENDED_KEYS.contains(&key) => {
             let flag = signed.get(CAPABILITIES.key).unwrap_or(signed).get(EXTENDED_CARD.key);
-            flag.map_or(value.is_default(), |flag| is_within(value, flag))
+            flag.map_or(value.is_default(), |flag| is_same(value, flag))
         }
         // 1.0 has nothing that it could repeat.
         _ => value.is_default(),
     }
 }
 
-/// An object may leave members out, as 0.3 lacks some, and may add the empty `scopes` that it requires.
-fn is_within(value: &Node, signed: &Node) -> bool {
+/// Equal, but for what 0.3 cannot say, and for the empty `scopes` that it requires.
+fn is_same(value: &Node, signed: &Node) -> bool {
     if !(value.is_object() && signed.is_object()) {
         return value.to_compact() == signed.to_compact();
     }
-    let signed = BTreeMap::from_iter(signed.members().iter().map(|it| (&it.key, &it.node)));
-    value.members().iter().all(|member| match signed.get(&member.key) {
-        Some(signed) => is_within(&member.node, signed),
-        None => member.key == "scopes" && member.node.is_default(),
-    })
+    let mut rest = BTreeMap::from_iter(signed.members().iter().map(|it| (&*it.key, &it.node)));
+    let is_repeat = |member: &Member| match rest.remove(&*member.key) {
+        Some(signed) => is_same(&member.node, signed),
+        None => member.key == SCOPES.key && member.node.is_default(),
+    };
+    value.members().iter().all(is_repeat)
+        && rest.keys().all(|key| [PKCE_REQUIRED.key, DEVICE_CODE.key].contains(key))
 }
 
-fn repeats_scheme(key: &str, value: &Node, scheme: &Node) -> bool {
+fn repeats_scheme(key: &str, unsigned: &Node, scheme: &Node) -> bool {
     let wrapped = SCHEME_WRAPPERS.iter().find_map(|(kind, key)| Some((*kind, scheme.get(key)?)));
-    let Some((kind, wrapped)) = wrapped else { return false };
-    match key {
-        "type" => value.text() == Some(kind),
-        _ => match wrapped.get(if key == "in" { KEY_LOCATION.key } else { key }) {
-            Some(signed) => is_within(value, signed),
-            None => value.is_default(),
-        },
+    let (Some((kind, wrapped)), Some(value)) = (wrapped, unsigned.get(key)) else { return false };
+    if key == "type" {
+        // Given a `type`, Python's client reads the flat fields in place of the wrapped ones.
+        let is_given = |it: &Member| {
+            let flat = unsigned.get(if it.key == KEY_LOCATION.key { "in" } else { &it.key });
+            flat.is_some_and(|flat| !matches!(flat.value, Value::Null))
+        };
+        return value.text() == Some(kind) && wrapped.members().iter().all(is_given);
+    }
+    match wrapped.get(if key == "in" { KEY_LOCATION.key } else { key }) {
+        Some(signed) => is_same(value, signed),
+        None => value.is_default(),
     }
 }
 
@@ -123,15 +130,18 @@ fn repeats_versions(versions: &Node, card: &Node) -> bool {
     is_list_of(versions, |it| it.text().and_then(major_minor).is_some_and(|it| signed.contains(it)))
 }
 
-/// Each alternative must be a signed one. An empty list asks for nothing, as `{}` does.
+/// With only some of the alternatives, whoever added the list would choose the caller's scheme.
 fn repeats_requirements(security: &Node, owner: &Node) -> bool {
-    let signed = owner.items_at(REQUIREMENTS.key);
-    let mut accepted: HashSet<_> = signed.iter().filter_map(alternative).collect();
-    accepted.extend(signed.is_empty().then(Alternative::new));
-    if security.is_default() {
-        return accepted.contains(&Alternative::new());
+    fn alternatives(list: &[Node]) -> Option<BTreeSet<Alternative<'_>>> {
+        // An empty list asks for nothing, as `{}` does.
+        if list.is_empty() {
+            Some([Alternative::new()].into())
+        } else {
+            list.iter().map(alternative).collect()
+        }
     }
-    is_list_of(security, |it| alternative(it).is_some_and(|it| accepted.contains(&it)))
+    let unsigned = alternatives(security.items()).filter(|_| is_list_of(security, |_| true));
+    unsigned.is_some() && unsigned == alternatives(owner.items_at(REQUIREMENTS.key))
 }
 
 /// The schemes that a caller must prove together, each with its scopes.

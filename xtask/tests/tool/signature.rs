@@ -225,7 +225,8 @@ fn an_unsigned_field_of_another_version_may_only_repeat_the_signed_ones() {
     let away = "https://elsewhere.example";
     let listed = |url| json!([{"url": url, "transport": "HTTP+JSON"}]);
     let respelt = json!([{"url": rest, "transport": "HTTP+JSON", "URL": away}]);
-    let flows = |url| json!({"clientCredentials": {"tokenUrl": url, "scopes": {}}});
+    let scopes = json!({"plan": "Plan passages", "read": "Read tables"});
+    let flows = |url| json!({"clientCredentials": {"tokenUrl": url, "scopes": scopes}});
     let mut respelt_flow = flows("https://id.example.org/token");
     respelt_flow["clientCredentials"]["TokenUrl"] = json!(away);
     for (pointer, repeat, forgeries) in [
@@ -245,11 +246,10 @@ fn an_unsigned_field_of_another_version_may_only_repeat_the_signed_ones() {
             vec![json!([]), json!([{}]), json!([{"pilot": []}])],
         ),
         ("/skills/0/security", json!([]), vec![json!([{"pilot": ["plan"]}])]),
-        ("/securitySchemes/pilot/type", json!("oauth2"), vec![json!("http")]),
         (
             "/securitySchemes/pilot/flows",
             flows("https://id.example.org/token"),
-            vec![flows(away), respelt_flow],
+            vec![flows(away), respelt_flow, json!({"clientCredentials": {"scopes": {}}})],
         ),
         ("/securitySchemes/pilot/oauth2MetadataUrl", json!(""), vec![json!(away)]),
         (
@@ -275,6 +275,17 @@ fn an_unsigned_field_of_another_version_may_only_repeat_the_signed_ones() {
         r#""supportedInterfaces": [{"url": ""},"#,
     );
     verify(&scratch, &with(&padded, "/url", json!([away]))).exits(1).says("`/url`");
+    let typed = |card: &str, kind| {
+        verify(&scratch, &with(card, "/securitySchemes/pilot/type", json!(kind)))
+    };
+    let flat = with(
+        SIGNED_WITH_DIGEST,
+        "/securitySchemes/pilot/flows",
+        flows("https://id.example.org/token"),
+    );
+    typed(&flat, "oauth2").exits(0);
+    typed(&flat, "http").exits(1);
+    typed(SIGNED_WITH_DIGEST, "oauth2").exits(1).says("/securitySchemes/pilot/type");
     // Each repeats a signed value, but no interface has both.
     let mismatched = with(SIGNED_WITH_DIGEST, "/preferredTransport", json!("HTTP+JSON"));
     verify(&scratch, &with(&mismatched, "/url", json!(rpc))).exits(1);
@@ -289,12 +300,16 @@ fn an_unsigned_field_of_another_version_may_only_repeat_the_signed_ones() {
 
 #[test]
 fn a_card_merged_with_its_own_0_3_form_verifies() {
-    let scratch = keyed(LOANS);
+    // Without the alternative that 0.3 cannot say.
+    let card = with(LOANS, "/skills/0/securityRequirements/0", Value::Null);
+    let scratch = keyed(&card);
     let signed = parsed(&scratch.card("sign --key one.jwk card.json").exits(0).out);
-    let mut merged = Run::piped("convert --to 0.3", LOANS).exits(0).json();
+    let mut merged = Run::piped("convert --to 0.3", card).exits(0).json();
     merge(&mut merged, &signed);
     assert!(merged["url"].is_string() && merged["securitySchemes"]["token"]["type"].is_string());
     verify(&scratch, &merged.to_string()).exits(0);
+    let one_way_in = with(&merged.to_string(), "/security/1", Value::Null);
+    verify(&scratch, &one_way_in).exits(1).says("`/security`");
 }
 
 /// As the official SDKs merge the two versions of a card.
