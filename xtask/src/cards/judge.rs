@@ -6,6 +6,7 @@ use a2a_card_core::json::{Node, Value};
 use a2a_card_core::rules::catalog::{
     ADVISED_FIELD, DEPRECATED_FLOW, INVALID_JSON, MISSING_FIELD, NOT_A_CARD, Rule, WRONG_TYPE,
 };
+use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{
     CAPABILITIES, CARD, EXTENSIONS, MAX_PARAMS_DEPTH, PARAMS, SCHEMES,
 };
@@ -84,13 +85,15 @@ pub fn converted(parsed: &Parsed, rule_set: RuleSet, local: bool) -> Verdict {
     judge(parsed, Some(rule_set), Options { local, ..Options::default() })
 }
 
-/// An error if a conversion has left a guarded agent with a card that asks for no credentials.
-pub fn lost_authentication(original: &Node, converted: &Node) -> Option<Finding> {
-    let message = "the agent requires authentication, but the converted card does not say so";
-    let help = "`authentication` says too little to rebuild it from; declare a security scheme, \
-                and require it";
-    authentication::is_lost(original, converted)
-        .then(|| Finding::new(&MISSING_FIELD, message, help))
+/// An error if a conversion of `original` loses a scheme that guards the agent.
+pub fn lost_authentication(original: &Node) -> Option<Finding> {
+    let name = quoted(authentication::lost(original)?);
+    let message = format!(
+        "the agent's `authentication` has the scheme {name}, which the converted card lacks"
+    );
+    let help = "declare and require that scheme in the result, or first write it out in the old card, \
+                as in `{\"schemes\": [{\"type\": \"apiKey\", \"in\": \"header\", \"name\": \"X-Key\"}]}`";
+    Some(Finding::new(&MISSING_FIELD, &message, help))
 }
 
 /// What keeps the attributes for a converted card from compiling, and any warning.

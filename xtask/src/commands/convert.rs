@@ -34,7 +34,7 @@ impl Convert {
                 .map_err(|refusal| Failure::card(refusal.message, refusal.help))?,
         };
         report::notes(&notes);
-        let lost = judge::lost_authentication(original, &converted);
+        let lost = judge::lost_authentication(original);
         let text = self.output.text(&converted);
         // Freed, as reading the text back builds another tree.
         drop(converted);

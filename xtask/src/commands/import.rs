@@ -24,7 +24,7 @@ impl Import {
         let mut notes = Notes::default();
         let original = document.card()?;
         let card = convert::upgrade(original, &mut notes);
-        let lost = judge::lost_authentication(original, &card);
+        let lost = judge::lost_authentication(original);
         let source = import::module(&card, &mut notes);
         report::notes(&notes);
         terminal::print(&source)?;

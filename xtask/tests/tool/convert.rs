@@ -104,6 +104,17 @@ fn old_schemes_that_are_objects_become_alternatives() {
     for (field, expected) in [
         (json!({"type": "http", "scheme": "Bearer"}), json!([alone("bearer")])),
         (json!([{"scheme": "Basic"}, "none"]), json!([alone("basic"), {}])),
+        (json!(["Bearer", "bearer"]), json!([alone("bearer")])),
+        (json!({"schemes": ["apiKey"], "in": "query", "name": "k"}), json!([alone("api-key")])),
+        (
+            json!({"schemes": ["ApiKey"], "credentials": r#"{"in": "header", "name": "K"}"#}),
+            json!([alone("api-key")]),
+        ),
+        (json!([{"type": "bearer", "required": false}]), json!([alone("bearer"), {}])),
+        (
+            json!([{"type": "bearer", "required": true}, {"type": "mtls", "required": true}]),
+            json!([{"schemes": {"bearer": {}, "mutual-tls": {}}}]),
+        ),
         (json!("Bearer"), json!([alone("bearer")])),
         (json!({"type": "bearer", "required": false}), json!([alone("bearer"), {}])),
     ] {
@@ -118,9 +129,18 @@ fn authentication_is_never_lost_silently() {
     let card = converted("1.0", &older("Bearer")).json();
     assert_eq!(card["securityRequirements"], json!([{"schemes": {"bearer": {}}}]));
     for command in ["convert --to 1.0", "convert --to 0.3", "import"] {
-        let run = Run::piped(command, older("OAuth2")).exits(1).says("requires authentication");
+        let run = Run::piped(command, older("OAuth2")).exits(1).says("the scheme `OAuth2`");
         assert_ne!(run.out, "");
         Run::piped(command, older("none")).exits(0);
+    }
+    for field in [
+        json!({"required": true}),
+        json!({"methods": ["apiKey"]}),
+        json!({"schemes": {"bearer": {}}}),
+        json!({"schemes": ["Bearer", "ApiKey"]}),
+        json!([{"type": "bearer", "in": "query", "name": "token"}]),
+    ] {
+        Run::piped("convert --to 1.0", authenticated(field)).exits(1).says("converted card lacks");
     }
 
     let run =

@@ -214,6 +214,7 @@ fn schemes_named_as_before_0_2_count_as_security() {
         (&field(json!({"type": "apiKey", "required": false})), &open, [false, false]),
         (&field(json!({"schemes": [{"type": "apiKey"}]})), &open, [true, false]),
         (&field(json!({"schemes": [{"type": "bearer"}]})), &open, [true, false]),
+        (&field(json!({"required": true, "methods": ["apiKey"]})), &open, [true, false]),
         (&field(json!("None")), &open, [false, false]),
         (&named(&[]), &open, [false, false]),
         (&beside(&unrequired), &unrequired, [true, false]),
