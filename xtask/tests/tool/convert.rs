@@ -282,6 +282,14 @@ fn the_names_of_the_drafts_of_1_0_are_carried_over() {
         scratch.card("diff --breaking draft.json plain.json").exits(1).says("`extendedAgentCard`");
     }
 
+    let both = with(FERRIES, "/protocolVersions", json!(["1.0", "0.3"]));
+    let card = Run::piped("convert --to 1.0", both).exits(0).json();
+    let interfaces = card["supportedInterfaces"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(interfaces.map(|it| &it["protocolVersion"])),
+        ["0.3", "0.3", "1.0", "1.0"]
+    );
+
     let unversioned = with(TIDES, "/supportedInterfaces/0/protocolVersion", Value::Null);
     for (listed, expected) in
         [(json!(["0.3.0"]), &["0.3", "1.0"][..]), (json!(["0.3", "1.0"]), &["1.0", "1.0", "0.3"])]

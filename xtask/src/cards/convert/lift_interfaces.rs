@@ -20,8 +20,10 @@ pub fn lift(card: &mut Node, notes: &mut Notes) {
     let drafted = drafted_versions(card, notes);
     let version = version.or(drafted.first().copied());
     let mut legacy = legacy_interfaces(card, notes);
-    if let [_, older] = drafted[..] {
-        legacy.extend(copies_for(older, card));
+    for further in drafted.into_iter().filter(|drafted| Some(*drafted) != version) {
+        let interfaces =
+            card.items_at(INTERFACES.key).iter().chain(legacy.iter().map(|(_, it)| it));
+        legacy.extend(copies_for(further, &Vec::from_iter(interfaces)));
     }
 
     let mut known = Known::default();
@@ -81,9 +83,8 @@ fn drafted_versions(card: &mut Node, notes: &mut Notes) -> Vec<&'static str> {
 }
 
 /// Each interface that states no version, once more for this one.
-fn copies_for(version: &str, card: &Node) -> Vec<(String, Node)> {
-    let listed = card.items_at(INTERFACES.key);
-    if !may_multiply(listed.iter()) {
+fn copies_for(version: &str, interfaces: &[&Node]) -> Vec<(String, Node)> {
+    if !may_multiply(interfaces.iter().copied()) {
         return Vec::new();
     }
     let copy = |interface: &Node| {
@@ -91,7 +92,12 @@ fn copies_for(version: &str, card: &Node) -> Vec<(String, Node)> {
         copy.set(PROTOCOL_VERSION.key, version.into());
         ("/protocolVersions".to_owned(), copy)
     };
-    listed.iter().filter(|it| it.is_object() && !it.has(PROTOCOL_VERSION.key)).map(copy).collect()
+    interfaces
+        .iter()
+        .copied()
+        .filter(|it| it.is_object() && !it.has(PROTOCOL_VERSION.key))
+        .map(copy)
+        .collect()
 }
 
 /// The interfaces so far.
