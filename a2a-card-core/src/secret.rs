@@ -79,8 +79,12 @@ fn find_in_urls(text: &str, secrets: &mut Vec<Secret>) {
 fn user_info(text: &str, rest: Range<usize>) -> Option<Secret> {
     let start = rest.start;
     let authority = text[rest].split(['/', '?', '#']).next()?;
-    // Where the text of a Markdown link ends, as in `[https://a.example](mailto:me@a.example)`.
-    let authority = authority.split("](").next()?;
+    // Markup ends a host, as in `[https://a.example](mailto:me@a.example)`, but not a password.
+    let head = authority.split([']', ')', '|', '<', '>', '`', ',']).next()?;
+    let is_host = head
+        .split_once(':')
+        .is_none_or(|(name, port)| name.contains('.') && port.parse::<u16>().is_ok());
+    let authority = if is_host { head } else { authority };
     let (user_info, _) = authority.rsplit_once('@')?;
     let is_login_name = text[..start].ends_with("ssh://") && !user_info.contains(':');
     let range = start..start + user_info.len();
@@ -133,6 +137,7 @@ mod tests {
                 "https://a.example/?to=ws://me:pw@b&token=abc",
                 "https://a.example/?to=ws://*****@b&token=***",
             ),
+            ("https://me:p](w@a.example/", "https://*******@a.example/"),
             ("-----BEGIN PRIVATE KEY-----\nab", "-----BEGIN PRIVATE KEY-----\n**"),
         ] {
             assert_eq!(mask(text, &[]), masked);
@@ -145,6 +150,7 @@ mod tests {
             "https://a.example/@me?token=<token>",
             "ssh://git@a.example/repo",
             "[https://a.example](ssh://git@a.example/repo)",
+            "[a](https://a.example/x)|[b](https://b.example:8443)|me@b.example",
             "[https://a.example](mailto:me@a.example)",
             "https://a.example, or write to me@a.example",
         ] {
