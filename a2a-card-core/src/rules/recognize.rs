@@ -88,7 +88,12 @@ fn identify(document: &Node) -> Option<(String, String)> {
     // Other formats have a name, a description and a version too, but seldom these.
     let own_keys = ["url", "capabilities", "preferredTransport", "protocolVersion"];
     let own_keys = own_keys.into_iter().filter(|key| document.has(key)).count();
-    let own_keys_needed = if is_mostly_known && !document.has("tools") { 1 } else { 2 };
+    let is_incomplete_card = match own_keys {
+        0 => false,
+        // An MCP server's description has some of them, and so may a package.json.
+        _ if has_any(&["tools", "scripts", "dependencies"]) => document.has("url") && own_keys > 1,
+        _ => is_mostly_known || own_keys > 1,
+    };
     let (what, help) = if !document.is_object() {
         (document.type_name(), "a card is one JSON object")
     } else if has_card_fields(document) {
@@ -103,7 +108,7 @@ fn identify(document: &Node) -> Option<(String, String)> {
             "pass its `registryResource` to `agents describe`",
         )
     } else if document.items_at("skills").iter().any(Node::is_object)
-        || (document.has("name") && own_keys >= own_keys_needed)
+        || (document.has("name") && is_incomplete_card)
     {
         return None;
     } else if document.has("tools") {

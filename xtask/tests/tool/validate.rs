@@ -99,6 +99,14 @@ fn what_is_no_card_is_named_for_what_it_is() {
     let snapshot = Run::piped("snapshot", TIDES).out;
     for (document, name) in [
         (r#"{"tools": [{"name": "tide"}]}"#, "tool list"),
+        (
+            r#"{"name": "a", "protocolVersion": "2025-06-18", "capabilities": {}, "tools": []}"#,
+            "MCP tool list",
+        ),
+        (
+            r#"{"name": "a", "version": "1.0.0", "url": "https://a.example", "scripts": {}}"#,
+            "package.json",
+        ),
         (r#"{"schema_version": "v1", "name_for_model": "tides", "api": {}}"#, "plugin manifest"),
         (&snapshot, "snapshot"),
         ("<!DOCTYPE html>\n<title>502 Bad Gateway</title>", "HTML"),
