@@ -238,9 +238,9 @@ rules! {
     PLACEHOLDER Warning "placeholder" spec!("441-agentcard"),
     "A value is a template's, and was never filled in."
     "No search finds a skill whose description is `TODO`, and no client reaches \
-     `https://YOUR_SERVICE_URL_HERE`. The rule knows such words, and blanks such as `<name>` and \
-     `${NAME}`, in names, ids, descriptions, versions, examples, a lone tag and URLs. It leaves \
-     `example.com` alone.";
+     `https://YOUR_SERVICE_URL_HERE`. The rule finds such words in names, ids, descriptions, \
+     versions, a lone tag, examples and URLs. It also finds a value that is only a blank, such as \
+     `<name>` or `${NAME}`, except in an example. It leaves `example.com` alone.";
 
     DUPLICATE_AGENT Warning "duplicate-agent" spec!("81-purpose"),
     "Two cards that are built or checked together have one name or one interface URL."

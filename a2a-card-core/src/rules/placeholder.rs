@@ -15,9 +15,11 @@ const REMINDERS: [&str; 4] = ["TODO", "TBD", "FIXME", "XXX"];
 /// As [`folded`] spells them.
 const FILLERS: [&str; 4] = ["changeme", "replaceme", "fillmein", "placeholder"];
 
-/// What a template calls the part of a host that is the reader's own, after `your`.
-const OWN_HOSTS: [&str; 9] =
-    ["domain", "host", "server", "service", "agent", "app", "company", "project", "url"];
+/// How a template ends the part of a host that is the reader's own, which starts with `your`.
+const OWN_HOSTS: [&str; 12] = [
+    "domain", "host", "server", "service", "agent", "app", "company", "project", "url", "name",
+    "id", "here",
+];
 
 impl Checker<'_> {
     /// `node` is the value of `field`, or an entry of it.
@@ -46,29 +48,34 @@ fn is_unfilled_url(text: &str) -> bool {
     // A gRPC address has no scheme.
     let url = if text.contains("://") { text.to_owned() } else { format!("https://{text}") };
     let Ok(Url { host, path, .. }) = Url::parse(&url) else { return false };
-    let is_own_host = |label: &str| {
-        let label = folded(label);
-        label.strip_prefix("your").is_some_and(|rest| {
-            OWN_HOSTS.iter().any(|own| rest.strip_prefix(own).is_some_and(is_plain_ending))
-        })
-    };
     host.split('.').any(|label| is_own_host(label) || is_filler(label))
         || path.split('/').any(|segment| is_shouted(segment) || REMINDERS.contains(&segment))
 }
 
-/// `your-app` and `your-app-name` are placeholders, and `yourapples` is a name.
+/// `your-app` and `your-cloud-run-url` are placeholders, and `yourapples` is a name.
 #[inline]
-fn is_plain_ending(rest: &str) -> bool {
-    ["", "name", "id", "url", "here", "urlhere", "namehere"].contains(&rest)
+fn is_own_host(label: &str) -> bool {
+    let label = label.to_ascii_lowercase();
+    let last = label.strip_prefix("your").and_then(|rest| rest.rsplit(['-', '_']).next());
+    last.is_some_and(|last| OWN_HOSTS.contains(&last))
 }
 
 #[inline]
 fn is_unfilled_sentence(text: &str) -> bool {
-    let text = text.trim();
-    let first = text.split([':', '(', '.', '!']).next().unwrap_or_default().trim_end();
-    is_unfilled_value(text)
-        || REMINDERS.iter().any(|reminder| first.eq_ignore_ascii_case(reminder))
-        || text.to_lowercase().starts_with("lorem ipsum dolor")
+    let sentence = text.trim().trim_end_matches(['.', '!']);
+    let mut words =
+        sentence.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
+    let (first, second) = (words.next().unwrap_or_default(), words.next());
+    let is_reminder = match second {
+        None => REMINDERS.iter().any(|reminder| first.eq_ignore_ascii_case(reminder)),
+        // As in `TODO lists for a team`.
+        Some(second) => REMINDERS.contains(&first) && !second.starts_with("list"),
+    };
+    let lower_case = sentence.to_lowercase();
+    is_reminder
+        || is_unfilled_value(text)
+        || lower_case.starts_with("lorem ipsum dolor")
+        || (lower_case.starts_with("your ") && lower_case.ends_with("description here"))
 }
 
 #[inline]

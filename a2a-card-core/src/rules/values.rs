@@ -128,7 +128,8 @@ impl Checker<'_> {
             Value::Text(text) if is_blank(text) => checker.fault(blank_tag(text), tag, field),
             Value::Text(text) if tags.len() == 1 => checker.placeholder(text, tag, field),
             Value::Text(text) if !seen.insert(text.trim().to_lowercase()) => {
-                let message = format!("the tag {} is repeated", quoted(text));
+                let message =
+                    format!("the tag {} is repeated, in this or another letter case", quoted(text));
                 checker.report(&DUPLICATE_TAG, tag.place, &message, "remove the repeat");
             }
             _ => {}
