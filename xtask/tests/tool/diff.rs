@@ -315,6 +315,15 @@ fn a_skill_cannot_shed_its_security_by_changing_its_id() {
         (rewritten(&none), true),
         (rewritten(&json!([{"key": []}, {"pilot": []}])), true),
         (both_renamed(&none), true),
+        // It takes the id of the open one.
+        (
+            with(
+                &edited(&guarded(&none, &none), "high-water", "low-water"),
+                "/skills/1",
+                Value::Null,
+            ),
+            true,
+        ),
         (renamed(&key), false),
         (rewritten(&stricter), false),
         (renamed(&key).replace(r#""key""#, r#""pass""#), false),
@@ -335,7 +344,7 @@ fn a_skill_cannot_shed_its_security_by_changing_its_id() {
 fn a_skill_that_leaves_the_extended_card_for_the_public_one_is_weaker() {
     let extended = edited(TIDES, "streaming", "extendedAgentCard");
     let public = with(&extended, "/skills/1", Value::Null);
-    let other = edited(&extended, "low-water", "slack-water");
+    let other = extended.replace("low-", "slack-").replace("low tide", "slack water");
     let scratch = Scratch::new();
     let weaker = |new: &str| scratch.write("new.json", new).card("diff --weaker old.json new.json");
     scratch.write("old.json", &public);
@@ -348,4 +357,8 @@ fn a_skill_that_leaves_the_extended_card_for_the_public_one_is_weaker() {
     scratch.write("new.extended.json", &other);
     weaker(&other).exits(1).says("may replace the extended skill `low-water`");
     weaker(&public).exits(0);
+    // Under another id, it is known by its description.
+    weaker(&edited(&extended, "low-water", "ebb")).exits(1).says("`low-water` was only on");
+    scratch.write("new.extended.json", edited(&extended, "low-water", "ebb"));
+    weaker(&other).exits(0);
 }

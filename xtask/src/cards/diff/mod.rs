@@ -7,6 +7,8 @@ mod changes;
 mod exposure;
 mod interfaces;
 mod modes;
+#[cfg(feature = "full")]
+pub mod moves;
 mod normal;
 mod registry;
 mod renames;

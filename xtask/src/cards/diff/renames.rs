@@ -6,23 +6,27 @@ use a2a_card_core::json::Node;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::rules::v1_0::{DESCRIPTION, SKILL_ID, SKILL_NAME};
 
-use super::access::described;
 use super::changes::{Changes, Effect};
 use super::requirements::Security;
 
 /// A new skill with the description or the name of one that is gone is taken for that one. Any
-/// other may be any of the rest, so it must ask as much as each.
+/// other may be any of the rest, so it must ask as much as each. `rewritten` have kept their ids, but
+/// not their descriptions, so one may have been taken over.
 pub fn compare<'a>(
     changes: &mut Changes,
     security: &Security<'a>,
     gone: &[&'a Node],
     added: &[&'a Node],
+    rewritten: &[&'a Node],
 ) {
     let (mut gone, mut added) = (gone.to_vec(), added.to_vec());
     for key in [DESCRIPTION.key, SKILL_NAME.key] {
         for (old, new) in take_pairs(&mut gone, &mut added, key) {
             report(changes, security, &[old], &[new]);
         }
+    }
+    for (old, new) in take_pairs(&mut gone, &mut rewritten.to_vec(), DESCRIPTION.key) {
+        report(changes, security, &[old], &[new]);
     }
     report(changes, security, &gone, &added);
 }
@@ -57,7 +61,7 @@ fn report<'a>(
 ) {
     let id = |skill: &Node| quoted(skill.text_at(SKILL_ID.key).unwrap_or_default());
     for (old, new, admitted) in security.newly_admitted(gone, added) {
-        let (old, new, admitted) = (id(old), id(new), described(&admitted));
+        let (old, new, admitted) = (id(old), id(new), security.on_skill(&admitted));
         changes.add(
             Effect::Weaker,
             format!("skill {new} accepts {admitted}, and may replace {old}, which did not"),

@@ -79,7 +79,10 @@ impl<'a> Security<'a> {
         for added in new.difference(&old) {
             let got_in_before = self.budget.suffices(&self.under_old_names(added), beside[1], &old);
             let effect = if got_in_before { Effect::Harmless } else { Effect::Weaker };
-            changes.add(effect, format!("{owner}security now accepts {}", described(added)));
+            changes.add(
+                effect,
+                format!("{owner}security now accepts {}", described_beside(added, beside[1])),
+            );
         }
     }
 
@@ -104,6 +107,11 @@ impl<'a> Security<'a> {
             })
         };
         added.iter().copied().filter_map(admitted).collect()
+    }
+
+    /// One of a new skill's alternatives, in words.
+    pub fn on_skill(&self, alternative: &Alternative) -> String {
+        described_beside(alternative, &self.new_card)
     }
 
     fn under_old_names(&self, alternative: &Alternative<'a>) -> Alternative<'a> {
@@ -135,6 +143,13 @@ impl<'a> Security<'a> {
             }
         }
     }
+}
+
+fn described_beside(alternative: &Alternative, card: &Alternatives) -> String {
+    if alternative.is_empty() && !card.contains(alternative) {
+        return "any caller that the card does".into();
+    }
+    described(alternative)
 }
 
 fn renames(schemes: Pair<'_>) -> Renames<'_> {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use a2a_card_core::json::Value;
 use a2a_card_core::rules::finding::quoted;
-use a2a_card_core::rules::v1_0::{EXAMPLES, REQUIREMENTS, SKILL, SKILL_ID, SKILLS, TAGS};
+use a2a_card_core::rules::v1_0::{
+    DESCRIPTION, EXAMPLES, REQUIREMENTS, SKILL, SKILL_ID, SKILLS, TAGS,
+};
 
 use super::changes::{Changes, Effect};
 use super::modes::{self, DefaultModes};
@@ -21,7 +23,7 @@ pub fn compare<'a>(
     let skills = at(cards, SKILLS.key);
     let old_ids: BTreeSet<_> =
         items(skills[0]).iter().filter_map(|skill| skill.text_at(SKILL_ID.key)).collect();
-    let (mut gone, mut added) = (Vec::new(), Vec::new());
+    let (mut gone, mut added, mut rewritten) = (Vec::new(), Vec::new(), Vec::new());
     for (id, pair) in paired(skills, SKILL_ID.key) {
         match pair {
             _ if same(pair) => {}
@@ -38,6 +40,7 @@ pub fn compare<'a>(
                 added.extend(new);
             }
             _ => {
+                rewritten.extend(pair[1].filter(|_| !same(at(pair, DESCRIPTION.key))));
                 let owner = format!("skill {}: ", quoted(id));
                 skill_fields(changes, &owner, pair);
                 modes.compare_skills(changes, &owner, pair);
@@ -45,7 +48,7 @@ pub fn compare<'a>(
             }
         }
     }
-    renames::compare(changes, security, &gone, &added);
+    renames::compare(changes, security, &gone, &added, &rewritten);
 }
 
 /// All but modes and security, which depend on the card too.
