@@ -46,12 +46,20 @@ enum Command {
     Init(init::Init),
 }
 
+#[cfg(not(feature = "full"))]
+impl Command {
+    fn needs_full_build(&self) -> bool {
+        matches!(self, Self::Diff(diff) if diff.since.is_some())
+            || crate::commands::lean::has_url_input()
+    }
+}
+
 impl CardCommand {
     /// Runs the command. The status is 0 if all is well, 1 if a card is at fault,
     /// and 2 if the command could not run.
     pub fn run(self) -> ExitCode {
         #[cfg(not(feature = "full"))]
-        if self.command.is_some() && crate::commands::lean::has_url_input() {
+        if self.command.as_ref().is_some_and(Command::needs_full_build) {
             return exit_code(crate::commands::lean::hand_over());
         }
         exit_code(match self.command {

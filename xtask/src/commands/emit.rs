@@ -50,9 +50,9 @@ pub struct Emit {
     /// Fail on warnings too, and then write nothing
     #[arg(long)]
     deny_warnings: bool,
-    /// With --check, how to print the findings
-    #[arg(long, requires = "check")]
-    format: Option<Format>,
+    /// How to print the findings
+    #[arg(long, default_value = "human")]
+    format: Format,
     #[command(flatten)]
     scope: Scope,
 }
@@ -70,6 +70,12 @@ impl Emit {
         if self.check && self.out.as_deref().is_some_and(files::is_stream) {
             return Err(Failure::unable("`--check` compares with a file", "give `--out` a path"));
         }
+        if self.format == Format::Github && self.out.as_deref().is_some_and(files::is_stream) {
+            return Err(Failure::unable(
+                "annotations would mix with the card",
+                "give `--out` a path",
+            ));
+        }
         if self.base_url.is_some() && self.out.is_none() {
             let message = "`--base-url` needs `--out`, as the package's own card is production's";
             return Err(Failure::unable(
@@ -81,7 +87,7 @@ impl Emit {
     }
 
     fn write(&self, builds: &Builds) -> Outcome {
-        let is_annotated = self.format == Some(Format::Github);
+        let is_annotated = self.format == Format::Github;
         let mut report =
             Report::new(if is_annotated { Outlet::Annotations } else { Outlet::StandardError });
         unlisted::report(builds.each, builds.libraries, &self.allowed.allow, &mut report)?;
@@ -162,6 +168,11 @@ impl Emit {
                 Some(folder) => folder.join(file_name(&agent.slug, self.extended)),
                 None => out.clone(),
             };
+            if self.extended && naming::is_public(built, agent, &path) {
+                let message =
+                    format!("{} is for the public card, which everyone reads", shown(&path));
+                return Err(Failure::unable(message, "give the extended card another path"));
+            }
             return Ok(vec![(path, self.extended)]);
         }
         let mut paths = Vec::new();

@@ -14,6 +14,7 @@ pub mod init;
 pub mod job;
 mod members;
 pub mod no_card;
+#[cfg(feature = "full")]
 pub mod revision;
 pub mod scan;
 pub mod scope;

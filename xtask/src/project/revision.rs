@@ -1,14 +1,28 @@
 //! A workspace's files as they were at a git revision.
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Output};
 
+use toml_edit::{DocumentMut, Item};
+
+use super::settings::{CRATE, Settings};
+use super::stored::Files;
+use crate::io::bytes::decode;
 use crate::io::failure::{Failure, Outcome};
+
+pub struct OldPackage {
+    pub name: String,
+    pub manifest: PathBuf,
+    pub settings: Settings,
+}
 
 pub struct Revision {
     /// Of the repository.
     root: PathBuf,
     commit: String,
+    /// The absolute paths of its files.
+    paths: BTreeSet<PathBuf>,
 }
 
 impl Revision {
@@ -25,35 +39,78 @@ impl Revision {
             let help = "check its name, and fetch it; on GitHub Actions, check out with `fetch-depth: 0`";
             Failure::unable(format!("git has no revision `{name}`"), help)
         })?;
-        Ok(Self { root: PathBuf::from(root), commit })
-    }
-
-    /// The absolute paths of the JSON files that hold `word`.
-    pub fn json_files_with(&self, word: &str) -> Outcome<Vec<PathBuf>> {
-        let search =
-            ["grep", "--files-with-matches", "--null", "--no-color", "--fixed-strings", word];
-        let output = git(&self.root, &[&search[..], &[&self.commit, "--", "*.json"]].concat())?;
-        // That is how it says that no file matches.
-        if output.status.code() == Some(1) {
-            return Ok(Vec::new());
-        }
-        let names = text(output).map_err(|cause| {
-            Failure::unable(format!("git cannot search the revision: {cause}"), "fetch it in full")
-        })?;
-        let paths = names.split('\0').filter_map(|name| Some(name.split_once(':')?.1));
-        Ok(paths.map(|path| self.root.join(path)).collect())
-    }
-
-    /// `None` if there was no such file. `path` is absolute, and has no links.
-    pub fn read(&self, path: &Path) -> Outcome<Option<Vec<u8>>> {
-        let Ok(relative) = path.strip_prefix(&self.root) else { return Ok(None) };
-        let parts = Vec::from_iter(relative.iter().map(|part| part.to_string_lossy()));
-        let output = git(
-            &self.root,
-            &["cat-file", "blob", &format!("{}:{}", self.commit, parts.join("/"))],
+        let root = PathBuf::from(root);
+        let names = text(git(&root, &["ls-tree", "-r", "-z", "--name-only", &commit])?).map_err(
+            |cause| {
+                Failure::unable(format!("git cannot list `{name}`: {cause}"), "fetch it in full")
+            },
         )?;
-        Ok(output.status.success().then_some(output.stdout))
+        let paths = names.split_terminator('\0').map(|name| root.join(name)).collect();
+        Ok(Self { root, commit, paths })
     }
+
+    /// Every package of the repository, in whichever workspace.
+    pub fn packages(&self) -> Vec<OldPackage> {
+        let package = |manifest: &PathBuf| {
+            let document = self.toml(manifest)?;
+            let package = document.get("package")?;
+            let out =
+                ["metadata", CRATE, "out"].iter().try_fold(package, |table, key| table.get(key));
+            let out = out.and_then(Item::as_str).map(PathBuf::from);
+            let name = package.get("name")?.as_str()?.to_owned();
+            Some(OldPackage {
+                name,
+                manifest: manifest.clone(),
+                settings: Settings { out, ..Settings::default() },
+            })
+        };
+        self.paths.iter().filter(|path| path.ends_with("Cargo.toml")).filter_map(package).collect()
+    }
+
+    /// The names of the packages that the workspace at `root` had by path, if its lock file says.
+    pub fn locked_names(&self, root: &Path) -> Option<HashSet<String>> {
+        let lock = self.toml(&root.join("Cargo.lock"))?;
+        let local = lock
+            .get("package")?
+            .as_array_of_tables()?
+            .iter()
+            .filter(|it| !it.contains_key("source"));
+        Some(local.filter_map(|package| Some(package.get("name")?.as_str()?.to_owned())).collect())
+    }
+
+    fn toml(&self, path: &Path) -> Option<DocumentMut> {
+        decode(&self.read(path)?).0.parse().ok()
+    }
+}
+
+impl Files for Revision {
+    fn in_folder(&self, folder: &Path) -> Vec<PathBuf> {
+        let folder = resolved(folder);
+        let below = self.paths.range(folder.clone()..).take_while(|path| path.starts_with(&folder));
+        below.filter(|path| path.parent() == Some(&folder)).cloned().collect()
+    }
+
+    fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        let parts = Vec::from_iter(
+            path.strip_prefix(&self.root).ok()?.iter().map(|it| it.to_string_lossy()),
+        );
+        let output =
+            git(&self.root, &["cat-file", "blob", &format!("{}:{}", self.commit, parts.join("/"))]);
+        output.ok().filter(|output| output.status.success()).map(|output| output.stdout)
+    }
+}
+
+/// Without `..`, as the folder may no longer be there to ask.
+fn resolved(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Outcome<Output> {

@@ -16,7 +16,7 @@ const EXTENDED_FILE: &str = "agent-card.extended.json";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     pub compact: bool,
     pub features: Vec<String>,
 }
@@ -35,14 +35,14 @@ impl Settings {
     }
 
     /// `agent` is given where the package has several.
-    pub fn path(&self, package: &Package, agent: Option<&str>, extended: bool) -> PathBuf {
+    pub fn path(&self, manifest: &Path, agent: Option<&str>, extended: bool) -> PathBuf {
         let relative = match &self.out {
             // `out` is often a folder that is published.
             _ if extended => Path::new(EXTENDED_FILE),
             Some(out) => out,
             None => Path::new(FILE),
         };
-        let mut path = package.manifest_path.as_std_path().with_file_name(relative);
+        let mut path = manifest.with_file_name(relative);
         if let (Some(agent), Some(file)) = (agent, path.file_name()) {
             path.set_file_name(format!("{agent}.{}", file.display()));
         }
@@ -57,12 +57,12 @@ pub fn file_name(agent: &str, extended: bool) -> String {
 
 /// An example's card stays out of the package's own files, which are published.
 pub fn example_path(
-    package: &Package,
+    manifest: &Path,
     example: &str,
     agent: Option<&str>,
     extended: bool,
 ) -> PathBuf {
     let agent = agent.map(|agent| format!(".{agent}")).unwrap_or_default();
     let file = file_name(&format!("{example}{agent}"), extended);
-    package.manifest_path.as_std_path().with_file_name("examples").join(file)
+    manifest.with_file_name("examples").join(file)
 }

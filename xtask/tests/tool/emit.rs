@@ -31,6 +31,7 @@ fn the_extended_card_has_a_file_of_its_own_and_moves_alike() {
     assert!(scratch.read("agent-card.extended.json").contains("waive-fine"));
     assert!(!scratch.path(CARD).exists());
     fs::remove_file(scratch.path("agent-card.extended.json")).unwrap();
+    scratch.card("--extended --out ./agent-card.json").exits(2).says("for the public card");
     scratch.card("--out public.json").exits(0).never_says("extended.json");
     scratch.write(CARD, LOANS).card("--check").exits(1).says("extended.json does not exist");
     scratch.card("").exits(0).says("Wrote agent-card.extended.json");

@@ -89,6 +89,8 @@ fn hands_over(scratch: &Scratch) {
     assert_eq!(xtask(scratch, "verify --jwks jwks.json -", &signed).exits(0).err, "");
     xtask(scratch, "verify --jwks jwks.json tides.json", "").exits(1);
     xtask(scratch, "sign --nonsense", "").exits(2).says("--nonsense");
+    xtask(scratch, "diff --since HEAD", "").exits(2).says("needs a git repository");
+    xtask(scratch, "search tide tides.json", "").exits(0).says("`high-water`");
     xtask(scratch, "init", "").exits(0).says("set up already");
     for arguments in ["probe --help", "help sign"] {
         assert_eq!(xtask(scratch, arguments, "").exits(0).out, scratch.card(arguments).out);

@@ -37,9 +37,14 @@ impl Repository {
         scratch.package("agents/gate", &format!("{prefix}-gate"), "");
         scratch.write("agents/gate/src/lib.rs", agent("Gate", "")).card("").exits(0);
         let repository = Self(scratch);
-        repository.git("init").git("add --all").git("commit --no-gpg-sign --message base");
-        repository.git("update-ref refs/remotes/origin/main HEAD");
+        repository.git("init").merge();
         repository
+    }
+
+    /// Makes what is there the base branch.
+    fn merge(&self) -> &Self {
+        self.git("add --all").git("commit --no-gpg-sign --message merged");
+        self.git("update-ref refs/remotes/origin/main HEAD")
     }
 
     fn git(&self, arguments: &str) -> &Self {
@@ -77,7 +82,9 @@ fn it_fails_when_a_skill_is_guarded_or_hidden_less() {
     repository.run_workflow().exits(0);
     let unguarded = edited(SOURCE, r#", security("staff" = [])"#, "");
     repository.0.write(DESK, &unguarded);
-    repository.run_workflow().exits(1).says("agent-card.extended.json differs");
+    let stale = repository.run_workflow().exits(1).says("agent-card.extended.json differs").err;
+    let (_, advice) = stale.rsplit_once("run `cargo xtask card").unwrap();
+    repository.0.card(advice.split('`').next().unwrap()).exits(0);
     let run = repository.with_desk(&unguarded).exits(1).says("agent-card.extended.json:\n");
     run.says("weaker  skill `refund`: security now accepts anonymous access");
 
@@ -88,7 +95,18 @@ fn it_fails_when_a_skill_is_guarded_or_hidden_less() {
         run.says("weaker  skill `audit` was only on the extended card");
     }
     let renamed = edited(&edited(SOURCE, "(extended, ", "("), "fn audit", "fn inspect");
-    repository.with_desk(&edited(&renamed, "1.0.0", "2.0.0")).exits(1).says("may replace");
+    let rewritten = edited(&edited(&renamed, "1.0.0", "2.0.0"), "Audits the depot", "Inspects");
+    repository.with_desk(&rewritten).exits(1).says("may replace the extended skill `audit`");
+
+    let refund =
+        "/// Refunds a parcel.\n#[a2a_card::skill(tags = [\"refunds\"])]\npub fn refund() {}\n";
+    repository.0.write("agents/gate/src/lib.rs", agent("Gate", refund));
+    let without =
+        edited(&edited(SOURCE, "1.0.0", "2.0.0"), "/// Refunds", "#[cfg(any())]\n/// Refunds");
+    repository
+        .with_desk(&without)
+        .exits(1)
+        .says("may replace the extended skill `refund` of `Desk`");
 }
 
 #[test]
@@ -109,22 +127,46 @@ fn it_follows_a_card_that_moves_and_misses_one_that_is_gone() {
     let repository = Repository::new("moving");
     let Repository(scratch) = &repository;
     let card = scratch.read("agents/gate/agent-card.json");
-    let sample = edited(&card, "Gate", "Sample");
-    scratch.write("staging.json", &card).write("agents/gate/tests/agent-card.json", sample);
-    repository.git("add --all").git("commit --no-gpg-sign --message copies");
-    repository
-        .git("update-ref refs/remotes/origin/main HEAD")
-        .git("rm -r staging.json agents/gate/tests");
-    repository.run_workflow().exits(0);
+    scratch
+        .write("staging.json", &card)
+        .write("docs/agent-card.json", edited(&card, "Gate", "Partner"));
+    repository.merge().git("rm -r staging.json docs").run_workflow().exits(0);
 
     repository.git("mv agents/gate agents/door");
-    scratch.append("agents/door/Cargo.toml", "[package.metadata.a2a-card]\nout = 'site/card.json'");
+    let with_out = |name| {
+        let manifest = scratch.read("agents/door/Cargo.toml");
+        let start = manifest.split("[package.metadata").next().unwrap();
+        let table = format!("[package.metadata.a2a-card]\nout = '../../site/{name}.json'");
+        scratch.write("agents/door/Cargo.toml", format!("{start}{table}"));
+    };
+    with_out("gate");
     fs::remove_file(scratch.path("agents/door/agent-card.json")).unwrap();
-    repository.with_desk(SOURCE).exits(0).says("door/site/card.json with origin/main: no changes");
-
     scratch.write("agents/door/src/lib.rs", agent("Door", ""));
-    let run = repository.with_desk(SOURCE).exits(1).says("card.json:\n  change  the card is new");
-    run.says("agents/gate/agent-card.json:\nbreaking  the card is gone");
+    repository.with_desk(SOURCE).exits(0).says("`name` changed from `Gate` to `Door`");
+
+    repository.merge();
+    with_out("door");
+    repository.with_desk(SOURCE).exits(1).says("site/gate.json is left over");
+    fs::remove_file(scratch.path("site/gate.json")).unwrap();
+    repository.run_workflow().exits(0);
+
+    // Its package and its card stay, but nothing checks them any more.
+    repository.merge();
+    scratch.write("Cargo.toml", edited(&scratch.read("Cargo.toml"), "agents/*", "agents/desk"));
+    let run =
+        repository.with_desk(SOURCE).exits(1).says("site/door.json:\nbreaking  the card is gone");
+    run.says("these cards fail against origin/main: site/door.json");
+}
+
+#[test]
+fn since_follows_a_workspace_into_a_folder() {
+    let repository = Repository::new("nesting");
+    repository.0.write(DESK, edited(SOURCE, r#", security("staff" = [])"#, "")).card("").exits(0);
+    fs::create_dir(repository.0.path("rust")).unwrap();
+    repository.git("mv Cargo.toml Cargo.lock agents rust");
+    let run =
+        repository.0.card("diff --since origin/main --weaker --manifest-path rust/Cargo.toml");
+    run.exits(1).says("weaker  skill `refund`").never_says("is new");
 }
 
 #[test]

@@ -250,4 +250,8 @@ fn a_card_that_no_manifest_gives_fails_the_check() {
     scratch.write("plain/src/main.rs", agents("Dusk")).card("").exits(0);
     is_left("", "plain/night.agent-card.json");
     scratch.card("--check --agent day").exits(0);
+    let of_no_example = "plain/examples/demo.agent-card.json";
+    scratch.write(of_no_example, scratch.read("plain/night.agent-card.json"));
+    std::fs::remove_file(scratch.path("plain/night.agent-card.json")).unwrap();
+    is_left("", of_no_example);
 }

@@ -1,11 +1,11 @@
 //! Each agent of a workspace as its files have it now, and as they had it at a git revision.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use a2a_card_core::json::Node;
 use a2a_card_core::rules::recognize::not_a_card;
-use a2a_card_core::rules::v1_0::{CAPABILITIES, EXTENDED_CARD, INTERFACES, NAME};
+use a2a_card_core::rules::v1_0::NAME;
 use cargo_metadata::Metadata;
 
 use crate::io::bytes::read_file;
@@ -15,15 +15,13 @@ use crate::io::paths::{is_extended, real, shown};
 use crate::io::terminal;
 use crate::project::revision::Revision;
 use crate::project::settings::Settings;
-use crate::project::stored;
+use crate::project::stored::{self, Disk, Files, StoredCard};
 
-/// A card in a folder of such a name is no agent's own.
-const TEST_FOLDERS: [&str; 3] = ["tests", "fixtures", "testdata"];
-
-#[derive(Clone)]
 pub struct CardFile {
     pub path: PathBuf,
     pub card: Node,
+    package: String,
+    example: Option<String>,
 }
 
 pub struct Agent {
@@ -31,39 +29,32 @@ pub struct Agent {
     pub extended: Option<CardFile>,
 }
 
-pub enum History {
-    New(Agent),
-    Kept { old: Agent, new: Agent },
-    Gone(Agent),
+/// One of the two is there.
+pub struct History {
+    pub old: Option<Agent>,
+    pub new: Option<Agent>,
 }
 
-/// An agent is the same if its file is, or else if its name is, so that a package may move.
+/// What makes a card of now the same agent's as an old one, the surest first.
+const LIKENESSES: [fn(&CardFile, &CardFile) -> bool; 4] = [
+    |old, new| old.path == new.path,
+    |old, new| old.name() == new.name() && old.is_beside(new),
+    |old, new| old.name() == new.name(),
+    CardFile::is_beside,
+];
+
 pub fn of(workspace: &Metadata, revision: &Revision) -> Outcome<Vec<History>> {
-    let current = current_files(workspace)?;
-    let mut old = agents(old_files(workspace, revision, &current)?);
-    let mut take = |is_same: &dyn Fn(&CardFile) -> bool| {
-        old.iter().position(|agent| is_same(&agent.public)).map(|index| old.remove(index))
-    };
-    let new = agents(current);
-    let in_place = Vec::from_iter(new.iter().map(|new| take(&|old| old.path == new.public.path)));
-    let mut histories = Vec::new();
-    for (new, old) in new.into_iter().zip(in_place) {
-        let is_namesake = |old: &CardFile| old.name() == new.public.name();
-        // Before a copy that is still there, such as one for staging.
-        let old = old.or_else(|| take(&|old| is_namesake(old) && !old.path.exists()));
-        histories.push(match old.or_else(|| take(&is_namesake)) {
-            Some(old) => History::Kept { old, new },
-            None => History::New(new),
-        });
+    let new = agents(current_files(workspace)?).into_iter();
+    let mut histories = Vec::from_iter(new.map(|new| History { old: None, new: Some(new) }));
+    let mut unmatched = agents(old_files(workspace, revision));
+    for is_like in LIKENESSES {
+        for History { old, new } in histories.iter_mut().filter(|history| history.old.is_none()) {
+            let is_same =
+                |old: &Agent| new.as_ref().is_some_and(|new| is_like(&old.public, &new.public));
+            *old = unmatched.iter().position(is_same).map(|index| unmatched.remove(index));
+        }
     }
-    // A deleted copy of a card that goes on is no loss.
-    old.retain(|agent| {
-        let is_copy = |history: &History| {
-            matches!(history, History::Kept { old, .. } if old.public.is_copy(&agent.public))
-        };
-        !agent.public.path.exists() && !histories.iter().any(is_copy)
-    });
-    histories.extend(old.into_iter().map(History::Gone));
+    histories.extend(unmatched.into_iter().map(|old| History { old: Some(old), new: None }));
     Ok(histories)
 }
 
@@ -72,73 +63,77 @@ impl CardFile {
         self.card.text_at(NAME.key)
     }
 
-    fn claims_extended(&self) -> bool {
-        let flag = self.card.get(CAPABILITIES.key).and_then(|set| set.get(EXTENDED_CARD.key));
-        flag.is_some_and(|flag| !flag.is_default())
-    }
-
-    /// Two packages' agents of one name have the same file name too, and a copy has another.
-    fn is_copy(&self, other: &Self) -> bool {
-        other.name() == self.name() && other.path.file_name() != self.path.file_name()
+    fn is_beside(&self, other: &Self) -> bool {
+        self.package == other.package && self.example == other.example
     }
 }
 
 fn current_files(workspace: &Metadata) -> Outcome<Vec<CardFile>> {
-    let mut paths = BTreeSet::new();
-    for package in &workspace.packages {
-        let cards = stored::cards(package, &Settings::of(package)?);
-        paths.extend(cards.iter().map(|card| real(&card.path)));
-    }
-    let read = |path: PathBuf| {
-        let card = Document::new(&shown(&path), &read_file(&path)?).into_card()?;
-        Ok(CardFile { path, card })
-    };
-    paths.into_iter().map(read).collect()
-}
-
-/// Packages and their settings may have changed since, so cards are also searched for by content.
-fn old_files(
-    workspace: &Metadata,
-    revision: &Revision,
-    current: &[CardFile],
-) -> Outcome<Vec<CardFile>> {
-    let root = real(workspace.workspace_root.as_std_path());
-    let is_own = |path: &PathBuf| {
-        let is_for_tests = |part: &std::ffi::OsStr| TEST_FOLDERS.iter().any(|name| part == *name);
-        path.strip_prefix(&root).is_ok_and(|inside| !inside.iter().any(is_for_tests))
-    };
-    let found = revision.json_files_with(&format!("\"{}\"", INTERFACES.key))?;
-    let in_place = BTreeSet::from_iter(current.iter().map(|file| file.path.clone()));
     let mut files = Vec::new();
-    for path in BTreeSet::from_iter(found.into_iter().filter(is_own)).union(&in_place) {
-        let Some(bytes) = revision.read(path)? else { continue };
-        match Document::new("", &bytes).root {
-            Ok(card) if not_a_card(&card).is_none() => {
-                files.push(CardFile { path: path.clone(), card })
-            }
-            _ if in_place.contains(path) => {
-                terminal::warning(&format!("{} was no card at that revision", shown(path)));
-            }
-            _ => {}
+    for package in &workspace.packages {
+        let manifest = package.manifest_path.as_std_path();
+        for StoredCard { path, example } in stored::cards(manifest, &Settings::of(package)?, &Disk)
+        {
+            let card = Document::new(&shown(&path), &read_file(&path)?).into_card()?;
+            files.push(CardFile {
+                path: real(&path),
+                card,
+                package: package.name.to_string(),
+                example,
+            });
         }
     }
     Ok(files)
 }
 
-/// Each public card with the nearest extended card of the same name.
-fn agents(files: Vec<CardFile>) -> Vec<Agent> {
-    let (extended, public): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|it| is_extended(&it.path));
-    let agent = |public: CardFile| {
-        let own =
-            extended.iter().filter(|it| it.name() == public.name() && public.claims_extended());
-        let extended = own.max_by_key(|it| shared_start(&it.path, &public.path)).cloned();
-        Agent { public, extended }
+/// Of the packages that the workspace has now, wherever they were, and of those that it has lost.
+fn old_files(workspace: &Metadata, revision: &Revision) -> Vec<CardFile> {
+    let root = real(workspace.workspace_root.as_std_path());
+    let locked = revision.locked_names(&root);
+    let was_member = |name: &String, manifest: &Path| match &locked {
+        Some(names) => names.contains(name) && manifest.starts_with(&root),
+        None => manifest.starts_with(&root) && !manifest.exists(),
     };
-    public.into_iter().map(agent).collect()
+    // A package that is still where it was has not moved here from another workspace.
+    let is_member = |name: &String, manifest: &Path| {
+        workspace.packages.iter().any(|package| {
+            let place = real(package.manifest_path.as_std_path());
+            place == manifest || (*package.name == *name && !manifest.exists())
+        })
+    };
+    let mut files = Vec::new();
+    for package in revision.packages() {
+        if !(is_member(&package.name, &package.manifest)
+            || was_member(&package.name, &package.manifest))
+        {
+            continue;
+        }
+        for StoredCard { path, example } in
+            stored::cards(&package.manifest, &package.settings, revision)
+        {
+            // Git has a link as its target's name.
+            let path = real(&path);
+            match Document::new("", &revision.read(&path).unwrap_or_default()).root {
+                Ok(card) if not_a_card(&card).is_none() => {
+                    files.push(CardFile { path, card, package: package.name.clone(), example });
+                }
+                _ => terminal::warning(&format!("{} was no card at that revision", shown(&path))),
+            }
+        }
+    }
+    files
 }
 
-fn shared_start(one: &Path, other: &Path) -> usize {
-    let [one, other] = [one, other].map(|path| path.as_os_str().as_encoded_bytes());
-    one.iter().zip(other).take_while(|(one, other)| one == other).count()
+fn agents(mut files: Vec<CardFile>) -> Vec<Agent> {
+    // Packages may share a folder of cards.
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.path.clone()));
+    let (mut extended, public): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|it| is_extended(&it.path));
+    let agent = |public: CardFile| {
+        let namesakes = extended.iter().enumerate().filter(|(_, it)| it.name() == public.name());
+        let own = namesakes.max_by_key(|(_, it)| it.is_beside(&public));
+        Agent { extended: own.map(|(index, _)| index).map(|index| extended.remove(index)), public }
+    };
+    public.into_iter().map(agent).collect()
 }

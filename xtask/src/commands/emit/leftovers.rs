@@ -28,8 +28,11 @@ pub fn find(workspace: &Metadata, covered: &Covered) -> Vec<PathBuf> {
         let built = covered.builds.iter().find(|built| built.job.package.id == package.id);
         let is_covered = covered.packages.iter().any(|other| other.id == package.id);
         // The settings of a package that was built have been checked.
-        for card in stored::cards(package, &Settings::of(package).unwrap_or_default()) {
-            let is_judged = match &card.example {
+        let settings = Settings::of(package).unwrap_or_default();
+        let has_example =
+            |name: &String| package.targets.iter().any(|it| it.is_example() && it.name == *name);
+        for card in stored::cards(package.manifest_path.as_std_path(), &settings, &stored::Disk) {
+            let is_judged = match card.example.as_ref().filter(|name| has_example(name)) {
                 Some(example) => built.is_some_and(|built| built.examples.contains(example)),
                 None => is_covered,
             };
@@ -46,9 +49,10 @@ pub fn find(workspace: &Metadata, covered: &Covered) -> Vec<PathBuf> {
 }
 
 pub fn finding(level: Level) -> Finding {
-    let help = "delete it, or bring back its `#[manifest]` and any feature that it needs; if it is \
-                written by hand, `card import` it, or leave its package out with `--exclude`";
-    let mut finding = Finding::new(&NO_CARD, "this card is left over: no manifest gives it", help);
+    let help = "delete it if its agent is gone or now has another file; or else bring back its \
+                `#[manifest]` or the feature that it needs, or leave its package out with `--exclude`";
+    let mut finding =
+        Finding::new(&NO_CARD, "this card is left over: no manifest writes this file", help);
     finding.level = level;
     finding
 }
