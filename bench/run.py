@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
+import searching
 import serving
 import shapes
 import storing
@@ -217,6 +218,8 @@ MEASURES: dict[str, Callable[[], None]] = {
     "init": first_run_after_init,
     "fresh": fresh_check,
     "validate": validate,
+    "findable": searching.findable,
+    "search": searching.search,
     "growth": growth,
     "cap": cap,
     "serve": serving.card,
