@@ -6,7 +6,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64URL;
 use serde_json::{Value, json};
 
-use crate::support::{FERRIES, LOANS, Scratch, TIDES, agent, edited, with};
+use crate::support::{FERRIES, LOANS, Run, Scratch, TIDES, agent, edited, with};
 
 pub const RULE: &str = "duplicate-agent";
 const SIGN: &str = "sign --key key.jwk";
@@ -148,4 +148,21 @@ fn card_writes_a_folder_and_warns_of_a_copied_agent() {
         .exits(2)
         .says("would both be written");
     assert_eq!(names(&scratch, "new"), [""; 0]);
+}
+
+#[test]
+fn the_manuals_commands_release_a_workspace() {
+    let (_, section) = include_str!("../../../docs/commands.md").split_once("## Folders").unwrap();
+    let script = section.split("```").nth(1).unwrap().strip_prefix("sh\n").unwrap();
+    let night = edited(&agent("Night", ""), "a.example", "b.example");
+    let scratch = Scratch::library("releasing", &(agent("Day", "") + &night));
+    scratch.write("jwks.json", include_str!("../fixtures/stored/test-only.jwks.json"));
+    let tool = format!("{:?} card", env!("CARGO_BIN_EXE_cargo-a2a-card"));
+    let mut shell = scratch.command("sh", "-ec");
+    shell.arg(script.replace("cargo xtask card", &tool));
+    shell.env("CARD_KEY", include_str!("../fixtures/stored/test-only.jwk"));
+    Run::of(&mut shell, "")
+        .exits(0)
+        .says("site/cards/night.agent-card.json is signed")
+        .never_says("warning");
 }

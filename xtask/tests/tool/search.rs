@@ -2,6 +2,7 @@
 
 mod embeddings;
 pub mod findable;
+mod manual;
 mod queries;
 
 use serde_json::{Value, json};

@@ -117,6 +117,9 @@ fn it_fails_on_a_warning_and_on_a_break_without_a_major_version() {
     let run = repository.with_desk(&edited(SOURCE, "Audits the depot.", "TODO")).exits(1);
     run.says(&format!("::warning file={DESK},line=17,title=placeholder::"));
 
+    let examples = r#"["parcels"], examples = ["Has it shipped?", "Any news of my order?"]"#;
+    repository.with_desk(&edited(SOURCE, r#"["parcels"]"#, examples)).exits(1).says("hard-to-find");
+
     let fewer = edited(SOURCE, "/// Audits", "#[cfg(any())]\n/// Audits");
     repository.with_desk(&fewer).exits(1).says("breaking  skill `audit` removed");
     repository.with_desk(&edited(&fewer, "1.0.0", "2.0.0")).exits(0);
