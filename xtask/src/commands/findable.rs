@@ -85,7 +85,8 @@ fn text_of(path: &Path) -> Outcome<String> {
         _ if bytes.len() > MAX_BYTES => {
             Err(Failure::unable(format!("{name} is over 16 MiB"), "split it"))
         }
-        (text, false) => Ok(text),
+        // Old Macs end a line with a carriage return.
+        (text, false) => Ok(text.replace('\r', "\n")),
         (_, true) => {
             Err(Failure::unable(format!("{name} is not text in UTF-8"), "save it as \"CSV UTF-8\""))
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use a2a_card_core::naming::{kebab_case, nearest};
 use a2a_card_core::rules::finding::quoted;
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{ReaderBuilder, StringRecord};
 
 use super::corpus::Corpus;
 use super::engine::Query;
@@ -44,21 +44,23 @@ pub fn from_csv(text: &str, corpus: &Corpus) -> Result<Vec<Case>, BadRow> {
     let skills = Skills::of(corpus);
     let mut cases = Vec::new();
     // Two tables that were joined repeat the header.
-    for row in rows.filter(|row| row.iter().any(|cell| !cell.is_empty()) && *row != header.cells) {
+    for row in rows.filter(|row| row.iter().any(is_filled) && *row != header.cells) {
         let line = row.position().map_or(0, |position| line_of(position, text));
-        let cell = |column| row.get(column).unwrap_or_default();
+        let cell = |column| row.get(column).unwrap_or_default().trim();
         let (query, id) = (cell(header.query), cell(header.skill));
-        if row.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
+        let is_unnamed = |column| !header.cells.get(column).is_some_and(is_filled);
+        let is_split = is_unnamed(header.query + 1) && is_filled(cell(header.query + 1));
+        if is_split || row.iter().skip(header.cells.len()).any(is_filled) {
             return Err(bad(
                 line,
                 "this row has more cells than the header",
                 "put a query that holds the delimiter in double quotes",
             ));
         }
-        if is_left_open(text, &row) {
+        if has_stray_quote(text, &row) {
             return Err(bad(
                 line,
-                "a double quote is never closed",
+                "a double quote is never closed, or not at the end of its cell",
                 "close it, and write one inside a cell as `\"\"`",
             ));
         }
@@ -90,7 +92,7 @@ fn bad(line: u64, problem: &str, help: &str) -> BadRow {
 /// The header and the rows below it, if this delimiter gives one.
 fn table(text: &str, delimiter: u8) -> Option<(Header, impl Iterator<Item = StringRecord>)> {
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     // No row can fail, as the text is in memory and rows may have any length.
     let mut rows = builder.from_reader(text.as_bytes()).into_records().flatten();
     let header = rows.by_ref().take(MOST_ROWS_ABOVE + 1).find_map(|cells| {
@@ -115,14 +117,24 @@ fn columns(cells: &StringRecord, name: &str) -> impl Iterator<Item = usize> {
     cells.iter().enumerate().filter(move |(_, cell)| kebab_case(cell) == name).map(|(at, _)| at)
 }
 
-/// The reader lets such a cell run to the end of the file, with all the rows in it.
-fn is_left_open(text: &str, row: &StringRecord) -> bool {
-    row.iter()
-        .next_back()
-        .is_some_and(|last| last.contains('\n') && text.trim_end().ends_with(last))
+/// The reader lets a cell run from such a quote over the rows below it.
+fn has_stray_quote(text: &str, row: &StringRecord) -> bool {
+    let written = row.position().and_then(|it| text.get(it.byte() as usize..)).unwrap_or(text);
+    let is_written_whole =
+        |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    row.iter().any(|cell| cell.contains('\n') && !is_written_whole(cell))
 }
 
-/// The judged skills, by their ids in kebab-case, as a spreadsheet may add a capital.
+fn is_filled(cell: &str) -> bool {
+    !cell.trim().is_empty()
+}
+
+/// As a spreadsheet may add a capital, and a person a space for a hyphen.
+fn folded(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '_'], "-")
+}
+
+/// The judged skills, by their [`folded`] ids.
 struct Skills<'a> {
     corpus: &'a Corpus,
     by_id: HashMap<String, Vec<usize>>,
@@ -132,7 +144,7 @@ impl<'a> Skills<'a> {
     fn of(corpus: &'a Corpus) -> Self {
         let mut by_id = HashMap::<_, Vec<_>>::new();
         for (index, skill) in corpus.judged() {
-            by_id.entry(kebab_case(&skill.id)).or_default().push(index);
+            by_id.entry(folded(&skill.id)).or_default().push(index);
         }
         Self { corpus, by_id }
     }
@@ -141,10 +153,10 @@ impl<'a> Skills<'a> {
     fn find(&self, agent: Option<&str>, id: &str) -> Result<usize, (String, String)> {
         let skill = |index: &usize| &self.corpus.skills[*index];
         let owner = |index: &usize| self.corpus.agent_of(skill(index)).name.as_str();
-        let alike = self.by_id.get(&kebab_case(id)).map_or(&[][..], Vec::as_slice);
-        let wanted = agent.map(kebab_case);
+        let alike = self.by_id.get(&folded(id)).map_or(&[][..], Vec::as_slice);
+        let wanted = agent.map(folded);
         let is_owned =
-            |index: &usize| wanted.as_ref().is_none_or(|name| kebab_case(owner(index)) == *name);
+            |index: &usize| wanted.as_ref().is_none_or(|name| folded(owner(index)) == *name);
         let mut found = Vec::from_iter(alike.iter().copied().filter(is_owned));
         let is_exact =
             |index: &usize| skill(index).id == id && agent.is_none_or(|name| owner(index) == name);

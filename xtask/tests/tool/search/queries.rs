@@ -46,6 +46,9 @@ fn what_cannot_be_read_is_an_error_that_names_its_line() {
         (b"query,skill\n,track", "has no `query`"),
         (b"skill,query\ntrack,well, where", "more cells than the header"),
         (b"skill,query\ntrack,\"where\nreverse,repay\n", "never closed"),
+        (b"query,skill\n\"repay,reverse\nzebra,track\na 12\" box,track", "q.csv:2: a double quote"),
+        (b"skill,query,,\ntrack,well, where", "more cells than the header"),
+        (b"query,skill\ra,track\rb,track#", "q.csv:3: there is no skill `track#`"),
         (b"query,skill\na,send", "in a column `agent`"),
         (b"query,skill,agent\na,track,Billing", "`Parcels` has it"),
     ] {
