@@ -7,6 +7,9 @@ use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
+/// No word of English is longer, and the stemmer takes time in the square of the length.
+const LONGEST_STEMMED: usize = 64;
+
 /// Stands for all the forms of one word. Terms count up from 0.
 pub type Term = usize;
 
@@ -66,7 +69,10 @@ impl Vocabulary {
         if !is_word || self.stop_words.contains(spelling) || is_particle(spelling) {
             return None;
         }
-        let stem = self.stemmer.stem(&without_accents(spelling)).into_owned();
+        let mut stem = without_accents(spelling);
+        if stem.len() <= LONGEST_STEMMED {
+            stem = self.stemmer.stem(&stem).into_owned();
+        }
         let next = self.terms.len();
         Some(Word { term: *self.terms.entry(stem).or_insert(next), spelling: spelling.into() })
     }
