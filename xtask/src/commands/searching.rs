@@ -44,7 +44,11 @@ impl Searching {
     pub fn corpus(&mut self, max_bytes: usize) -> Outcome<Corpus> {
         let cargo = &self.scope.build.cargo;
         terminal::configure(cargo.quiet, cargo.color);
-        let headers = self.headers()?;
+        // With an endpoint, the headers hold its key, which no card's server may get.
+        let headers = match self.embeddings {
+            Some(_) => Headers::default(),
+            None => self.headers.for_inputs(&[&self.inputs[..], &self.among].concat())?,
+        };
         let mut corpus = Corpus::default();
         if self.inputs.is_empty() {
             self.scope.selection.default_to_workspace();
@@ -71,19 +75,11 @@ impl Searching {
     ) -> Outcome<Engine<'a>> {
         let mut engine = Engine::new(corpus, &self.fields);
         if let (Some(url), Some(model)) = (&self.embeddings, &self.model) {
-            let headers = self.headers()?;
+            let headers = self.headers.for_inputs(&[url])?;
             let endpoint = Endpoint::new(url, model, &headers)?;
             engine.add_meaning(queries, |texts| endpoint.vectors(texts, &self.target_folder()))?;
         }
         Ok(engine)
-    }
-
-    /// With an endpoint, they hold its key, which no card's server may get.
-    fn headers(&self) -> Outcome<Headers> {
-        match &self.embeddings {
-            Some(url) => self.headers.for_inputs(&[url]),
-            None => self.headers.for_inputs(&[&self.inputs[..], &self.among].concat()),
-        }
     }
 
     /// Cargo's, or the one that it would use outside a workspace.

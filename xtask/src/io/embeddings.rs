@@ -146,7 +146,8 @@ impl<'a> Endpoint<'a> {
         };
         let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
         let said = body["error"]["message"].as_str().or(body["error"].as_str());
-        let said = said.filter(|_| !reply.may_echo).map(|said| format!(": {}", quoted(said)));
+        let may_echo_key = reply.may_echo || self.url != self.shown;
+        let said = said.filter(|_| !may_echo_key).map(|said| format!(": {}", quoted(said)));
         self.failure(&format!("answered {}{}", reply.status, said.unwrap_or_default()), help)
     }
 

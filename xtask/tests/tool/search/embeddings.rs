@@ -108,17 +108,19 @@ fn an_endpoint_that_fails_is_a_clear_error() {
 #[test]
 fn the_key_goes_to_the_endpoint_alone_and_is_never_shown() {
     let scratch = cached_desks();
-    let cards = Server::start(|it| {
-        Response::new(if it.headers.contains("hunter2") { 500 } else { 200 }, TIDES)
-    });
-    let endpoint = Server::start(|request| match parsed(&request.body)["model"].as_str() {
-        Some("m") if request.headers.contains("bearer hunter2") => answer(vectors(request)),
-        _ => Response::new(400, json!({"error": {"message": "bad key aHVudGVyMg"}})),
+    let endpoint = Server::start(|request| {
+        match serde_json::from_str::<Value>(&request.body).unwrap_or_default()["model"].as_str() {
+            None => {
+                Response::new(if request.headers.contains("hunter2") { 500 } else { 200 }, TIDES)
+            }
+            Some("m") if request.headers.contains("bearer hunter2") => answer(vectors(request)),
+            _ => Response::new(400, json!({"error": {"message": "bad key aHVudGVyMg"}})),
+        }
     });
     let run = |model| {
         let flags =
             format!("--header-env KEY --embeddings {}?key=s3cr3t --model {model}", endpoint.origin);
-        let mut tool = scratch.tool(&format!("search tide {} {flags}", cards.origin));
+        let mut tool = scratch.tool(&format!("search tide {} {flags}", endpoint.origin));
         Run::of(tool.env("KEY", "Authorization: Bearer hunter2"), "").never_says("s3cr3t")
     };
     run("m").exits(0).says("`high-water`");
