@@ -64,6 +64,10 @@ impl Searching {
                 add_document(&mut corpus, Document::load(&input, &headers)?, agent)?;
             }
         }
+        if corpus.judged().next().is_none() {
+            let help = "`card validate` says what is wrong with a card";
+            return Err(Failure::card("no INPUT has a skill that can be read", help));
+        }
         Ok(corpus)
     }
 
@@ -114,12 +118,8 @@ fn add_built(corpus: &mut Corpus, builds: &Builds) -> Outcome {
 fn add_document(corpus: &mut Corpus, mut document: Document, agent: Agent) -> Outcome {
     document.card()?;
     let (name, text) = (document.name.clone(), std::mem::take(&mut document.text));
-    let is_judged = agent.is_judged;
     let skills = corpus.add(document.into_card()?, agent).map_err(|why| too_large(&name, why))?;
-    if skills.is_empty() && is_judged {
-        let message = format!("{name} has no skill that can be read");
-        return Err(Failure::card(message, "`card validate` says what is wrong with it"));
-    } else if skills.is_empty() {
+    if skills.is_empty() {
         terminal::warning(&format!("{name} has no skill that can be read, so it takes no query"));
     }
     let line_ends = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));

@@ -51,7 +51,7 @@ fn cards_in(folder: &Path, with_extended: bool) -> Outcome<Vec<PathBuf>> {
     });
     paths.sort();
     if paths.is_empty() {
-        let help = "it is searched for `*.json` files, but its folders are not";
+        let help = "give a folder that has `*.json` files itself; `*.extended.json` files count only with `--extended`";
         return Err(Failure::unable(format!("there is no card in {}", folder.display()), help));
     }
     Ok(paths)

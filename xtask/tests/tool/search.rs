@@ -107,8 +107,8 @@ fn a_folder_gives_its_public_cards_of_any_version_and_with_any_errors() {
 
     scratch.write("empty/notes.txt", "").write("bare.json", with(TIDES, "/skills", json!([])));
     search(&scratch, "tide", "empty").exits(2).says("there is no card in empty");
-    search(&scratch, "tide", "cards bare.json").exits(1).says("bare.json has no skill");
-    search(&scratch, "tide", "cards --among bare.json").exits(0).says("warning");
+    search(&scratch, "tide", "cards bare.json").exits(0).says("warning: bare.json has no skill");
+    search(&scratch, "tide", "bare.json --among cards").exits(1).says("no INPUT has a skill");
     scratch.write("cards/cut.json", &TIDES[..40]);
     search(&scratch, "tide", "cards").exits(1).says("invalid-json").says("cut.json");
 }
