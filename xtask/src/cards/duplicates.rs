@@ -41,13 +41,16 @@ impl Agents {
     ) -> Option<Finding> {
         let new =
             Seen { label: label.into(), is_extended, skill_ids: skill_ids(card), is_paired: false };
+        let addresses = addresses(card);
+        let is_at =
+            |label: &String| addresses.iter().all(|it| self.by_address.get(&it.key) == Some(label));
         let mut finding = None;
         if let Some(node) = card.get(NAME.key)
             && let Some(name) = node.text()
         {
             let key = name.trim().to_lowercase();
             match self.by_name.get_mut(&key) {
-                Some(old) if !old.is_paired && old.is_other_half_of(&new) => {
+                Some(old) if !old.is_paired && is_at(&old.label) && old.is_other_half_of(&new) => {
                     old.is_paired = true;
                     return None;
                 }
@@ -63,7 +66,6 @@ impl Agents {
                 None => drop(self.by_name.insert(key, new)),
             }
         }
-        let addresses = addresses(card);
         for Address { pointer, node, key } in &addresses {
             if let (None, Some(other)) = (&finding, self.by_address.get(key)) {
                 let message = format!("this URL is also that of {other}");

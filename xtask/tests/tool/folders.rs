@@ -108,6 +108,11 @@ fn two_agents_may_not_share_a_name_or_a_url() {
         (TIDES, with(&at(rest), "/supportedInterfaces/1/tenant", json!("eu")), None),
         (TIDES, other.clone(), None),
         (&claiming, claiming.clone(), Some("/name")),
+        (
+            &with(&claiming, "/skills/1", Value::Null),
+            claiming.replace("//tides.", "//other."),
+            Some("/name"),
+        ),
         // Its extended card, whatever the file is called.
         (&with(&claiming, "/skills/1", Value::Null), claiming.clone(), None),
     ] {
