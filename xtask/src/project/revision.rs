@@ -11,6 +11,10 @@ use super::stored::Files;
 use crate::io::bytes::decode;
 use crate::io::failure::{Failure, Outcome};
 
+const LINK_MODE: &str = "120000 ";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
 pub struct OldPackage {
     pub name: String,
     pub manifest: PathBuf,
@@ -23,6 +27,8 @@ pub struct Revision {
     commit: String,
     /// The absolute paths of its files.
     paths: BTreeSet<PathBuf>,
+    /// Those that are symbolic links.
+    links: HashSet<PathBuf>,
 }
 
 impl Revision {
@@ -40,13 +46,38 @@ impl Revision {
             Failure::unable(format!("git has no revision `{name}`"), help)
         })?;
         let root = PathBuf::from(root);
-        let names = text(git(&root, &["ls-tree", "-r", "-z", "--name-only", &commit])?).map_err(
-            |cause| {
-                Failure::unable(format!("git cannot list `{name}`: {cause}"), "fetch it in full")
-            },
-        )?;
-        let paths = names.split_terminator('\0').map(|name| root.join(name)).collect();
-        Ok(Self { root, commit, paths })
+        let names = text(git(&root, &["ls-tree", "-r", "-z", &commit])?).map_err(|cause| {
+            Failure::unable(format!("git cannot list `{name}`: {cause}"), "fetch it in full")
+        })?;
+        let (mut paths, mut links) = (BTreeSet::new(), HashSet::new());
+        for (facts, name) in names.split('\0').filter_map(|entry| entry.split_once('\t')) {
+            paths.insert(root.join(name));
+            links.extend(facts.starts_with(LINK_MODE).then(|| root.join(name)));
+        }
+        Ok(Self { root, commit, paths, links })
+    }
+
+    /// `path` without `..`, and past the links that the revision has.
+    pub fn resolved(&self, path: &Path) -> PathBuf {
+        let mut links_left = MOST_LINKS;
+        self.walk(PathBuf::new(), path, &mut links_left)
+    }
+
+    fn walk(&self, mut here: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
+        for part in path.components() {
+            if part == Component::ParentDir {
+                here.pop();
+            } else {
+                here.push(part);
+            }
+            if *links_left > 0 && self.links.contains(&here) {
+                *links_left -= 1;
+                let target = decode(&self.blob(&here).unwrap_or_default()).0;
+                here.pop();
+                here = self.walk(here, Path::new(&target), links_left);
+            }
+        }
+        here
     }
 
     /// Every package of the repository, in whichever workspace.
@@ -78,19 +109,8 @@ impl Revision {
         Some(local.filter_map(|package| Some(package.get("name")?.as_str()?.to_owned())).collect())
     }
 
-    fn toml(&self, path: &Path) -> Option<DocumentMut> {
-        decode(&self.read(path)?).0.parse().ok()
-    }
-}
-
-impl Files for Revision {
-    fn in_folder(&self, folder: &Path) -> Vec<PathBuf> {
-        let folder = resolved(folder);
-        let below = self.paths.range(folder.clone()..).take_while(|path| path.starts_with(&folder));
-        below.filter(|path| path.parent() == Some(&folder)).cloned().collect()
-    }
-
-    fn read(&self, path: &Path) -> Option<Vec<u8>> {
+    /// Of a link, its target.
+    fn blob(&self, path: &Path) -> Option<Vec<u8>> {
         let parts = Vec::from_iter(
             path.strip_prefix(&self.root).ok()?.iter().map(|it| it.to_string_lossy()),
         );
@@ -98,19 +118,22 @@ impl Files for Revision {
             git(&self.root, &["cat-file", "blob", &format!("{}:{}", self.commit, parts.join("/"))]);
         output.ok().filter(|output| output.status.success()).map(|output| output.stdout)
     }
+
+    fn toml(&self, path: &Path) -> Option<DocumentMut> {
+        decode(&self.read(path)?).0.parse().ok()
+    }
 }
 
-/// Without `..`, as the folder may no longer be there to ask.
-fn resolved(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(part);
-        }
+impl Files for Revision {
+    fn in_folder(&self, folder: &Path) -> Vec<PathBuf> {
+        let folder = self.resolved(folder);
+        let below = self.paths.range(folder.clone()..).take_while(|path| path.starts_with(&folder));
+        below.filter(|path| path.parent() == Some(&folder)).cloned().collect()
     }
-    resolved
+
+    fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        self.blob(&self.resolved(path))
+    }
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Outcome<Output> {

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Run, Scratch, agent, edited};
+use serde_json::Value;
+
+use crate::support::{Run, Scratch, TIDES, agent, edited, with};
 
 const PAGE: &str = include_str!("../../../docs/ci.md");
 const DESK: &str = "agents/desk/src/lib.rs";
@@ -107,6 +109,10 @@ fn it_fails_when_a_skill_is_guarded_or_hidden_less() {
         .with_desk(&without)
         .exits(1)
         .says("may replace the extended skill `refund` of `Desk`");
+    let still_hidden = agent("Gate", &edited(refund, "tags", "extended, tags"));
+    repository.0.write("agents/gate/src/lib.rs", still_hidden).card("").exits(0);
+    let run = repository.0.card("diff --since origin/main --weaker").exits(1);
+    run.says("may replace the guarded skill `refund` of `Desk`");
 }
 
 #[test]
@@ -181,4 +187,28 @@ fn since_names_what_it_lacks() {
     repository.0.card("diff --since origin/main").exits(2).says("fetch-depth: 0");
     repository.0.card("diff --since HEAD").exits(1).says("error[no-card]");
     repository.0.card("diff --since HEAD a.json").exits(2).says("cannot be used with");
+}
+
+#[cfg(unix)]
+#[test]
+fn since_loses_no_card_to_a_link_or_to_a_neighbour() {
+    let repository = Repository(Scratch::library("linked", ""));
+    let Repository(scratch) = &repository;
+    scratch.append("Cargo.toml", "[package.metadata.a2a-card]\nout = 'public/card.json'");
+    std::os::unix::fs::symlink("site", scratch.path("public")).unwrap();
+    let named = |name| edited(TIDES, "Tide Tables", name);
+    scratch.write("site/day.card.json", named("Day")).write("site/night.card.json", named("Night"));
+    scratch.write("agent-card.extended.json", named("Staff"));
+    repository.git("init").merge();
+    let since = || scratch.card("diff --since HEAD --breaking --semver --weaker");
+    since().exits(0).never_says("is new");
+
+    for (path, name) in [("site/day.card.json", "Day"), ("agent-card.extended.json", "Staff")] {
+        scratch.write(path, with(&named(name), "/securityRequirements", Value::Null));
+        since().exits(1).says(&format!("fail against HEAD: {path}\n"));
+        scratch.write(path, named(name));
+    }
+    fs::remove_file(scratch.path("site/night.card.json")).unwrap();
+    scratch.write("site/dusk.card.json", edited(&named("Dusk"), "2.0.0", "3.0.0"));
+    since().exits(1).says("site/night.card.json:\nbreaking  the card is gone");
 }

@@ -19,7 +19,7 @@ pub struct Cards<'a> {
     pub whole: &'a Node,
 }
 
-/// The guarded and the extended skills that agents no longer have.
+/// The skills that agents no longer have.
 #[derive(Default)]
 pub struct Departures<'a> {
     /// By id, and by description.
@@ -30,40 +30,43 @@ pub struct Departures<'a> {
 struct Departure {
     label: String,
     was_hidden: bool,
+    had_own_guard: bool,
+    had_guarded_card: bool,
 }
 
 impl<'a> Departures<'a> {
     pub fn add(&mut self, old: Cards<'a>, new: Option<Cards>) {
         let (shown, kept) = (Skills::of(Some(old.public)), Skills::of(new.map(|it| it.whole)));
+        let had_guarded_card = !is_open(old.public);
         for skill in Skills::of(Some(old.whole)).all.iter().filter(|skill| !kept.has(skill)) {
-            let was_hidden = !shown.has(skill);
-            if was_hidden || !(is_open(skill) && is_open(old.public)) {
-                let agent = old.public.text_at(NAME.key).unwrap_or_default();
-                let label = format!("{} of {}", quoted(id(skill)), quoted(agent));
-                self.skills.extend(
-                    keys(skill).map(|key| (key, Departure { label: label.clone(), was_hidden })),
-                );
-            }
+            let agent = old.public.text_at(NAME.key).unwrap_or_default();
+            let departure = Departure {
+                label: format!("{} of {}", quoted(id(skill)), quoted(agent)),
+                was_hidden: !shown.has(skill),
+                had_own_guard: !is_open(skill),
+                had_guarded_card,
+            };
+            self.skills.extend(keys(skill).map(|key| (key, departure.clone())));
         }
     }
 
-    /// Adds a change for each that is now on the public card `new`, and is less guarded there.
-    pub fn find_on(&self, changes: &mut Changes, old: Option<Cards>, new: &'a Node) {
-        let known = Skills::of(old.map(|it| it.whole));
-        for skill in Skills::of(Some(new)).all.iter().filter(|skill| !known.has(skill)) {
-            let Some(Departure { label, was_hidden }) =
-                keys(skill).find_map(|key| self.skills.get(&key))
-            else {
+    /// Adds a change for each that has come to the agent `new`, and is less guarded there.
+    pub fn find_on(&self, changes: &mut Changes, old: Option<Cards>, new: Cards<'a>) {
+        let (known, shown) = (Skills::of(old.map(|it| it.whole)), Skills::of(Some(new.public)));
+        let has_open_card = is_open(new.public);
+        for skill in Skills::of(Some(new.whole)).all.iter().filter(|skill| !known.has(skill)) {
+            let Some(left) = keys(skill).find_map(|key| self.skills.get(&key)) else { continue };
+            let how = if left.was_hidden && shown.has(skill) {
+                "is public, and may replace the extended skill"
+            } else if is_open(skill)
+                && (left.had_own_guard || left.had_guarded_card && has_open_card)
+            {
+                "has no security, and may replace the guarded skill"
+            } else {
                 continue;
             };
-            let how = match was_hidden {
-                true => "is public, and may replace the extended skill",
-                false if is_open(skill) && is_open(new) => {
-                    "is open, and may replace the guarded skill"
-                }
-                false => continue,
-            };
-            changes.add(Effect::Weaker, format!("skill {} {how} {label}", quoted(id(skill))));
+            changes
+                .add(Effect::Weaker, format!("skill {} {how} {}", quoted(id(skill)), left.label));
         }
     }
 }

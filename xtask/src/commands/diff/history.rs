@@ -27,6 +27,8 @@ pub struct CardFile {
 pub struct Agent {
     pub public: CardFile,
     pub extended: Option<CardFile>,
+    /// Its package has no other.
+    is_alone: bool,
 }
 
 /// One of the two is there.
@@ -35,12 +37,12 @@ pub struct History {
     pub new: Option<Agent>,
 }
 
-/// What makes a card of now the same agent's as an old one, the surest first.
-const LIKENESSES: [fn(&CardFile, &CardFile) -> bool; 4] = [
-    |old, new| old.path == new.path,
-    |old, new| old.name() == new.name() && old.is_beside(new),
-    |old, new| old.name() == new.name(),
-    CardFile::is_beside,
+/// What makes an agent of now the same as an old one, the surest first.
+const LIKENESSES: [fn(&Agent, &Agent) -> bool; 4] = [
+    |old, new| old.public.path == new.public.path,
+    |old, new| old.public.name() == new.public.name() && old.public.is_beside(&new.public),
+    |old, new| old.public.name() == new.public.name(),
+    |old, new| old.is_alone && new.is_alone && old.public.is_beside(&new.public),
 ];
 
 pub fn of(workspace: &Metadata, revision: &Revision) -> Outcome<Vec<History>> {
@@ -49,8 +51,7 @@ pub fn of(workspace: &Metadata, revision: &Revision) -> Outcome<Vec<History>> {
     let mut unmatched = agents(old_files(workspace, revision));
     for is_like in LIKENESSES {
         for History { old, new } in histories.iter_mut().filter(|history| history.old.is_none()) {
-            let is_same =
-                |old: &Agent| new.as_ref().is_some_and(|new| is_like(&old.public, &new.public));
+            let is_same = |old: &Agent| new.as_ref().is_some_and(|new| is_like(old, new));
             *old = unmatched.iter().position(is_same).map(|index| unmatched.remove(index));
         }
     }
@@ -111,8 +112,7 @@ fn old_files(workspace: &Metadata, revision: &Revision) -> Vec<CardFile> {
         for StoredCard { path, example } in
             stored::cards(&package.manifest, &package.settings, revision)
         {
-            // Git has a link as its target's name.
-            let path = real(&path);
+            let path = revision.resolved(&path);
             match Document::new("", &revision.read(&path).unwrap_or_default()).root {
                 Ok(card) if not_a_card(&card).is_none() => {
                     files.push(CardFile { path, card, package: package.name.clone(), example });
@@ -130,10 +130,19 @@ fn agents(mut files: Vec<CardFile>) -> Vec<Agent> {
     files.retain(|file| seen.insert(file.path.clone()));
     let (mut extended, public): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|it| is_extended(&it.path));
-    let agent = |public: CardFile| {
+    let has_rivals = |file: &CardFile| public.iter().filter(|it| it.is_beside(file)).count() > 1;
+    let are_alone = Vec::from_iter(public.iter().map(|file| !has_rivals(file)));
+    let mut agents = Vec::new();
+    for (public, is_alone) in public.into_iter().zip(are_alone) {
         let namesakes = extended.iter().enumerate().filter(|(_, it)| it.name() == public.name());
-        let own = namesakes.max_by_key(|(_, it)| it.is_beside(&public));
-        Agent { extended: own.map(|(index, _)| index).map(|index| extended.remove(index)), public }
-    };
-    public.into_iter().map(agent).collect()
+        let own = namesakes.max_by_key(|(_, it)| it.is_beside(&public)).map(|(index, _)| index);
+        agents.push(Agent { extended: own.map(|index| extended.remove(index)), public, is_alone });
+    }
+    // An extended card that goes with no public one is compared by itself.
+    agents.extend(extended.into_iter().map(|public| Agent {
+        public,
+        extended: None,
+        is_alone: false,
+    }));
+    agents
 }

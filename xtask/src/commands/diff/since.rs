@@ -59,7 +59,7 @@ fn compare(histories: &[History], judging: &Judging) -> Outcome<Vec<(PathBuf, Ch
                 extended,
             );
         }
-        departures.find_on(&mut public, old.as_ref().map(cards_of), &new.public.card);
+        departures.find_on(&mut public, old.as_ref().map(cards_of), cards_of(new));
         let extended = old.as_ref().map(|old| further(old, new, &public, judging)).transpose()?;
         files.push((new.public.path.clone(), public));
         files.extend(extended.flatten());
