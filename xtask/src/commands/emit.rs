@@ -93,15 +93,10 @@ impl Emit {
         unlisted::report(builds.each, builds.libraries, &self.allowed.allow, &mut report)?;
         self.report_duplicates(builds, &mut report)?;
         let files = self.files(builds, &mut report)?;
-        if self.covers_every_file() {
-            let packages = if self.scope.targets.is_plain() { builds.packages } else { &[] };
-            let covered = leftovers::Covered { packages, builds: builds.each, files: &files };
-            // The tool deletes none, as one may be written by hand.
-            let finding =
-                leftovers::finding(if self.check { Level::Error } else { Level::Warning });
-            for path in leftovers::find(builds.workspace, &covered) {
-                report.show(&finding, &shown(&path))?;
-            }
+        // The tool deletes none, as one may be written by hand.
+        let finding = leftovers::finding(if self.check { Level::Error } else { Level::Warning });
+        for path in self.left_over(builds, &files) {
+            report.show(&finding, &shown(&path))?;
         }
         report.finish(self.deny_warnings)?;
         if self.check { drift::check(&files) } else { drift::repair(&files) }
@@ -120,9 +115,21 @@ impl Emit {
         Ok(())
     }
 
-    fn covers_every_file(&self) -> bool {
-        let is_narrowed = self.out.is_some() || self.agent.is_some() || self.extended;
-        !is_narrowed && !NO_CARD.is_allowed_by(&self.allowed.allow)
+    /// The card files that this run would write if the code still gave them.
+    fn left_over(&self, builds: &Builds, files: &[File]) -> Vec<PathBuf> {
+        let packages = if self.scope.targets.is_plain() { builds.packages } else { &[] };
+        match &self.out {
+            _ if self.agent.is_some() || NO_CARD.is_allowed_by(&self.allowed.allow) => Vec::new(),
+            None if !self.extended => {
+                let covered = leftovers::Covered { packages, builds: builds.each, files };
+                leftovers::find(builds.workspace, &covered)
+            }
+            Some(out) if out.is_dir() && packages.len() == builds.workspace.packages.len() => {
+                let written = Vec::from_iter(files.iter().map(|file| file.path.as_path()));
+                folder::left_over(out, &written, self.extended)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Every file to write.

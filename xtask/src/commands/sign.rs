@@ -96,6 +96,15 @@ impl Sign {
             );
             warn_of(input, coverage);
         }
+        if let Some(folder) = folder.filter(|_| self.inputs.may_be_several()) {
+            let written = Vec::from_iter(all.iter().map(|signed| signed.path.as_path()));
+            for path in folder::left_over(folder, &written, false) {
+                terminal::warning(&format!(
+                    "{} is no card of these inputs; delete it if its agent is gone",
+                    shown(&path)
+                ));
+            }
+        }
         Ok(())
     }
 

@@ -39,6 +39,16 @@ pub fn to_write(out: &Path, several: bool) -> Option<&Path> {
     (!is_standard_stream(out) && (out.is_dir() || ends_as_one || is_new_name)).then_some(out)
 }
 
+/// The cards in `folder` that are named as `written` ones are, and are not among them.
+pub fn left_over(folder: &Path, written: &[&Path], with_extended: bool) -> Vec<PathBuf> {
+    let ending = if with_extended { ".agent-card.extended.json" } else { ".agent-card.json" };
+    let mut cards = cards_in(folder, with_extended).unwrap_or_default();
+    cards.retain(|path| {
+        path.to_string_lossy().ends_with(ending) && !written.contains(&path.as_path())
+    });
+    cards
+}
+
 /// Never none.
 fn cards_in(folder: &Path, with_extended: bool) -> Outcome<Vec<PathBuf>> {
     let unreadable = |error| Failure::file("read", folder, &error);

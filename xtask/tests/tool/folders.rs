@@ -48,6 +48,13 @@ fn a_folder_is_validated_signed_and_verified_without_its_extended_cards() {
     scratch.card(&format!("{SIGN} cards/a.json --out one/")).exits(0);
     assert_eq!(names(&scratch, "one"), ["tide-tables.agent-card.json"]);
 
+    let run =
+        scratch.card(&format!("{SIGN} cards --out one/")).exits(0).never_says("is no card of");
+    run.says("Wrote one/loan-desk.agent-card.json");
+    scratch
+        .card(&format!("{SIGN} cards/b.json cards/b.json --out one/"))
+        .says("tide-tables.agent-card.json is no card of");
+
     let verify = |folder| scratch.card(&format!("verify --jwks cards/jwks.json {folder}"));
     assert_eq!(verify("all").exits(0).out.lines().count(), 2);
     scratch.write("signed/a.json", TIDES);
@@ -145,6 +152,13 @@ fn card_writes_a_folder_and_warns_of_a_copied_agent() {
     scratch.card("--out dist --check --allow duplicate-agent").exits(0).never_says(RULE);
     scratch.card("--out private/ --extended").exits(0);
     assert_eq!(names(&scratch, "private"), ["day-desk.agent-card.extended.json"]);
+
+    scratch
+        .write("src/lib.rs", &day)
+        .card("--out dist")
+        .exits(0)
+        .says("--> dist/night.agent-card.json");
+    scratch.card("--out dist --check").exits(1).says("error[no-card]");
 
     let namesake = edited(&agent("Night", ""), "\"Night\"", "\"day desk\"");
     scratch
