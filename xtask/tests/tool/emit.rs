@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{LOANS, Run, Scratch, agent, edited, parsed};
+use crate::support::{LOANS, Run, Scratch, agent, edited, parsed, with};
 
 const CARD: &str = "agent-card.json";
 const LOANS_SOURCE: &str = include_str!("../../../tests/fixtures/loans.rs");
@@ -72,6 +72,13 @@ fn check_shows_the_drift_and_writes_nothing() {
     let stored = scratch.read(CARD).replace('\n', "\r\n");
     scratch.write(CARD, &stored).card("--check").exits(0);
     scratch.card("--check --compact").exits(1).says("only in layout");
+    let signed = with(&stored, "/signatures", json!([{"protected": "e30", "signature": "AA"}]));
+    scratch
+        .write("signed.json", signed)
+        .card("--check --out signed.json")
+        .exits(1)
+        .says("is signed");
+    scratch.card("--out signed.json").exits(0).says("loses its signatures");
 
     scratch.write("src/lib.rs", agent("Desk", ""));
     let drift = scratch.card("--check --offline").exits(1).says("breaking  skill `wave` removed");

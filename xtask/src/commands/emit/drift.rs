@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use a2a_card_core::rules::v1_0::SIGNATURES;
+
 use crate::cards::diff;
 use crate::io::bytes::read_file;
 use crate::io::document::Document;
@@ -32,9 +34,13 @@ pub fn check(files: &[File]) -> Outcome {
 pub fn repair(files: &[File]) -> Outcome {
     let mut stale = Vec::new();
     for file @ File { path, text } in files {
-        if stored(path)?.is_some_and(|stored| Some(&stored.text) == text.as_ref()) {
+        let stored = stored(path)?;
+        if stored.as_ref().is_some_and(|stored| Some(&stored.text) == text.as_ref()) {
             terminal::status("Fresh", &shown(path));
         } else {
+            if stored.is_some_and(|stored| is_signed(&stored)) {
+                terminal::warning(&format!("{} loses its signatures; sign it again", shown(path)));
+            }
             files::check_replaceable(path)?;
             stale.push(file);
         }
@@ -73,9 +79,17 @@ fn report(File { path, text }: &File) -> Outcome<bool> {
     if let (Ok(old), Ok(new)) = (stored.card(), built.card()) {
         let changes = diff::cards(old, new);
         changes.lines().try_for_each(|line| terminal::line(&line))?;
-        if changes.is_empty() {
+        if is_signed(&stored) {
+            terminal::line(
+                "    note  the file is signed, and the code's card is not; `card diff` compares the rest",
+            )?;
+        } else if changes.is_empty() {
             terminal::line("    note  only in layout or order; the meaning is the same")?;
         }
     }
     Ok(true)
+}
+
+fn is_signed(stored: &Document) -> bool {
+    stored.root.as_ref().is_ok_and(|card| !card.items_at(SIGNATURES.key).is_empty())
 }
