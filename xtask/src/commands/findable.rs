@@ -43,8 +43,14 @@ pub struct Findable {
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
-    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+    match text.trim_end_matches('%').parse() {
+        // It would pass nearly everything.
+        Ok(share) if share > 0.0 && share < 1.0 && !text.ends_with('%') => {
+            Err("this is in per cent: write 80 for 0.8")
+        }
+        Ok(number @ 0.0..=100.0) => Ok(number),
+        _ => Err("give a number from 0 to 100"),
+    }
 }
 
 impl Findable {

@@ -1,7 +1,9 @@
 //! What `search` and `findable` share: the cards to search, and how to rank their skills.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use a2a_card_core::rules::finding::quoted;
 use clap::Args;
 
 use super::flags::HeaderFlags;
@@ -10,7 +12,7 @@ use crate::io::document::Document;
 use crate::io::embeddings::Endpoint;
 use crate::io::failure::{Failure, Outcome};
 use crate::io::headers::Headers;
-use crate::io::paths::real;
+use crate::io::paths::{is_standard_stream, is_url, real};
 use crate::io::{folder, terminal};
 use crate::project::agent::distinct;
 use crate::project::scope::{Builds, Scope};
@@ -49,6 +51,7 @@ impl Searching {
             Some(_) => Headers::default(),
             None => self.headers.for_inputs(&[&self.inputs[..], &self.among].concat())?,
         };
+        self.inputs.iter().try_for_each(|input| check_input(input))?;
         let mut corpus = Corpus::default();
         if self.inputs.is_empty() {
             self.scope.selection.default_to_workspace();
@@ -68,6 +71,7 @@ impl Searching {
             let help = "`card validate` says what is wrong with a card";
             return Err(Failure::card("no INPUT has a skill that can be read", help));
         }
+        warn_of_older_selves(&corpus);
         Ok(corpus)
     }
 
@@ -94,6 +98,33 @@ impl Searching {
                 std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()).into()
             }
         }
+    }
+}
+
+/// For the two slips that put something else where a card belongs.
+fn check_input(input: &str) -> Outcome {
+    let path = Path::new(input);
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
+        return Err(Failure::unable(
+            format!("{input} is no card"),
+            "give it to `findable --queries`",
+        ));
+    }
+    if !(is_url(input) || is_standard_stream(path) || path.exists()) {
+        let help = "check the path; if it is a word to search for, put all the words in quotes";
+        return Err(Failure::unable(format!("there is no file or folder {input}"), help));
+    }
+    Ok(())
+}
+
+fn warn_of_older_selves(corpus: &Corpus) {
+    let (judged, among): (Vec<_>, Vec<_>) = corpus.agents.iter().partition(|it| it.is_judged);
+    let names = HashSet::<_>::from_iter(judged.iter().map(|agent| &agent.name));
+    for agent in among.iter().filter(|agent| names.contains(&agent.name)) {
+        terminal::warning(&format!(
+            "`--among` has a card named {} too; if that is the same agent, it takes its own queries",
+            quoted(&agent.name)
+        ));
     }
 }
 

@@ -61,7 +61,7 @@ fn cards_in(folder: &Path, with_extended: bool) -> Outcome<Vec<PathBuf>> {
     });
     paths.sort();
     if paths.is_empty() {
-        let help = "give a folder that has `*.json` files itself; `*.extended.json` files count only with `--extended`";
+        let help = "give the folder that holds the `*.json` files; extended cards count only with `--extended`";
         return Err(Failure::unable(format!("there is no card in {}", folder.display()), help));
     }
     Ok(paths)

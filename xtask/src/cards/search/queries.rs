@@ -186,7 +186,7 @@ impl<'a> Skills<'a> {
                 let ids = Vec::from_iter(self.corpus.judged().map(|(_, skill)| skill.id.as_str()));
                 let help = match nearest(id, &ids) {
                     Some(meant) => format!("write {}", quoted(meant)),
-                    None => "give the id of a public skill, on a card that is not `--among`".into(),
+                    None => "give the id of a skill that is tested: a public one, of a package or an INPUT that you chose".into(),
                 };
                 Err((format!("there is no skill {id_shown}"), help))
             }

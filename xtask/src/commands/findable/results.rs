@@ -125,6 +125,10 @@ impl Results<'_> {
         let (first, top) = (share(standing.first), share(standing.top));
         terminal::line(&format!("{first:>7}  {top:>7}  {}", self.label(standing.skill)))?;
         let detail = |text: &str| terminal::line(&format!("{:20}{text}", ""));
+        let worst = standing.misses.iter().max_by_key(|miss| miss.rank.unwrap_or(usize::MAX));
+        worst.iter().try_for_each(|miss| {
+            detail(&format!("it does worst on {}", quoted(&miss.case.query.text)))
+        })?;
         for (rival, taken) in standing.rivals().into_iter().take(MOST_RIVALS_SHOWN) {
             detail(&format!("{} takes {taken}", self.label(rival)))?;
         }

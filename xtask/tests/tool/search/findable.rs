@@ -70,7 +70,7 @@ fn a_tie_is_a_miss_and_cards_among_are_not_judged() {
     let tied = run("--among cards --among copy.json").exits(0);
     assert_eq!([&tied.json()["first"], &tied.json()["top"]], [0, 1]);
     assert_eq!(tied.json()["skills"].as_array().unwrap().len(), 2);
-    run("--among copy.json --top 1").exits(1).says("it is number 2");
+    run("--among copy.json --top 1").exits(1).says("it is number 2").says("takes its own queries");
 }
 
 #[test]
@@ -88,6 +88,9 @@ fn a_query_that_misses_is_an_error_unless_a_share_is_asked_for() {
         5
     );
     run("--fail-under 101").exits(2);
+    run("--fail-under 0.8").exits(2).says("per cent");
+    scratch.card("findable cards q.csv").exits(2).says("--queries");
+    scratch.card("search refund my order").exits(2).says("in quotes");
     run("--top 0").exits(2);
     let untestable = card("Desk", &[skill("a", "One.", &[])]);
     Run::piped("findable", &untestable).exits(0).says("0 of 1 skill tested");
