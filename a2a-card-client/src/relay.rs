@@ -30,8 +30,8 @@ impl Request<'_> {
     ///
     /// # Errors
     ///
-    /// As for any call. The text names the other agent, so that a caller who reads it does not take
-    /// it for yours.
+    /// As for any call. The text names the other agent. With `?`, it goes to the log, and the
+    /// handler's caller reads only that the skill failed.
     ///
     /// # Panics
     ///

@@ -13,6 +13,7 @@ mod build;
 mod error;
 mod http;
 mod json;
+mod log;
 mod record;
 mod refusal;
 mod security;

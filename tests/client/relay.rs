@@ -33,7 +33,7 @@ struct Front {
 impl Front {
     /// Calls twice.
     #[skill(tags = ["test"])]
-    async fn twice(&self, wish: &str, call: &Call) -> Result<String, Error> {
+    async fn twice(&self, wish: &str, call: &Call) -> Result<String, Shown> {
         let first = self.back.call("work", wish).timeout(Duration::from_secs(60));
         let first = first.on_piece(|piece| self.pieces.lock().unwrap().push(piece.into()));
         let first = first.relay(call, "first").await?;
@@ -50,9 +50,24 @@ impl Front {
 
     /// Starts over after its call.
     #[skill(tags = ["test"])]
-    async fn confirm(&self, wish: &str, call: &Call) -> Result<Reply, Error> {
+    async fn confirm(&self, wish: &str, call: &Call) -> Result<Reply, Shown> {
         let done = self.back.call("typed", wish).relay(call, "only").await?;
         Ok(if wish == "ok" { Reply::text(done.text()) } else { Reply::ask("Say ok.") })
+    }
+}
+
+/// An error that the caller reads.
+struct Shown(Error);
+
+impl From<Error> for Shown {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Shown> for Reply {
+    fn from(Shown(error): Shown) -> Self {
+        Self::fail(error.to_string())
     }
 }
 
@@ -171,6 +186,16 @@ async fn an_error_names_the_other_agent() {
     let (front, ..) = front([refused(401, "")]).await;
     let words = "in a call to the agent `Back`: the agent refused with HTTP 401";
     assert_fails(front.call("twice", "go").await, ErrorKind::Failed, words);
+}
+
+#[tokio::test]
+async fn the_caller_reads_nothing_of_an_error_that_the_handler_did_not_word() {
+    let bearer = json!({"httpAuthSecurityScheme": {"scheme": "Bearer"}});
+    let changes = json!({"capabilities": {}, "securitySchemes": {"token": bearer}});
+    let (back, _) = agent(changes, [refused(500, "db.internal is down")]).await;
+    let failed = front_of(back).await.call("renew", "go").await;
+    let error = assert_fails(failed, ErrorKind::Failed, "The skill failed. The reference is");
+    assert!(!error.to_string().contains("db.internal"), "{error}");
 }
 
 /// An agent that relays to a port where nothing listens yet.

@@ -207,7 +207,7 @@ async fn the_log_names_the_skill_and_nothing_that_a_caller_sent() {
     desk().1.at("https://desk.example/rpc").build().unwrap();
 
     let log = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
-    assert!(log.contains(r#"skill{skill="panic"}"#), "{log}");
+    assert!(log.contains(r#"skill{skill="panic" reference="#), "{log}");
     assert!(log.contains(r#"a turn ended"#) && log.contains("state=Failed duration="), "{log}");
     assert!(
         log.contains(r#"a2a_card::server: refused a request reason="INVALID_PARAMS""#),

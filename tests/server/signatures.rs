@@ -226,11 +226,9 @@ async fn the_return_value_and_the_modes_decide_the_answer() {
 
     let nothing = client.ask("parse", "1").await;
     assert_eq!((state(&nothing), nothing.get("artifacts")), ("completed".into(), None));
-    for (skill, why) in
-        [("parse", "invalid digit found in string"), ("unwritable", "Internal error")]
-    {
+    for (skill, why) in [("parse", "The skill failed."), ("unwritable", "Internal error")] {
         let failed = client.ask(skill, "x").await;
-        assert_eq!((state(&failed), said(&failed)), ("failed".into(), why.into()));
+        assert!(state(&failed) == "failed" && said(&failed).starts_with(why), "{failed}");
     }
 }
 

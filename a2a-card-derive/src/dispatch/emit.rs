@@ -66,7 +66,7 @@ pub fn glue(
     let private = quote!(#root::server::dispatch);
     let awaited = is_awaited.then(|| quote!(.await));
     let returned = quote!(#private::Returned(#path(#(#arguments),*) #awaited));
-    let reply = reply(&returned, output);
+    let reply = reply(&returned, output, &private);
     let (kind, run) = if is_awaited {
         let future = quote_spanned!(name.span()=> async move { #reply });
         let call = quote_spanned!(name.span()=> (#private::threaded)(#future));
@@ -79,16 +79,26 @@ pub fn glue(
     };
     let no_schema = cfg!(feature = "schemas").then(|| quote!(use #private::NoSchema as _;));
     Ok(quote!(&#private::Handler::#kind(|#invocation| {
-        use #private::Plain as _;
+        use #private::{FailureReply as _, Plain as _};
         #no_schema #list #declarations #takes #run
     })))
 }
 
-/// Placed so that a type that cannot answer is underlined.
-fn reply(returned: &TokenStream, Extent(first, last): Extent) -> TokenStream {
+/// Placed so that a type that cannot answer, or cannot be an error, is underlined.
+fn reply(
+    returned: &TokenStream,
+    Extent(first, last): Extent,
+    private: &TokenStream,
+) -> TokenStream {
     let value = Ident::new("returned", Span::mixed_site().located_at(first));
-    let reply = quote_spanned!(Span::mixed_site().located_at(last)=> .reply());
-    quote!({ let #value = #returned; #value #reply })
+    let end = Span::mixed_site().located_at(last);
+    let (reply, failure_reply) =
+        (quote_spanned!(end=> .reply()), quote_spanned!(end=> .failure_reply()));
+    let failed = quote_spanned!(value.span()=> (#private::failed)(#value));
+    quote!({
+        let #value = #returned;
+        #value #reply.unwrap_or_else(|#value| #failed #failure_reply)
+    })
 }
 
 /// A trait impl's skills have no const on the type, so `Self` means nothing beside them.

@@ -7,7 +7,7 @@ use futures_util::FutureExt as _;
 use serde_json::Value;
 
 use super::server::Server;
-use crate::LOG;
+use crate::log;
 use crate::security::caller::{Caller, Credential};
 use crate::skills::call::Call;
 
@@ -35,7 +35,8 @@ impl Server {
         E: Display,
     {
         self.authenticate = Some(Box::new(move |credential| {
-            hook(credential).map(|caller| caller.map_err(|error| error.to_string())).boxed()
+            let loggable = |error: E| log::without_url_secrets(&error.to_string());
+            hook(credential).map(move |caller| caller.map_err(loggable)).boxed()
         }));
         self
     }
@@ -61,7 +62,11 @@ impl Server {
         E: Display,
     {
         self.hooks.interpret = Some(Box::new(move |call| {
-            hook(call).map(|it| it.map_err(|error| log_failure(&error)).ok()?).boxed()
+            let task_id = call.task_id().to_owned();
+            let log = move |error: E| {
+                log::failure(&task_id, "`interpret` failed", &log::loggable(&error.to_string()));
+            };
+            hook(call).map(|it| it.map_err(log).ok()?).boxed()
         }));
         self.for_llm_callers()
     }
@@ -80,8 +85,4 @@ impl Server {
         self.hooks.fallback = Some(skill);
         self
     }
-}
-
-fn log_failure(error: &dyn Display) {
-    tracing::error!(target: LOG, error = ?error.to_string(), "`interpret` failed");
 }

@@ -108,7 +108,7 @@ impl Call {
         let Some(read) = &self.context.conversation else { return Vec::new() };
         match (read().await, self.line.as_ref().filter(|line| line.can_ask())) {
             (None, Some(line)) => {
-                line.fail();
+                line.fail("the store could not give its conversation".into());
                 pending().await
             }
             (turns, _) => turns.unwrap_or_default(),

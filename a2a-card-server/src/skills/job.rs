@@ -14,7 +14,6 @@ use super::modes::Modes;
 use super::reply::{Ending, Outcome};
 use super::script::Script;
 use super::threads::Threads;
-use crate::LOG;
 
 pub struct Job {
     /// Its task's caller reads only text.
@@ -73,6 +72,7 @@ impl Handling {
         let Self { handler, outputs, states, threads, call, script, .. } = *self;
         let open = Open(Arc::new(Line::new(says, script, matches!(handler, Handler::Async(_)))));
         let (line, place, content) = (&open.0, call.context.place(), call.content.clone());
+        let context = call.context.clone();
         let call = Call { line: Some(line.clone()), ..call };
         let invocation = Invocation { call, states, purpose: Purpose::Run };
         let returned = match handler {
@@ -82,18 +82,15 @@ impl Handling {
                     biased;
                     returned = AssertUnwindSafe(work).catch_unwind() => returned.ok().flatten(),
                     // The line has the outcome.
-                    () = line.stopped() => Some(Outcome::internal()),
+                    () = line.stopped() => None,
                 }
             }
             Handler::Blocking(run) => threads.run(move || Some(run(&invocation).ok()??.0)).await,
         };
-        let returned = returned.unwrap_or_else(|| {
-            // Its text may hold anything, so it is left to the program's panic hook.
-            tracing::error!(target: LOG, "the handler panicked");
-            Outcome::internal()
-        });
+        // A panic's text may hold anything, so it is left to the program's panic hook.
+        let returned = returned.unwrap_or_else(|| Outcome::Defect("it panicked".into()));
         let (outcome, script) = line.finish(returned, (place, &content));
-        Ending { script, ..outcome.ending(&outputs, is_plain) }
+        Ending { script, ..outcome.ending(&outputs, is_plain, &context.task_id) }
     }
 }
 

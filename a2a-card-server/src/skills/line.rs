@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock};
 
+use a2a_card_core::rules::finding::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::Notify;
@@ -11,7 +12,7 @@ use tokio::sync::mpsc::Sender;
 use super::content::Content;
 use super::reply::Outcome;
 use super::script::{Ask, Once, Script, Source};
-use crate::{LOG, locked};
+use crate::locked;
 
 /// What a handler has to say before its end, in order.
 pub enum Said {
@@ -126,13 +127,12 @@ impl Line {
                 "gave a value that JSON cannot hold"
             }
         };
-        tracing::error!(target: LOG, name, "`once` {problem}");
-        self.fail();
+        self.fail(format!("the `once` named {} {problem}", quoted(name)));
         None
     }
 
-    pub fn fail(&self) {
-        locked(&self.progress).outcome.get_or_insert_with(Outcome::internal);
+    pub fn fail(&self, cause: String) {
+        locked(&self.progress).outcome.get_or_insert(Outcome::Defect(cause));
         self.stopped.notify_one();
     }
 

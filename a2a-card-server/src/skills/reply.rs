@@ -5,12 +5,15 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::modes::{JSON, Modes};
-use crate::LOG;
 use crate::bounds::check_value;
+use crate::log;
 use crate::refusal::INTERNAL_ERROR;
 
 /// A handler's result when a plain value is not enough: parts of a chosen kind, a question for the
-/// caller, or a rejection.
+/// caller, a rejection or a failure.
+///
+/// Callers read a handler's `Err` only if it is a `String`, a `&str` or converts into a `Reply`. So
+/// implement `From<YourError> for Reply` to say what they are told. An `Err` never completes a task.
 #[derive(Debug)]
 #[must_use]
 pub struct Reply(pub(crate) Outcome);
@@ -23,6 +26,10 @@ pub enum Outcome {
     Stopped(TaskState, String),
     /// By `Call::ask`.
     Asked(String),
+    /// The handler gave this error, which is for the log alone.
+    PrivateError(String),
+    /// The handler panicked or misused a call. The cause is for the log alone.
+    Defect(String),
 }
 
 /// A part of an answer.
@@ -63,6 +70,11 @@ impl Reply {
         Self(Outcome::Stopped(TaskState::Rejected, why.into()))
     }
 
+    /// Ends the task as failed: the agent tried, and could not. The caller reads the text.
+    pub fn fail(text: impl Into<String>) -> Self {
+        Self(Outcome::Stopped(TaskState::Failed, text.into()))
+    }
+
     /// Completes the task with a text part.
     pub fn text(text: impl Into<String>) -> Self {
         Self::done(Item::Text(text.into()))
@@ -73,7 +85,7 @@ impl Reply {
     pub fn data(value: impl Serialize) -> Self {
         match serde_json::to_value(value) {
             Ok(value) => Self::done(Item::Data(value)),
-            Err(error) => Self(Outcome::failed(unwritable(&error))),
+            Err(error) => Self(unwritable(&error)),
         }
     }
 
@@ -114,13 +126,18 @@ impl Reply {
 }
 
 impl Outcome {
-    pub fn failed(why: impl Into<String>) -> Self {
-        Self::Stopped(TaskState::Failed, why.into())
-    }
-
-    /// The cause is for the log alone.
-    pub fn internal() -> Self {
-        Self::failed(INTERNAL_ERROR)
+    /// For a reply that came as an `Err`. If it would complete the task, its words say why that fails.
+    pub fn never_done(self) -> Self {
+        let Self::Done(items) = self else { return self };
+        let texts = Vec::from_iter(items.into_iter().filter_map(|item| match item {
+            Item::Text(text) | Item::Json { json: text, .. } => Some(text),
+            Item::Data(data) => Some(data.to_string()),
+            Item::File(_) => None,
+        }));
+        if texts.is_empty() {
+            return Self::PrivateError("its `Err` is a reply without text or data".into());
+        }
+        Self::Stopped(TaskState::Failed, texts.join("\n"))
     }
 
     pub fn of_json(json: serde_json::Result<String>, is_bytes: bool) -> Self {
@@ -129,37 +146,46 @@ impl Outcome {
                 let text = serde_json::from_str(&json);
                 Self::Done(vec![text.map_or(Item::Json { json, is_bytes }, Item::Text)])
             }
-            Err(error) => Self::failed(unwritable(&error)),
+            Err(error) => unwritable(&error),
         }
     }
 
     pub fn waits(&self) -> bool {
         match self {
-            Self::Done(_) => false,
+            Self::Done(_) | Self::PrivateError(_) | Self::Defect(_) => false,
             Self::Stopped(state, _) => !state.is_terminal(),
             Self::Asked(_) => true,
         }
     }
 
     /// A plain task's caller reads only text and files.
-    pub fn ending(self, outputs: &Modes, is_plain: bool) -> Ending {
+    pub fn ending(self, outputs: &Modes, is_plain: bool, task_id: &str) -> Ending {
         match self {
             Self::Done(items) => {
                 match items.into_iter().map(|it| it.part(outputs, is_plain)).collect() {
                     Ok(parts) => {
                         Ending { state: TaskState::Completed, message: None, parts, script: None }
                     }
-                    Err(why) => Ending::failed(why),
+                    Err(failure) => failure.ending(outputs, is_plain, task_id),
                 }
             }
             Self::Stopped(state, text) => Ending::stopped(state, text),
             Self::Asked(question) => Ending::stopped(TaskState::InputRequired, question),
+            Self::PrivateError(error) => {
+                log::failure(task_id, "the handler failed", &error);
+                let reference = log::reference(task_id);
+                Ending::failed(format!("The skill failed. The reference is {reference}."))
+            }
+            Self::Defect(cause) => {
+                log::failure(task_id, "the handler failed", &cause);
+                Ending::failed(INTERNAL_ERROR)
+            }
         }
     }
 }
 
 impl Item {
-    fn part(self, outputs: &Modes, is_plain: bool) -> Result<Part, String> {
+    fn part(self, outputs: &Modes, is_plain: bool) -> Result<Part, Outcome> {
         let text =
             |text| Part { media_type: outputs.text_type().map(String::from), ..Part::text(text) };
         let unwritable = |error| unwritable(&error);
@@ -173,7 +199,8 @@ impl Item {
             },
             Self::Data(data) if is_plain => text(data.to_string()),
             Self::Data(data) => {
-                check_value(&data).map_err(|problem| format!("the answer {problem}"))?;
+                check_value(&data)
+                    .map_err(|problem| Reply::fail(format!("the answer {problem}")).0)?;
                 Part::data(data).with_media_type(JSON)
             }
             Self::Text(words) => text(words),
@@ -192,8 +219,6 @@ impl Ending {
     }
 }
 
-/// Logs the cause, and gives what the caller reads.
-fn unwritable(error: &serde_json::Error) -> String {
-    tracing::error!(target: LOG, error = ?error.to_string(), "JSON cannot hold the handler's answer");
-    INTERNAL_ERROR.into()
+fn unwritable(error: &serde_json::Error) -> Outcome {
+    Outcome::Defect(format!("JSON cannot hold its answer: {}", log::with_causes(error)))
 }

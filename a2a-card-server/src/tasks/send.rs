@@ -17,13 +17,13 @@ use super::ledger::Held;
 use super::turn::{Phase, Run};
 use super::watcher::Watcher;
 use super::{conversation, message};
-use crate::LOG;
 use crate::json::Json;
 use crate::record::{Event, MessageKey, Origin, Record};
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Identity, Owner};
 use crate::skills::{Context, Job, hint};
 use crate::store::Fault;
+use crate::{LOG, log};
 
 /// A task is read and sent whole, so its history cannot grow without end.
 const MOST_MESSAGES: usize = 1000;
@@ -111,8 +111,9 @@ impl Engine {
                 ..config
             })
         });
-        // Without the task's id, which is all that guards an anonymous task.
-        let span = tracing::info_span!(target: LOG, "skill", skill = job.skill_id());
+        let reference = log::reference(&held.record().origin.id);
+        // At the highest level, so that no filter keeps an event of the turn and drops its span.
+        let span = tracing::error_span!(target: LOG, "skill", skill = job.skill_id(), reference);
         let (phase, locks) = (self.running()?, (copies, counted));
         let accepted = Accepted { held, job, start, webhook, phase, locks };
         let (tells, told) = oneshot::channel();

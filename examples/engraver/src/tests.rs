@@ -44,8 +44,8 @@ async fn questions_are_passed_on_and_nothing_is_sent_twice() {
 }
 
 #[tokio::test]
-async fn the_other_agents_failure_reaches_the_caller() {
+async fn the_other_agents_failure_is_for_the_log() {
     let error = engraver(Arc::default()).await.call("quote", "0").await.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Failed);
-    assert!(error.to_string().contains("there is no zero"));
+    assert!(error.to_string().starts_with("the task failed: The skill failed."), "{error}");
 }

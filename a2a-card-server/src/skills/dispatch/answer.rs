@@ -2,7 +2,6 @@
 
 use std::any::type_name;
 use std::borrow::Cow;
-use std::fmt::Display;
 
 use serde::Serialize;
 
@@ -40,46 +39,31 @@ impl Answer for Reply {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "a handler cannot fail with `{Self}` [handler-signature]\nhelp: implement `std::fmt::Display` for it, or map it to a `String`; callers get that text",
-    label = "the error must be `Display`"
-)]
-pub trait Failure {
-    fn text(&self) -> String;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Display> Failure for T {
-    fn text(&self) -> String {
-        self.to_string()
-    }
-}
-
 /// A `Result` is `Serialize` too. An inherent method comes before a trait's, so it is told from
 /// other values by its type, under any alias.
 pub struct Returned<T>(pub T);
 
 impl<T, E> Returned<Result<T, E>> {
-    pub fn reply(self) -> Reply
+    pub fn reply(self) -> Result<Reply, E>
     where
         T: Answer,
-        E: Failure,
     {
-        self.0.map_or_else(|error| Reply(Outcome::failed(error.text())), T::into_reply)
+        self.0.map(T::into_reply)
     }
 }
 
 pub trait Plain<T> {
-    fn reply(self) -> Reply
+    /// Never an `Err`.
+    fn reply(self) -> Result<Reply, Reply>
     where
         T: Answer;
 }
 
 impl<T> Plain<T> for Returned<T> {
-    fn reply(self) -> Reply
+    fn reply(self) -> Result<Reply, Reply>
     where
         T: Answer,
     {
-        self.0.into_reply()
+        Ok(self.0.into_reply())
     }
 }

@@ -2,12 +2,14 @@
 
 mod answer;
 mod decode;
+mod failure;
 mod handler;
 #[cfg(feature = "schemas")]
 mod schema;
 
 pub use answer::{Plain, Returned};
 pub(crate) use decode::Mismatch;
+pub use failure::{FailureReply, failed};
 pub use handler::{Handler, threaded};
 pub(crate) use handler::{Invocation, Purpose, States, Unfit};
 #[cfg(feature = "schemas")]

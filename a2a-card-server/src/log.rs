@@ -1,0 +1,93 @@
+//! Errors of a user's code, as the log gets them.
+
+use std::error::Error;
+
+use tracing::subscriber::NoSubscriber;
+
+use crate::LOG;
+
+/// An error may quote all that a caller sent, and its causes may form a circle.
+const MOST_CHARACTERS: usize = 2000;
+const MOST_CAUSES: usize = 16;
+
+/// Enough of a task's id to find it in the log, and too little to reach an anonymous task.
+pub fn reference(task_id: &str) -> String {
+    task_id.chars().take(8).collect()
+}
+
+/// The text of an error, and then that of each cause which it does not repeat.
+pub fn with_causes(error: &(impl Error + ?Sized)) -> String {
+    let mut text = loggable(&error.to_string());
+    for cause in std::iter::successors(error.source(), |&cause| cause.source()).take(MOST_CAUSES) {
+        let cause = loggable(&cause.to_string());
+        if !text.ends_with(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
+}
+
+pub fn loggable(error: &str) -> String {
+    without_url_secrets(error).chars().take(MOST_CHARACTERS).collect()
+}
+
+/// The caller is not told the cause, so a program that keeps no log gets it on standard error.
+pub fn failure(task_id: &str, what: &str, error: &str) {
+    let reference = reference(task_id);
+    if tracing::dispatcher::get_default(|current| current.is::<NoSubscriber>()) {
+        eprintln!("error: {what} (reference {reference}): {error:?}");
+    } else {
+        tracing::error!(target: LOG, reference, ?error, "{what}");
+    }
+}
+
+/// Each URL in the text loses its user, password, query and fragment.
+pub fn without_url_secrets(text: &str) -> String {
+    let ends_url = |letter: char| letter.is_whitespace() || letter == '"';
+    let mut kept = String::new();
+    for word in text.split_inclusive(ends_url) {
+        let mut pieces = word.split("://");
+        kept.extend(pieces.next());
+        // A proxy's URL may have another in its path.
+        for url in pieces.map(without_user) {
+            kept += "://";
+            let Some((address, _)) = url.split_once(['?', '#']) else {
+                kept += url;
+                continue;
+            };
+            let punctuation = word.trim_end_matches(|it| ends_url(it) || ")]>'`,.:;".contains(it));
+            kept += address;
+            kept += &word[punctuation.len()..];
+            break;
+        }
+    }
+    kept
+}
+
+/// `url` starts after its `://`.
+fn without_user(url: &str) -> &str {
+    let authority = url.split(['/', '?', '#']).next().unwrap_or_default();
+    let is_port = |port: &str| port.parse::<u16>().is_ok();
+    let user_end = match authority.split_once(':') {
+        _ if authority.contains('@') => authority.rfind('@'),
+        // A password that was not escaped may hold the characters that end an authority.
+        Some((host, port)) if !host.starts_with('[') && !is_port(port) => url.find('@'),
+        _ => None,
+    };
+    user_end.map_or(url, |at| &url[at + 1..])
+}
+
+#[test]
+fn urls_lose_their_secrets_and_nothing_else() {
+    for (text, kept) in [
+        ("for url (https://a.example/v1?key=s(3)t): no", "for url (https://a.example/v1): no"),
+        ("postgres://root:p@ss@db:5432/x is away", "postgres://db:5432/x is away"),
+        ("redis://root:a/b?c@db", "redis://db"),
+        ("http://[::1]:80/@me?to=a@b.c&key=s\nnext", "http://[::1]:80/@me\nnext"),
+        (r#"{"a":"http://a/#token=s","b":"http://t@b"}"#, r#"{"a":"http://a/","b":"http://b"}"#),
+        ("http://proxy/http://u:p@b/?next=http://c?key=s", "http://proxy/http://b/"),
+        ("why? ask me@a.example, é://", "why? ask me@a.example, é://"),
+    ] {
+        assert_eq!(without_url_secrets(text), kept);
+    }
+}
