@@ -238,7 +238,9 @@ impl Answer {
         let result = reply.get("result").unwrap_or(&reply);
         let wrapped =
             ["task", "statusUpdate", "artifactUpdate"].iter().find_map(|key| result.get(key));
-        Some(Ok(wrapped.unwrap_or(result).clone()))
+        let result = wrapped.unwrap_or(result);
+        crate::kept::note(result);
+        Some(Ok(result.clone()))
     }
 
     /// Each further event, as its text or else its state.

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::agent::{ann, desk, start};
 use crate::client::*;
+use crate::kept::Kept as _;
 
 #[tokio::test]
 async fn a_panic_fails_its_task_alone() {
@@ -101,7 +102,7 @@ async fn a_question_can_be_answered_the_moment_it_is_read() {
 
 #[tokio::test]
 async fn a_body_over_the_limit_is_refused_whether_or_not_it_says_its_length() {
-    let client = ann(&desk().1.max_body_bytes(300).build().unwrap(), Binding::Rpc);
+    let client = ann(&desk().1.kept().max_body_bytes(300).build().unwrap(), Binding::Rpc);
     assert_eq!(said(&client.ask("echo", "short").await), "short");
     for path in ["/rpc", "/rest/message:send"] {
         let endless = futures_util::stream::repeat(Ok::<_, std::convert::Infallible>("[1, 2, 3]"));

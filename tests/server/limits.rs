@@ -112,7 +112,7 @@ async fn cancelled_handlers_that_still_block_cannot_take_every_thread() {
 
 #[tokio::test]
 async fn json_inside_a_string_cannot_get_round_the_counts() {
-    let service = crate::llm_callers::server().build().unwrap();
+    let service = crate::llm_callers::server().kept().build().unwrap();
     let client = Client::new(&service, Binding::Rest);
     for key in ["$serde_json::private::RawValue", r"\u0024serde_json::priv\u0061te::RawValue"] {
         for json in [format!(r#"{{ "{key}" : "[{{}}]"}}"#), format!(r#"{{"a":[1,2],"{key}":5}}"#)] {

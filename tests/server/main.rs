@@ -18,6 +18,7 @@ mod kept;
 #[cfg(unix)]
 mod kills;
 mod limits;
+mod listing;
 mod llm_callers;
 #[cfg(unix)]
 mod postgres;
