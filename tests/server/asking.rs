@@ -248,8 +248,7 @@ async fn no_hook_chooses_again_and_any_replica_takes_the_answer() {
 async fn a_stored_task_that_waits_on_a_question_still_goes_on() {
     let database = Database::default();
     let (inn, server) = inn();
-    let client =
-        ann(&server.for_llm_callers().task_store(database.clone()).build().unwrap(), Binding::Rpc);
+    let client = ann(&server.task_store(database.clone()).build().unwrap(), Binding::Rpc);
     let stored = include_str!("../../xtask/tests/fixtures/stored/book.task.json");
     database.create(serde_json::from_str(stored).unwrap()).await.unwrap();
     let task = serde_json::from_str(stored).unwrap();

@@ -77,6 +77,7 @@ async fn a_caller_is_told_only_of_the_skills_that_it_can_see() {
     assert!(hidden.unwrap_err().1.ends_with("one of: echo"));
 
     let ann = ann(&service, Binding::Rpc);
-    assert!(ann.send(text("", "hi")).await.unwrap_err().1.ends_with("one of: echo, hidden"));
+    let data = parts("", json!([{"data": "hi"}]));
+    assert!(ann.send(data).await.unwrap_err().1.ends_with("one of: echo, hidden"));
     assert_eq!(state(&ann.ask("hidden", "hi").await), "completed");
 }

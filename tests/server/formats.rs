@@ -53,7 +53,7 @@ async fn check(url: &str, shown: &str) {
     assert_eq!(ann.send(lasting(text("echo", "once"))).await.unwrap(), tasks["retried"]);
     until(async || said(&ann.get(&tasks["working"]).await.unwrap()).contains("interrupted")).await;
 
-    let inn = open(inn().1.for_llm_callers()).await;
+    let inn = open(inn().1).await;
     let mut stream = inn.open("SendStreamingMessage", continuing(&tasks["script"], "2")).await;
     let booked = r#"hold-0: room 7 ({"skill": "book", "input": 7}), 2 nights"#;
     assert_eq!(stream.rest().await, ["working", booked, "completed"]);
@@ -61,7 +61,7 @@ async fn check(url: &str, shown: &str) {
     let mut hook = Webhook::start().await;
     let moved = format!("replace(config, 'https://hook.example/', '{}')", hook.url);
     execute(url, &format!("UPDATE a2a_webhooks SET config = {moved}")).await;
-    let herald = open(Server::new(herald::CARD).for_llm_callers().__push_anywhere()).await;
+    let herald = open(Server::new(herald::CARD).__push_anywhere()).await;
     assert_eq!(hook.until("How far?").await, ["How far?"]);
     let settings = json!({"taskId": tasks["owed"]["id"], "id": "first"});
     let settings = herald.call("GetTaskPushNotificationConfig", settings).await.unwrap();

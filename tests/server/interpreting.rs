@@ -70,7 +70,6 @@ async fn what_interpret_gives_is_checked_as_a_callers_input_is() {
         assert!(lesson(&client, sent).await.contains(cause), "{sent}");
     }
     assert_eq!(said(&client.ask("", "away").await), "tell away[1]");
-    assert_eq!(said(&client.ask("", "large").await), "weigh Large");
     assert_eq!(code(client.send(text("", "asks")).await), 500);
 }
 

@@ -84,7 +84,7 @@ pub mod farm {
 
     /// Weighs.
     #[skill(tags = ["test"], examples = [" large\n"], input_modes = ["text/plain"])]
-    fn weigh(size: Size) -> String {
+    pub fn weigh(size: Size) -> String {
         format!("weigh {size:?}")
     }
 
@@ -140,7 +140,7 @@ pub mod farm {
 }
 
 pub fn server() -> Server {
-    Server::new(farm::CARD).authenticate(identify).for_llm_callers()
+    Server::new(farm::CARD).authenticate(identify)
 }
 
 fn client(binding: Binding) -> Client {
@@ -198,12 +198,54 @@ async fn nothing_is_guessed() {
     ] {
         assert!(lesson(&client, sent).await.starts_with("Nothing was done: the message names no"));
     }
-    let with_fallback = server().fallback(farm::NOTE_SKILL).build().unwrap();
-    let client = Client::new(&with_fallback, Binding::Rpc);
-    assert_eq!(said(&client.ask("", "prose").await), r#"note "prose""#);
-    for unknown in [r#"{"skill": "nonesuch", "input": 1}"#, r#"{"skill": 7}"#] {
-        assert!(lesson(&client, unknown).await.contains("no such skill"));
+}
+
+#[tokio::test]
+async fn an_example_comes_after_interpret_route_and_the_fallback() {
+    let interpret = async |_| Ok::<_, String>(Some(("note".into(), json!("interpreted"))));
+    for (server, answer) in [
+        (server().interpret(interpret), r#"note "interpreted""#),
+        (server().route(async |_| Some(farm::TELL_SKILL)), "tell large[1]"),
+        (server().fallback(farm::NOTE_SKILL), r#"note "large""#),
+        (server().route(async |_| None), "weigh Large"),
+    ] {
+        let client = Client::new(&server.build().unwrap(), Binding::Rpc);
+        assert_eq!(said(&client.ask("", "large").await), answer);
     }
+}
+
+/// Has one skill, whose input looks like an envelope.
+#[manifest(name = "School", interface(url = "https://school.example/rpc"), dispatch)]
+mod school {
+    /// Teaches.
+    #[a2a_card::skill(tags = ["test"])]
+    fn teach(skill: &str, input: Option<u8>) -> String {
+        format!("teach {skill} {input:?}")
+    }
+}
+
+#[tokio::test]
+async fn an_unknown_id_is_ordinary_input_where_the_fallback_or_the_only_skill_reads_it() {
+    let client = |server: Server| Client::new(&server.build().unwrap(), Binding::Rpc);
+    let unknown = r#"{"skill": "knots", "input": 1}"#;
+    let chat = client(server().fallback(farm::TELL_SKILL));
+    assert_eq!(said(&chat.ask("", unknown).await), format!("tell {unknown}[1]"));
+    let school = client(Server::new(school::CARD));
+    assert_eq!(said(&school.ask("", unknown).await), "teach knots Some(1)");
+
+    assert!(lesson(&school, r#"{"skill": 7}"#).await.contains("no such skill"));
+    for server in [server(), server().fallback(farm::WEIGH_SKILL)] {
+        assert!(lesson(&client(server), unknown).await.contains("no such skill"));
+    }
+}
+
+#[tokio::test]
+async fn a_key_beside_the_input_is_refused() {
+    let client = client(Binding::Rpc);
+    let sent = r#"{"skill": "count", "input": 1, "dryRun": true}"#;
+    assert!(lesson(&client, sent).await.contains("`dryRun` is unknown"));
+    let task = client.ask("count", "0").await;
+    assert_eq!(code(client.send(continuing(&task, sent)).await), INVALID_PARAMS);
 }
 
 #[tokio::test]

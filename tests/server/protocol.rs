@@ -38,8 +38,9 @@ async fn an_error_of_a_streaming_method_is_an_event() {
             (twice.with("X-Key", "guess"), "SendStreamingMessage", 401),
             (twice.with("Authorization", "Bearer secret-sam"), "SendStreamingMessage", 403),
         ] {
-            let answer =
-                client.open(method, text(if status == 403 { "open" } else { "" }, "")).await;
+            let answer = client
+                .open(method, text(if status == 403 { "open" } else { "nonesuch" }, ""))
+                .await;
             assert_eq!(answer.headers["Content-Type"], "application/json");
             assert_eq!(answer.status, status);
         }

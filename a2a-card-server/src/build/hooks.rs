@@ -41,19 +41,8 @@ impl Server {
         self
     }
 
-    /// Serves callers that send one text, name no skill and read only text, as the frameworks of
-    /// language models do.
-    ///
-    /// A message finds its skill by `{"skill": id, "input": …}`, by the one input type that it fits
-    /// or by being an example. One that finds none gets a rejected task that says what to send.
-    /// Such a caller's answer is text.
-    pub fn for_llm_callers(mut self) -> Self {
-        self.hooks.is_for_llms = true;
-        self
-    }
-
     /// Turns prose into a skill's id and its input, with a model of your own and
-    /// [`Call::tools`]. It implies [`for_llm_callers`](Self::for_llm_callers).
+    /// [`Call::tools`].
     ///
     /// What the hook gives is checked as a caller's input is. `Err` is logged, and counts as `None`.
     pub fn interpret<F, E>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
@@ -68,7 +57,7 @@ impl Server {
             };
             hook(call).map(|it| it.map_err(log).ok()?).boxed()
         }));
-        self.for_llm_callers()
+        self
     }
 
     /// Picks the skill for a message that names none. That skill's requirements still hold.

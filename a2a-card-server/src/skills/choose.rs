@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::call::Call;
 use super::content::{Content, hint};
 use super::context::Context;
+use super::envelope::Envelope;
 use super::guide::Guide;
 use super::job::{Job, Work};
 use super::offer::Offer;
@@ -28,7 +29,6 @@ type Hook<T> = Box<dyn Fn(Call) -> BoxFuture<'static, Option<T>> + Send + Sync>;
 /// How a message that names no skill finds one.
 #[derive(Default)]
 pub struct Hooks {
-    pub is_for_llms: bool,
     pub interpret: Option<Hook<(String, Value)>>,
     pub route: Option<Hook<Skill>>,
     pub fallback: Option<Skill>,
@@ -43,7 +43,7 @@ pub struct Skills {
 }
 
 /// A skill and, if that is not the message itself, its input. Or else why there is none.
-type Choice<'a> = Result<(&'a Offer, Option<Value>), &'static str>;
+type Choice<'a> = Result<(&'a Offer, Option<Value>), String>;
 
 const NO_SUCH_SKILL: &str = "the agent has no such skill";
 
@@ -93,8 +93,8 @@ impl Skills {
                     handling => Work::Handle(Box::new(handling?)),
                 }
             }
-            Err(problem) if is_plain => teach(problem.into(), None),
-            Err(problem) => return Err(self.unplaced(identity, problem)),
+            Err(problem) if is_plain => teach(problem, None),
+            Err(problem) => return Err(self.unplaced(identity, &problem)),
         };
         Ok(Job { is_plain, work })
     }
@@ -115,8 +115,8 @@ impl Skills {
 
         let (call, is_plain) = self.call(identity, request, context);
         // A caller who was taught to name the skill may go on doing so.
-        let envelope = self.hooks.is_for_llms.then(|| envelope(&call.content)).flatten();
-        let input = envelope.filter(|(id, _)| *id == skill_id).map(|(_, input)| input.clone());
+        let envelope = Envelope::of(&call.content).filter(|envelope| envelope.id == skill_id);
+        let input = envelope.map(|it| it.input()).transpose().map_err(Refusal::invalid)?;
         let mut call = giving(call, input)?;
         if let Some((first, ask)) = script.input.as_ref().zip(script.asks.last_mut()) {
             ask.answer = Some(Source::new(call.context.place(), &call.content));
@@ -134,17 +134,29 @@ impl Skills {
         context: Context,
     ) -> (Call, bool) {
         let content = Arc::new(Content::new(&request.message.parts));
-        let is_plain = self.hooks.is_for_llms && !content.has_data() && hint(request).is_none();
+        let is_plain = !content.has_data() && hint(request).is_none();
         let guide = self.guides[usize::from(identity.is_authenticated())].clone();
         let caller = identity.caller().cloned();
         (Call { content, context: Arc::new(context), caller, guide, line: None }, is_plain)
     }
 
+    /// Nothing is guessed from a likeness of words.
     async fn choose(&self, identity: &Identity, call: &Call) -> Choice<'_> {
-        if let Some(choice) =
-            self.hooks.is_for_llms.then(|| self.recognise(identity, &call.content)).flatten()
+        let content = &call.content;
+        let fallback = self.visible_offer(identity, self.hooks.fallback);
+        let only_skill = only(self.visible(identity));
+        if let Some(envelope) = Envelope::of(content) {
+            match self.named(identity, envelope.id) {
+                Ok(offer) => return Ok((offer, Some(envelope.input()?))),
+                // An ordinary input may have a field named `skill`.
+                Err(_) if fallback.or(only_skill).is_some_and(|it| it.reads_message(content)) => {}
+                Err(unknown) => return Err(unknown),
+            }
+        }
+        if let Some(input @ Value::Object(object)) = content.json()
+            && let Some(offer) = only(self.visible(identity).filter(|offer| offer.fits(object)))
         {
-            return choice;
+            return Ok((offer, Some(input.clone())));
         }
         if let Some(interpret) = &self.hooks.interpret
             && let Some((id, mut input)) = interpret(call.clone()).await
@@ -152,45 +164,42 @@ impl Skills {
             make_whole(&mut input);
             return Ok((self.named(identity, &id.into())?, Some(input)));
         }
-        let routed = match &self.hooks.route {
-            Some(route) => route(call.clone()).await,
-            None => None,
-        };
-        if let Some(skill) = routed.filter(|skill| self.offer_of(*skill).is_none()) {
-            tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
+        // An example comes after the hooks, as a word in a chat may be one by chance.
+        let picked = self.routed(identity, call).await.or(fallback).or(only_skill);
+        match picked.or_else(|| self.with_example(identity, content.trimmed())) {
+            Some(offer) => Ok((offer, None)),
+            None if content.json().is_some_and(|json| json.get("skill").is_some()) => {
+                Err("a skill's input goes under the key \"input\"".into())
+            }
+            None => Err("the message names no skill".into()),
         }
-        let problem = || match self.hooks.is_for_llms.then(|| call.content.json()?.get("skill")) {
-            Some(Some(_)) => "a skill's input goes under the key \"input\"",
-            _ => "the message names no skill",
-        };
-        let picked =
-            [routed, self.hooks.fallback].into_iter().filter_map(|skill| self.offer_of(skill?));
-        let offer = { picked }.find(|offer| offer.is_visible_to(identity));
-        Ok((offer.or_else(|| only(self.visible(identity))).ok_or_else(problem)?, None))
     }
 
-    /// What the message itself shows. Nothing is guessed from a likeness of words.
-    fn recognise(&self, identity: &Identity, content: &Content) -> Option<Choice<'_>> {
-        if let Some((id, input)) = envelope(content) {
-            return Some(self.named(identity, id).map(|offer| (offer, Some(input.clone()))));
+    async fn routed(&self, identity: &Identity, call: &Call) -> Option<&Offer> {
+        let skill = self.hooks.route.as_ref()?(call.clone()).await?;
+        if self.offer_of(skill).is_none() {
+            tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
         }
-        if let Some(input @ Value::Object(object)) = content.json()
-            && let Some(offer) = only(self.visible(identity).filter(|offer| offer.fits(object)))
-        {
-            return Some(Ok((offer, Some(input.clone()))));
-        }
-        let text = Some(content.trimmed()).filter(|text| !text.is_empty())?;
+        self.visible_offer(identity, Some(skill))
+    }
+
+    fn with_example(&self, identity: &Identity, text: &str) -> Option<&Offer> {
         let has_example =
             |offer: &&Offer| offer.skill.examples().iter().any(|it| it.trim() == text);
-        only(self.visible(identity).filter(has_example)).map(|offer| Ok((offer, None)))
+        only(self.visible(identity).filter(has_example)).filter(|_| !text.is_empty())
+    }
+
+    fn visible_offer(&self, identity: &Identity, skill: Option<Skill>) -> Option<&Offer> {
+        self.offer_of(skill?).filter(|offer| offer.is_visible_to(identity))
     }
 
     fn visible<'a>(&'a self, identity: &Identity) -> impl Iterator<Item = &'a Offer> {
         self.offers.iter().filter(|offer| offer.is_visible_to(identity))
     }
 
-    fn named(&self, identity: &Identity, id: &Value) -> Result<&Offer, &'static str> {
-        self.visible(identity).find(|offer| id == offer.skill.id()).ok_or(NO_SUCH_SKILL)
+    fn named(&self, identity: &Identity, id: &Value) -> Result<&Offer, String> {
+        let offer = self.visible(identity).find(|offer| id == offer.skill.id());
+        offer.ok_or_else(|| NO_SUCH_SKILL.into())
     }
 
     fn offer_of(&self, skill: Skill) -> Option<&Offer> {
@@ -203,13 +212,6 @@ impl Skills {
             "{problem}; set `skillId` in a new message's metadata to one of: {ids}"
         ))
     }
-}
-
-/// The id and the input in `{"skill": id, "input": …}`.
-fn envelope(content: &Content) -> Option<(&Value, &Value)> {
-    let object = content.json()?.as_object()?;
-    let input = object.get("input").or(object.get("parameters"));
-    Some((object.get("skill")?, input.or((object.len() == 1).then_some(&Value::Null))?))
 }
 
 /// Holds an input to the limits of a data part, and puts it in that one's place.

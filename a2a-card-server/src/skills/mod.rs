@@ -6,6 +6,7 @@ pub mod content;
 mod context;
 #[doc(hidden)]
 pub mod dispatch;
+mod envelope;
 mod fit;
 mod guide;
 mod job;

@@ -177,8 +177,12 @@ impl Offer {
         Err(Refusal::new(Kind::Protocol(CONTENT_TYPE_NOT_SUPPORTED), message))
     }
 
+    pub(super) fn reads_message(&self, content: &Arc<Content>) -> bool {
+        self.mismatch(Call::of(content.clone())).is_none()
+    }
+
     fn reads(&self, input: &Value) -> bool {
-        self.mismatch(Call::of(Content::default().giving(&Json::new(input)).into())).is_none()
+        self.reads_message(&Content::default().giving(&Json::new(input)).into())
     }
 
     /// Takes the handler's arguments, and does not run it. They borrow from the content, so the

@@ -31,7 +31,7 @@ async fn main() -> Outcome {
         ["blocking", store] => serve(ours::server(ours::blocking::CARD), store).await,
         ["asking", store] => serve(ours::server(ours::asking::CARD), store).await,
         ["ticking", store] => serve(ours::server(ours::ticking::CARD), store).await,
-        ["twenty", store] => serve(ours::server(ours::twenty::CARD).for_llm_callers(), store).await,
+        ["twenty", store] => serve(ours::server(ours::twenty::CARD), store).await,
         ["sdk", max_tasks] => mount(sdk::router(max_tasks.parse()?)).await,
         ["peer", store] => {
             println!("{}", peer::start(LOOPBACK, store).await?);

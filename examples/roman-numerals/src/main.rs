@@ -28,7 +28,7 @@ async fn identify(credential: Credential) -> Option<Caller> {
 
 /// What `main` and the tests share.
 fn server() -> Server {
-    Server::new(Scribe::CARD).for_llm_callers().route(agent::route)
+    Server::new(Scribe::CARD).route(agent::route)
 }
 
 #[tokio::main]
