@@ -16,7 +16,7 @@ use crate::kept::Kept as _;
 
 #[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Size {
+pub enum Size {
     Small,
     Large,
 }

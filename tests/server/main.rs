@@ -31,4 +31,5 @@ mod signatures;
 mod sqlite;
 mod stores;
 mod streams;
+mod strictness;
 mod v0_3;

@@ -173,10 +173,10 @@ async fn text_is_read_as_a_string_then_as_json_then_by_the_parameters_name() {
 }
 
 #[tokio::test]
-async fn the_first_data_part_comes_before_the_text() {
+async fn a_data_part_comes_before_the_text() {
     let client = client();
     for data in [json!(12), json!({"number": 12})] {
-        let sent = parts("number", json!([{"text": "1"}, {"data": data}, {"data": 2}]));
+        let sent = parts("number", json!([{"text": "1"}, {"data": data}]));
         assert_eq!(said(&client.send(sent).await.unwrap()), "13");
     }
     let lines = parts("text", json!([{"text": "a"}, {"text": "b"}]));
@@ -307,7 +307,7 @@ async fn a_struct_of_optional_fields_is_found_under_its_parameters_name() {
     for sent in [r#"{"size": "small"}"#, r#"{"filter": {"size": "small"}}"#] {
         assert_eq!(said(&client.ask("search", sent).await), "Some(Small)");
     }
-    assert_eq!(said(&client.ask("search", r#"{"filter": null}"#).await), "None");
+    assert_eq!(said(&client.ask("search", "{}").await), "None");
 }
 
 #[tokio::test]

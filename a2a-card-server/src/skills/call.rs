@@ -13,7 +13,7 @@ use super::content::{Content, File};
 use super::context::Context;
 use super::guide::Guide;
 use super::line::{Line, Said};
-use super::reading::read_answer;
+use super::reading::{Rigour, read_answer};
 use super::turn::Turn;
 use crate::security::caller::Caller;
 
@@ -163,7 +163,9 @@ impl Call {
         let line = self.running("ask");
         let answer = line.ask(question.into(), |source| {
             let content = source.read(&self.context.messages);
-            read_answer(&content.ok_or("The answer to this was lost.")?)
+            let is_new = source.message == self.context.place();
+            let rigour = if is_new { Rigour::Strict } else { Rigour::Lenient };
+            read_answer(&content.ok_or("The answer to this was lost.")?, rigour)
         });
         if let Some(answer) = answer {
             return answer;

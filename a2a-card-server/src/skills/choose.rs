@@ -156,6 +156,7 @@ impl Skills {
         if let Some(input @ Value::Object(object)) = content.json()
             && let Some(offer) = only(self.visible(identity).filter(|offer| offer.fits(object)))
         {
+            content.check_one_data_part()?;
             return Ok((offer, Some(input.clone())));
         }
         if let Some(interpret) = &self.hooks.interpret

@@ -76,6 +76,14 @@ impl Content {
         self.data.as_ref().map(Lazy::get)
     }
 
+    /// An input is read from one data part, so a second would be dropped.
+    pub fn check_one_data_part(&self) -> Result<(), String> {
+        match self.data_types.len() {
+            0 | 1 => Ok(()),
+            count => Err(format!("the message has {count} data parts; send the input as one")),
+        }
+    }
+
     pub fn given(&self) -> Option<Json<Value>> {
         self.data.as_ref().filter(|_| self.is_given).map(|data| data.json.clone())
     }

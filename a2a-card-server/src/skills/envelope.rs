@@ -7,6 +7,7 @@ use super::content::Content;
 
 pub struct Envelope<'a> {
     pub id: &'a Value,
+    content: &'a Content,
     object: &'a Map<String, Value>,
     /// `None` if the id stands alone.
     input_key: Option<&'static str>,
@@ -16,12 +17,13 @@ impl<'a> Envelope<'a> {
     pub fn of(content: &'a Content) -> Option<Self> {
         let object = content.json()?.as_object()?;
         let input_key = ["input", "parameters"].into_iter().find(|key| object.contains_key(*key));
-        let envelope = Self { id: object.get("skill")?, object, input_key };
+        let envelope = Self { id: object.get("skill")?, content, object, input_key };
         (input_key.is_some() || object.len() == 1).then_some(envelope)
     }
 
-    /// Fails on any other key, which the skill would never see.
+    /// Fails on any other key or data part, which the skill would never see.
     pub fn input(&self) -> Result<Value, String> {
+        self.content.check_one_data_part()?;
         let Some(input_key) = self.input_key else { return Ok(Value::Null) };
         match self.object.keys().find(|key| *key != "skill" && *key != input_key) {
             Some(key) => Err(format!(

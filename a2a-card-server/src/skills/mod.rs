@@ -18,6 +18,7 @@ mod reading;
 pub mod reply;
 mod script;
 mod shape;
+mod strict;
 mod threads;
 pub mod turn;
 

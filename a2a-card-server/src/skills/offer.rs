@@ -17,7 +17,7 @@ use super::fit::fits;
 use super::guide::Entry;
 use super::job::Handling;
 use super::modes::{JSON, Modes};
-use super::reading::field;
+use super::reading::{Rigour, field};
 use super::script::Script;
 use super::shape::{Described, Shape};
 use super::threads::Threads;
@@ -77,7 +77,7 @@ impl Offer {
             guard.can_unlock(&format!("the extended skill {}", quoted(skill.id())))?;
         }
         let inputs = Arc::<Mutex<_>>::default();
-        let described = offer.invoke(Call::of(Arc::default()), Purpose::Describe(inputs.clone()));
+        let described = offer.invoke(Arc::default(), Purpose::Describe(inputs.clone()));
         if let Err(Unfit::State(state)) = described {
             return Err(BuildError::new(
                 format!("{name} takes `self`, but the server has no `{state}`"),
@@ -86,7 +86,8 @@ impl Offer {
         }
         offer.inputs = std::mem::take(&mut locked(&inputs));
         for &example in skill.examples() {
-            if let Some(Mismatch(why)) = offer.mismatch(Call::of(Content::of_text(example).into()))
+            if let Some(Mismatch(why)) =
+                offer.mismatch(&Content::of_text(example).into(), Rigour::Strict)
             {
                 return Err(BuildError::new(
                     format!("{name} cannot read its own example {}: {why}", quoted(example)),
@@ -139,10 +140,11 @@ impl Offer {
         }
         let skill_id = self.skill.id();
         // An input that waited for an answer has passed already.
-        if script.input.is_none() {
+        let rigour = if script.input.is_some() { Rigour::Lenient } else { Rigour::Strict };
+        if rigour == Rigour::Strict {
             self.check_modes(&call.content, is_plain)?;
         }
-        if let Some(Mismatch(why)) = self.mismatch(call.clone()) {
+        if let Some(Mismatch(why)) = self.mismatch(&call.content, rigour) {
             let example = self.skill.examples().first().filter(|_| !is_plain);
             let example =
                 example.map(|text| format!("; an example is: {text}")).unwrap_or_default();
@@ -178,7 +180,7 @@ impl Offer {
     }
 
     pub(super) fn reads_message(&self, content: &Arc<Content>) -> bool {
-        self.mismatch(Call::of(content.clone())).is_none()
+        self.mismatch(content, Rigour::Strict).is_none()
     }
 
     fn reads(&self, input: &Value) -> bool {
@@ -187,15 +189,16 @@ impl Offer {
 
     /// Takes the handler's arguments, and does not run it. They borrow from the content, so the
     /// task that runs it takes them again.
-    fn mismatch(&self, call: Call) -> Option<Mismatch> {
-        match self.invoke(call, Purpose::Try) {
+    fn mismatch(&self, content: &Arc<Content>, rigour: Rigour) -> Option<Mismatch> {
+        match self.invoke(content.clone(), Purpose::Try(rigour)) {
             Err(Unfit::Input(mismatch)) => Some(mismatch),
             _ => None,
         }
     }
 
-    fn invoke(&self, call: Call, purpose: Purpose) -> Result<(), Unfit> {
-        let trial = Invocation { call, states: self.shared.states.clone(), purpose };
+    fn invoke(&self, content: Arc<Content>, purpose: Purpose) -> Result<(), Unfit> {
+        let trial =
+            Invocation { call: Call::of(content), states: self.shared.states.clone(), purpose };
         match self.handler {
             Handler::Blocking(run) => run(&trial).map(drop),
             Handler::Async(start) => start(&trial).map(drop),

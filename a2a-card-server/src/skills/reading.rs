@@ -5,18 +5,43 @@ use serde_json::{Map, Value};
 
 use super::content::Content;
 use super::shape::Shape;
+use super::strict::{self, Flaw};
 use crate::bounds::clipped;
 
 pub struct Reader<'a, T> {
     pub read: fn(&'a Value) -> serde_json::Result<T>,
     pub shape: fn() -> Shape,
+    check: fn(&'a Value) -> Result<(), Flaw>,
+}
+
+/// Only a message that arrives is read strictly. A stored one has passed, and its type may have
+/// lost a field since.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// What the type would drop is an error.
+    Strict,
+    Lenient,
+}
+
+impl<'a, T: Deserialize<'a>> Reader<'a, T> {
+    pub const NEW: Self =
+        Self { read: read_naming_field, shape: Shape::of::<T>, check: strict::check::<T> };
+}
+
+impl<'a, T> Reader<'a, T> {
+    pub fn check(&self, value: &'a Value, rigour: Rigour) -> serde_json::Result<()> {
+        match rigour {
+            Rigour::Strict => (self.check)(value).map_err(serde_json::Error::custom),
+            Rigour::Lenient => Ok(()),
+        }
+    }
 }
 
 pub static NULL: Value = Value::Null;
 static NO_TEXT: Value = Value::String(String::new());
 
 /// Serde's own error does not say which field is wrong.
-pub fn read_naming_field<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json::Result<T> {
+fn read_naming_field<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json::Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| match error.path().iter().next() {
         Some(_) => {
             serde_json::Error::custom(format_args!("in `{}`, {}", error.path(), error.inner()))
@@ -25,31 +50,37 @@ pub fn read_naming_field<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json
     })
 }
 
-/// The error is that of the last reading of the data, or else of the text.
+/// The error is that of the last reading of the data, or else of the text. The rigour never changes
+/// which reading is taken, so a stored input is read as it was when it came.
 pub fn read_whole<'a, T>(
     content: &'a Content,
     name: &str,
     reader: &Reader<'a, T>,
+    rigour: Rigour,
 ) -> serde_json::Result<T> {
     let is_text = !content.has_data();
     let named = || field(content.json()?.as_object().filter(|object| object.len() == 1)?, name);
     // A struct of optional fields would read that object too, and find none of them.
-    let wraps_struct = || {
-        let is_own = |field: &&str| *field == name || *field == field_name(name);
+    let wraps_struct = |whole| {
         named().is_some_and(Value::is_object)
-            && matches!((reader.shape)(), Shape::Fields(all) if !all.iter().any(is_own))
+            && matches!((reader.check)(whole), Err(Flaw::UnknownField { place, .. }) if place.is_empty())
     };
     let readings: [&dyn Fn() -> Option<&'a Value>; 4] = [
         &|| is_text.then_some(&content.text),
         &|| is_text.then(|| if content.text.is_null() { &NO_TEXT } else { content.trimmed_text() }),
-        &|| content.json().filter(|_| !wraps_struct()),
+        &|| content.json().filter(|whole| !wraps_struct(whole)),
         &named,
     ];
     let mut error = None;
     for value in readings.into_iter().filter_map(|reading| reading()) {
         match (reader.read)(value) {
             Err(latest) => error = Some(latest),
-            read => return read,
+            Ok(read) => {
+                if rigour == Rigour::Strict {
+                    content.check_one_data_part().map_err(serde_json::Error::custom)?;
+                }
+                return reader.check(value, rigour).map(|()| read);
+            }
         }
     }
     let last = match is_text {
@@ -62,11 +93,11 @@ pub fn read_whole<'a, T>(
 }
 
 /// The error is for the caller.
-pub fn read_answer<T: DeserializeOwned>(content: &Content) -> Result<T, String> {
-    let read = |content: &Content| {
-        let reader = Reader { read: read_naming_field::<T>, shape: Shape::of::<T> };
-        read_whole(content, "answer", &reader)
-    };
+pub fn read_answer<T: DeserializeOwned>(content: &Content, rigour: Rigour) -> Result<T, String> {
+    let read = |content: &Content| read_whole(content, "answer", &Reader::NEW, rigour);
+    if rigour == Rigour::Strict {
+        content.check_one_data_part().map_err(|why| format!("That answer does not fit: {why}."))?;
+    }
     // To a skill that takes only JSON, what a person typed comes as a string in a data part.
     let typed = content.data().and_then(Value::as_str).map(Content::of_text);
     read(content).or_else(|error| typed.as_ref().map_or(Err(error), read)).or_else(|error| {

@@ -10,8 +10,8 @@ use serde_json::{Map, Value};
 use crate::bounds::clipped;
 use crate::locked;
 use crate::skills::call::Call;
-use crate::skills::reading::{NULL, Reader, field, field_name, read_naming_field, read_whole};
-use crate::skills::shape::{Described, Shape};
+use crate::skills::reading::{NULL, Reader, Rigour, field, field_name, read_whole};
+use crate::skills::shape::Described;
 
 #[diagnostic::on_unimplemented(
     message = "a message cannot be read as `{Self}` [handler-signature]\nhelp: add `#[derive(serde::Deserialize)]` to the type; take shared state from `self`, and the caller from `&Call`",
@@ -28,8 +28,7 @@ pub enum Source<'a, T> {
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: Deserialize<'a>> Input<'a> for T {
-    const SOURCE: Source<'a, Self> =
-        Source::Message(Reader { read: read_naming_field, shape: Shape::of::<T> });
+    const SOURCE: Source<'a, Self> = Source::Message(Reader::NEW);
 }
 
 #[diagnostic::do_not_recommend]
@@ -42,6 +41,7 @@ impl<'a> Input<'a> for Call {
 pub struct Parameters<'a> {
     call: &'a Call,
     inputs: Vec<&'static str>,
+    rigour: Rigour,
     described: Option<&'a Mutex<Vec<Described>>>,
 }
 
@@ -51,8 +51,12 @@ pub struct Parameter<'a, T>(&'static str, Source<'a, T>);
 pub struct Mismatch(pub(crate) String);
 
 impl<'a> Parameters<'a> {
-    pub(super) fn of(call: &'a Call, described: Option<&'a Mutex<Vec<Described>>>) -> Self {
-        Self { call, inputs: Vec::new(), described }
+    pub(super) fn of(
+        call: &'a Call,
+        rigour: Rigour,
+        described: Option<&'a Mutex<Vec<Described>>>,
+    ) -> Self {
+        Self { call, inputs: Vec::new(), rigour, described }
     }
 
     pub fn declare<T: Input<'a>>(&mut self, name: &'static str) -> Parameter<'a, T> {
@@ -79,15 +83,17 @@ impl<'a> Parameters<'a> {
         match source {
             Source::Context(of) => Ok(of(self.call)),
             Source::Message(reader) if self.inputs.len() == 1 => {
-                read_whole(&self.call.content, name, &reader)
+                read_whole(&self.call.content, name, &reader, self.rigour)
                     .map_err(|error| Mismatch::new(name, &error))
             }
-            Source::Message(Reader { read, .. }) => {
-                let value = self.fields()?.and_then(|object| field(object, name));
-                read(value.unwrap_or(&NULL)).map_err(|error| match value {
-                    Some(_) => Mismatch::new(name, &error),
-                    None => Mismatch(format!("missing field `{}`", field_name(name))),
-                })
+            Source::Message(reader) => {
+                match self.fields()?.and_then(|object| field(object, name)) {
+                    Some(value) => (reader.check(value, self.rigour))
+                        .and_then(|()| (reader.read)(value))
+                        .map_err(|error| Mismatch::new(name, &error)),
+                    None => (reader.read)(&NULL)
+                        .map_err(|_| Mismatch(format!("missing field `{}`", field_name(name)))),
+                }
             }
         }
     }
@@ -105,6 +111,10 @@ impl<'a> Parameters<'a> {
             None if content.text().trim().is_empty() => return Ok(None),
             _ => return Err(Mismatch(expected())),
         };
+        if self.rigour == Rigour::Lenient {
+            return Ok(Some(object));
+        }
+        content.check_one_data_part().map_err(Mismatch)?;
         let is_known =
             |key: &str| self.inputs.iter().any(|name| key == *name || key == field_name(name));
         match object.keys().find(|key| !is_known(key)) {

@@ -8,6 +8,7 @@ use futures_util::future::BoxFuture;
 
 use super::decode::{Mismatch, Parameters};
 use crate::skills::call::Call;
+use crate::skills::reading::Rigour;
 use crate::skills::reply::Reply;
 use crate::skills::shape::Described;
 
@@ -50,7 +51,7 @@ pub struct Invocation {
 pub enum Purpose {
     Run,
     /// Only the arguments are wanted, to see that they fit.
-    Try,
+    Try(Rigour),
     /// Only the parameters are wanted.
     Describe(Arc<Mutex<Vec<Described>>>),
 }
@@ -79,11 +80,12 @@ impl Invocation {
     }
 
     pub fn parameters(&self) -> Parameters<'_> {
-        let described = match &self.purpose {
-            Purpose::Describe(described) => Some(&**described),
-            _ => None,
-        };
-        Parameters::of(&self.call, described)
+        match &self.purpose {
+            // A trial has passed the input.
+            Purpose::Run => Parameters::of(&self.call, Rigour::Lenient, None),
+            Purpose::Try(rigour) => Parameters::of(&self.call, *rigour, None),
+            Purpose::Describe(found) => Parameters::of(&self.call, Rigour::Lenient, Some(found)),
+        }
     }
 
     pub fn is_trial(&self) -> bool {

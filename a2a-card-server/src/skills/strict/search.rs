@@ -1,0 +1,177 @@
+//! Goes through the objects of an input, and asks of each doubtful field whether its type reads it.
+
+use std::cell::RefCell;
+use std::{fmt, ptr};
+
+use a2a_card_core::rules::finding::quoted;
+use serde_json::Value;
+
+use super::view::{
+    Change, Entry, Extent, Key, Names, Notes, OBJECTIONS, Step, Uses, View, entries, is_collection,
+};
+
+/// A search may show this many values, and this many more for each value of the input.
+const LEAST_WORK: usize = 2_000_000;
+const WORK_PER_VALUE: usize = 100;
+
+pub enum Flaw {
+    UnknownField {
+        /// Such as `lines[2].price`. Empty at the top.
+        place: String,
+        key: String,
+        /// Empty if the type does not say.
+        expected: Names,
+    },
+    TooLarge,
+}
+
+/// Whether the type reads what the view shows.
+type Reads<'a> = fn(View<'_, 'a>) -> bool;
+
+/// How many errors a type hid while it read a view. `None` if it failed.
+type Reaction = Option<usize>;
+
+struct Search<'a> {
+    root: &'a Value,
+    reads: Reads<'a>,
+    uses: Uses,
+    notes: Notes,
+    most_work: usize,
+    /// To the value that is being searched.
+    path: Vec<Step<'a>>,
+}
+
+pub fn check<'a>(root: &'a Value, reads: Reads<'a>) -> Result<(), Flaw> {
+    let first = Notes { uses: Some(RefCell::default()), ..Notes::default() };
+    if !is_collection(root) || !reads(View { value: root, extent: Extent::Whole, notes: &first }) {
+        return Ok(());
+    }
+    let uses = first.uses.unwrap_or_default().into_inner();
+    if uses.doubtful.is_empty() {
+        return Ok(());
+    }
+    let most_work = LEAST_WORK + WORK_PER_VALUE * first.work.get();
+    Search { root, reads, uses, notes: Notes::default(), most_work, path: Vec::new() }.search(root)
+}
+
+impl<'a> Search<'a> {
+    fn search(&mut self, value: &'a Value) -> Result<(), Flaw> {
+        self.check_fields(value)?;
+        let (suspects, others): (Vec<_>, Vec<_>) =
+            entries(value).partition(|(_, child)| self.holds_doubtful_field(child));
+        for suspect in suspects {
+            let step = self.narrowest_step(value, suspect, &others)?;
+            self.path.push(step);
+            self.search(suspect.1)?;
+            self.path.pop();
+        }
+        Ok(())
+    }
+
+    fn check_fields(&self, object: &'a Value) -> Result<(), Flaw> {
+        let doubtful = entries(object).filter(|(_, it)| object.is_object() && self.is_doubtful(it));
+        let mut keys = doubtful.map(|(key, _)| key).peekable();
+        if let Some(fields) = self.uses.structs.get(&ptr::from_ref(object)) {
+            let unknown = keys.find(|key| !fields.contains(key));
+            return unknown.map_or(Ok(()), |key| Err(self.unknown(key, fields)));
+        } else if keys.peek().is_none() {
+            return Ok(());
+        }
+        let usual = self.reaction(&self.path, Change::Nothing)?;
+        // A map reads every key, so it alone objects to one that is junk.
+        if self.reaction(&self.path, Change::Add(Key::Junk))? != usual {
+            return Ok(());
+        }
+        for key in keys {
+            // A type objects to a field of its own that holds junk, or that comes twice.
+            if self.reaction(&self.path, Change::Add(Key::Text(key)))? != usual {
+                continue;
+            }
+            // A field of the type `IgnoredAny` drops the whole object on purpose.
+            if self.reaction(&self.path, Change::Replace)? == usual {
+                break;
+            }
+            if self.is_unread(key)? {
+                return Err(self.unknown(key, &[]));
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks again with the whole input, as less of it may fit another variant of an untagged enum.
+    fn is_unread(&self, key: &'a str) -> Result<bool, Flaw> {
+        let path = Vec::from_iter(self.path.iter().map(|step| Step { to: step.to, shown: None }));
+        Ok(self.reaction(&path, Change::Add(Key::Text(key)))?
+            == self.reaction(&path, Change::Nothing)?)
+    }
+
+    /// The step that shows the least of `parent` and can still be read. Each field takes a reading
+    /// of its own, so with all of the input the work would grow with the square of its size.
+    fn narrowest_step(
+        &mut self,
+        parent: &'a Value,
+        to: Entry<'a>,
+        others: &[Entry<'a>],
+    ) -> Result<Step<'a>, Flaw> {
+        let choices: [&dyn Fn() -> Vec<Entry<'a>>; 3] =
+            [&|| vec![to], &|| [others, &[to]].concat(), &|| entries(parent).collect()];
+        for shown in choices {
+            self.path.push(Step { to, shown: Some(shown()) });
+            let is_read = self.reaction(&self.path, Change::Nothing)?.is_some();
+            if let Some(step) = self.path.pop().filter(|_| is_read) {
+                return Ok(step);
+            }
+        }
+        Ok(Step { to, shown: None })
+    }
+
+    fn reaction(&self, path: &[Step<'a>], change: Change<'a>) -> Result<Reaction, Flaw> {
+        if self.notes.work.get() > self.most_work {
+            return Err(Flaw::TooLarge);
+        }
+        let extent = Extent::Along { path, change };
+        OBJECTIONS.set(0);
+        let is_read = (self.reads)(View { value: self.root, extent, notes: &self.notes });
+        Ok(is_read.then(|| OBJECTIONS.get()))
+    }
+
+    fn is_doubtful(&self, value: &Value) -> bool {
+        self.uses.doubtful.contains(&ptr::from_ref(value))
+    }
+
+    fn holds_doubtful_field(&self, value: &Value) -> bool {
+        entries(value).any(|(_, child)| {
+            (value.is_object() && self.is_doubtful(child)) || self.holds_doubtful_field(child)
+        })
+    }
+
+    fn unknown(&self, key: &str, expected: Names) -> Flaw {
+        let (mut place, mut parent) = (String::new(), self.root);
+        for &Step { to: (key, value), .. } in &self.path {
+            match entries(parent).position(|(_, item)| ptr::eq(item, value)) {
+                Some(index) if parent.is_array() => place += &format!("[{index}]"),
+                _ if place.is_empty() => place += key,
+                _ => place += &format!(".{key}"),
+            }
+            parent = value;
+        }
+        Flaw::UnknownField { place, key: key.to_owned(), expected }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self::UnknownField { place, key, expected } = self else {
+            return formatter
+                .write_str("it is too large to check for unknown fields; send less at once");
+        };
+        if !place.is_empty() {
+            write!(formatter, "in {}, ", quoted(place))?;
+        }
+        write!(formatter, "unknown field {}", quoted(key))?;
+        if !expected.is_empty() {
+            write!(formatter, ", expected `{}`", expected.join("` or `"))?;
+        }
+        Ok(())
+    }
+}
