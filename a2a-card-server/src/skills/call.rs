@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::content::{Content, File};
 use super::context::Context;
 use super::guide::Guide;
-use super::line::{Line, Said};
+use super::link::{Link, Said};
 use super::reading::{Rigour, read_answer};
 use super::turn::Turn;
 use crate::security::caller::Caller;
@@ -26,14 +26,14 @@ pub struct Call {
     /// The skills that the caller can see.
     pub(super) guide: Arc<Guide>,
     /// `None` until its handler runs.
-    pub(super) line: Option<Arc<Line>>,
+    pub(super) link: Option<Arc<Link>>,
 }
 
 impl Call {
     /// For trying whether a handler can read `content`.
     pub(super) fn of(content: Arc<Content>) -> Self {
         let (context, guide) = Default::default();
-        Self { content, context, caller: None, guide, line: None }
+        Self { content, context, caller: None, guide, link: None }
     }
 
     /// Who is calling, or `None` for an anonymous caller. With several credentials, this comes from
@@ -106,9 +106,9 @@ impl Call {
     /// blocks, the result is then empty.
     pub async fn conversation(&self) -> Vec<Turn> {
         let Some(read) = &self.context.conversation else { return Vec::new() };
-        match (read().await, self.line.as_ref().filter(|line| line.can_ask())) {
-            (None, Some(line)) => {
-                line.fail("the store could not give its conversation".into());
+        match (read().await, self.link.as_ref().filter(|link| link.can_ask())) {
+            (None, Some(link)) => {
+                link.fail("the store could not give its conversation".into());
                 pending().await
             }
             (turns, _) => turns.unwrap_or_default(),
@@ -126,7 +126,7 @@ impl Call {
     /// should look now and then, as nothing else can stop it.
     #[must_use]
     pub fn is_cancelled(&self) -> bool {
-        self.line.as_ref().is_some_and(|line| line.is_cancelled())
+        self.link.as_ref().is_some_and(|link| link.is_cancelled())
     }
 
     /// Makes `text` the task's status, and streams it.
@@ -160,8 +160,8 @@ impl Call {
     ///
     /// In a hook, in a handler that is not `async`, or after the turn has ended.
     pub async fn ask<T: DeserializeOwned>(&self, question: impl Into<String>) -> T {
-        let line = self.running("ask");
-        let answer = line.ask(question.into(), |source| {
+        let link = self.running("ask");
+        let answer = link.ask(question.into(), |source| {
             let content = source.read(&self.context.messages);
             let is_new = source.message == self.context.place();
             let rigour = if is_new { Rigour::Strict } else { Rigour::Lenient };
@@ -192,13 +192,13 @@ impl Call {
     }
 
     async fn say(&self, said: Said) {
-        if let Some(line) = &self.line {
-            line.say(said).await;
+        if let Some(link) = &self.link {
+            link.say(said).await;
         }
     }
 
-    fn running(&self, method: &str) -> &Line {
-        self.line.as_deref().filter(|line| line.can_ask()).unwrap_or_else(|| {
+    fn running(&self, method: &str) -> &Link {
+        self.link.as_deref().filter(|link| link.can_ask()).unwrap_or_else(|| {
             panic!(
                 "`Call::{method}` works only while an `async` handler runs: not in a hook, \
                  in a handler that is not `async`, or after the turn has ended"

@@ -137,7 +137,7 @@ impl Skills {
         let is_plain = !content.has_data() && hint(request).is_none();
         let guide = self.guides[usize::from(identity.is_authenticated())].clone();
         let caller = identity.caller().cloned();
-        (Call { content, context: Arc::new(context), caller, guide, line: None }, is_plain)
+        (Call { content, context: Arc::new(context), caller, guide, link: None }, is_plain)
     }
 
     /// Nothing is guessed from a likeness of words.

@@ -9,7 +9,7 @@ use tokio::sync::mpsc::Sender;
 
 use super::call::Call;
 use super::dispatch::{Handler, Invocation, Purpose, States};
-use super::line::{Line, Said};
+use super::link::{Link, Said};
 use super::modes::Modes;
 use super::reply::{Ending, Outcome};
 use super::script::Script;
@@ -42,7 +42,7 @@ pub(super) struct Handling {
 }
 
 /// Tells what is left of a handler, if its turn is dropped, that it was cancelled.
-struct Open(Arc<Line>);
+struct Open(Arc<Link>);
 
 impl Job {
     /// Empty if the message found no skill.
@@ -70,10 +70,10 @@ impl Job {
 impl Handling {
     async fn run(self: Box<Self>, says: Sender<Said>, is_plain: bool) -> Ending {
         let Self { handler, outputs, states, threads, call, script, .. } = *self;
-        let open = Open(Arc::new(Line::new(says, script, matches!(handler, Handler::Async(_)))));
-        let (line, place, content) = (&open.0, call.context.place(), call.content.clone());
+        let open = Open(Arc::new(Link::new(says, script, matches!(handler, Handler::Async(_)))));
+        let (link, place, content) = (&open.0, call.context.place(), call.content.clone());
         let context = call.context.clone();
-        let call = Call { line: Some(line.clone()), ..call };
+        let call = Call { link: Some(link.clone()), ..call };
         let invocation = Invocation { call, states, purpose: Purpose::Run };
         let returned = match handler {
             Handler::Async(start) => {
@@ -81,15 +81,15 @@ impl Handling {
                 tokio::select! {
                     biased;
                     returned = AssertUnwindSafe(work).catch_unwind() => returned.ok().flatten(),
-                    // The line has the outcome.
-                    () = line.stopped() => None,
+                    // The link has the outcome.
+                    () = link.stopped() => None,
                 }
             }
             Handler::Blocking(run) => threads.run(move || Some(run(&invocation).ok()??.0)).await,
         };
         // A panic's text may hold anything, so it is left to the program's panic hook.
         let returned = returned.unwrap_or_else(|| Outcome::Defect("it panicked".into()));
-        let (outcome, script) = line.finish(returned, (place, &content));
+        let (outcome, script) = link.finish(returned, (place, &content));
         Ending { script, ..outcome.ending(&outputs, is_plain, &context.task_id) }
     }
 }

@@ -20,7 +20,7 @@ pub enum Said {
     Append(String),
 }
 
-pub struct Line {
+pub struct Link {
     says: Sender<Said>,
     progress: Mutex<Progress>,
     /// Only an async handler can be stopped and run again.
@@ -40,7 +40,7 @@ struct Progress {
     outcome: Option<Outcome>,
 }
 
-impl Line {
+impl Link {
     pub fn new(says: Sender<Said>, script: Script, is_async: bool) -> Self {
         let (answered, names) = (script.asks.len(), HashSet::new());
         let progress = Mutex::new(Progress { script, asks: 0, answered, names, outcome: None });
