@@ -25,6 +25,7 @@ mod postgres;
 mod protocol;
 mod push;
 mod retries;
+mod scripts;
 mod security;
 mod shutdown;
 mod signatures;

@@ -40,6 +40,7 @@ pub struct Piece {
 
 /// A turn ends, for whatever reason, or a waiting task is cancelled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct End {
     pub state: TaskState,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,9 +50,13 @@ pub struct End {
     pub piece: Option<Piece>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Json<Part>>,
-    /// What the handler needs for the next turn. Only `skills` reads it.
+    /// The whole script, as the first release stored it with every turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,
+    /// What the turn adds to the script, which only `skills` reads. An end that has neither this nor
+    /// `script` leaves the task without one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script_added: Option<String>,
     pub at: DateTime<Utc>,
 }
 
@@ -61,8 +66,13 @@ impl Event {
         match self {
             Self::Start { message, .. } | Self::Progress { message, .. } => message.bytes(),
             Self::Piece(piece) => piece.text.len(),
-            Self::End(End { message, piece, parts, script, .. }) => {
-                let texts = piece.iter().map(|piece| &piece.text).chain(script).map(String::len);
+            Self::End(End { message, piece, parts, script, script_added, .. }) => {
+                let texts = piece
+                    .iter()
+                    .map(|piece| &piece.text)
+                    .chain(script)
+                    .chain(script_added)
+                    .map(String::len);
                 let json = message.iter().map(Json::bytes).chain(parts.iter().map(Json::bytes));
                 texts.chain(json).sum()
             }
@@ -72,7 +82,15 @@ impl Event {
 
 impl End {
     pub fn new(state: TaskState, message: Option<Json<Message>>) -> Self {
-        Self { state, message, piece: None, parts: Vec::new(), script: None, at: Utc::now() }
+        Self {
+            state,
+            message,
+            piece: None,
+            parts: Vec::new(),
+            script: None,
+            script_added: None,
+            at: Utc::now(),
+        }
     }
 }
 

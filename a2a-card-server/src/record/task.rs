@@ -112,7 +112,7 @@ impl Record {
         }
     }
 
-    fn end(&mut self, End { state, message, piece, parts, script, at }: &End) {
+    fn end(&mut self, End { state, message, piece, parts, script, script_added, at }: &End) {
         piece.iter().for_each(|piece| self.append(piece));
         if self.is_answering || !parts.is_empty() {
             let answer = self.answer();
@@ -124,7 +124,14 @@ impl Record {
         if matches!(state, TaskState::Failed | TaskState::Rejected) {
             self.history.extend(message.clone());
         }
-        self.script.clone_from(script);
+        match script_added {
+            Some(added) => {
+                let script = self.script.get_or_insert_default();
+                script.reserve_exact(added.len());
+                script.push_str(added);
+            }
+            None => self.script.clone_from(script),
+        }
         self.status = Status { state: state.clone(), message: message.clone(), at: *at };
     }
 

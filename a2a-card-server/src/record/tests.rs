@@ -141,3 +141,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn stored_ends_add_up_to_the_script_that_a_stored_task_has() {
+    let stored = |name| {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../xtask/tests/fixtures/stored");
+        std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+    };
+    let events: Vec<Event> = serde_json::from_str(&stored("greet.events.json")).unwrap();
+    let task: serde_json::Value = serde_json::from_str(&stored("greet.task.json")).unwrap();
+    let mut record = Record::new(Origin::default());
+    assert!(events.iter().all(|event| record.apply(event)));
+    assert_eq!(task["metadata"]["a2a-card"]["script"], *record.script.as_ref().unwrap());
+
+    assert!(record.apply(&Event::End(End::new(TaskState::Canceled, None))));
+    assert_eq!(record.script, None);
+}

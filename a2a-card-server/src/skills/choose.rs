@@ -16,7 +16,7 @@ use super::envelope::Envelope;
 use super::guide::Guide;
 use super::job::{Job, Work};
 use super::offer::Offer;
-use super::script::{Script, Source};
+use super::script::{Script, Source, Step};
 use crate::LOG;
 use crate::bounds::{check_text, check_value};
 use crate::error::BuildError;
@@ -118,9 +118,10 @@ impl Skills {
         let envelope = Envelope::of(&call.content).filter(|envelope| envelope.id == skill_id);
         let input = envelope.map(|it| it.input()).transpose().map_err(Refusal::invalid)?;
         let mut call = giving(call, input)?;
-        if let Some((first, ask)) = script.input.as_ref().zip(script.asks.last_mut()) {
-            ask.answer = Some(Source::new(call.context.place(), &call.content));
-            call.content = first.read(&call.context.messages).ok_or_else(unreadable)?.into();
+        if let Some(first) = script.input() {
+            let first = first.read(&call.context.messages).ok_or_else(unreadable)?;
+            script.add(Step::Answer(Source::new(call.context.place(), &call.content)));
+            call.content = first.into();
         }
         let handling = offer.accept((&self.guard, identity), call, script, is_plain)?;
         Ok(Job { is_plain: is_task_plain, work: Work::Handle(Box::new(handling)) })

@@ -89,8 +89,8 @@ impl Handling {
         };
         // A panic's text may hold anything, so it is left to the program's panic hook.
         let returned = returned.unwrap_or_else(|| Outcome::Defect("it panicked".into()));
-        let (outcome, script) = link.finish(returned, (place, &content));
-        Ending { script, ..outcome.ending(&outputs, is_plain, &context.task_id) }
+        let (outcome, script_added) = link.finish(returned, (place, &content));
+        Ending { script_added, ..outcome.ending(&outputs, is_plain, &context.task_id) }
     }
 }
 

@@ -11,7 +11,7 @@ use tokio::sync::mpsc::Sender;
 
 use super::content::Content;
 use super::reply::Outcome;
-use super::script::{Ask, Once, Script, Source};
+use super::script::{Script, Source, Step};
 use crate::locked;
 
 /// What a handler has to say before its end, in order.
@@ -42,7 +42,7 @@ struct Progress {
 
 impl Link {
     pub fn new(says: Sender<Said>, script: Script, is_async: bool) -> Self {
-        let (answered, names) = (script.asks.len(), HashSet::new());
+        let (answered, names) = (script.asks().len(), HashSet::new());
         let progress = Mutex::new(Progress { script, asks: 0, answered, names, outcome: None });
         Self { says, progress, is_async, end: OnceLock::new(), stopped: Notify::new() }
     }
@@ -75,7 +75,7 @@ impl Link {
         let answer = {
             let progress = locked(&self.progress);
             let asked =
-                progress.script.asks.get(progress.asks).filter(|_| progress.outcome.is_none());
+                progress.script.asks().get(progress.asks).filter(|_| progress.outcome.is_none());
             asked.filter(|ask| ask.question == question).and_then(|ask| ask.answer.clone())
         };
         let text = match answer.as_ref().map(read) {
@@ -90,9 +90,7 @@ impl Link {
         else {
             return None;
         };
-        // It grows if a `once` has skipped questions that a changed one made the script forget.
-        script.asks.resize_with(*asks, Ask::default);
-        script.asks.push(Ask { question, answer: None });
+        script.add(Step::Ask { place: *asks, question, appended: 0 });
         *outcome = Some(Outcome::Asked(text));
         self.stopped.notify_one();
         None
@@ -106,7 +104,7 @@ impl Link {
     ) -> Option<T> {
         let (is_new_name, kept, asks_before) = {
             let Progress { script, asks, names, .. } = &mut *locked(&self.progress);
-            let kept = script.once.get(name).inspect(|once| *asks += once.asks);
+            let kept = script.once().get(name).inspect(|once| *asks += once.asks);
             (names.insert(name.to_owned()), kept.map(|once| once.value.clone()), *asks)
         };
         // Serde's errors are left out, as they quote the value.
@@ -120,8 +118,8 @@ impl Link {
                 let value = work.await;
                 if let Ok(stored) = serde_json::value::to_raw_value(&value) {
                     let mut progress = locked(&self.progress);
-                    let once = Once { value: stored, asks: progress.asks - asks_before };
-                    progress.script.once.insert(name.to_owned(), once);
+                    let asks = progress.asks - asks_before;
+                    progress.script.add(Step::Once { name: name.to_owned(), value: stored, asks });
                     return Some(value);
                 }
                 "gave a value that JSON cannot hold"
@@ -146,13 +144,12 @@ impl Link {
         self.end.get_or_init(|| false);
         let Progress { script, outcome, .. } = &mut *locked(&self.progress);
         let outcome = outcome.take().unwrap_or(returned);
-        if let Outcome::Asked(_) = outcome {
-            script.input.get_or_insert_with(|| Source::new(input.0, input.1));
-        } else {
-            (script.input, script.asks) = (None, Vec::new());
-            script.once.values_mut().for_each(|once| once.asks = 0);
+        match (&outcome, script.input()) {
+            (Outcome::Asked(_), None) => script.add(Step::Input(Source::new(input.0, input.1))),
+            (Outcome::Stopped(..), Some(_)) => script.add(Step::Restart),
+            _ => {}
         }
-        let script = outcome.waits().then(|| script.write()).flatten();
+        let script = outcome.waits().then(|| script.take_added()).flatten();
         (outcome, script)
     }
 

@@ -140,7 +140,7 @@ impl Offer {
         }
         let skill_id = self.skill.id();
         // An input that waited for an answer has passed already.
-        let rigour = if script.input.is_some() { Rigour::Lenient } else { Rigour::Strict };
+        let rigour = if script.input().is_some() { Rigour::Lenient } else { Rigour::Strict };
         if rigour == Rigour::Strict {
             self.check_modes(&call.content, is_plain)?;
         }

@@ -50,7 +50,7 @@ pub struct Ending {
     pub state: TaskState,
     pub message: Option<String>,
     pub parts: Vec<Part>,
-    pub script: Option<String>,
+    pub script_added: Option<String>,
 }
 
 impl Reply {
@@ -163,9 +163,12 @@ impl Outcome {
         match self {
             Self::Done(items) => {
                 match items.into_iter().map(|it| it.part(outputs, is_plain)).collect() {
-                    Ok(parts) => {
-                        Ending { state: TaskState::Completed, message: None, parts, script: None }
-                    }
+                    Ok(parts) => Ending {
+                        state: TaskState::Completed,
+                        message: None,
+                        parts,
+                        script_added: None,
+                    },
                     Err(failure) => failure.ending(outputs, is_plain, task_id),
                 }
             }
@@ -211,7 +214,7 @@ impl Item {
 
 impl Ending {
     pub fn stopped(state: TaskState, text: String) -> Self {
-        Self { state, message: Some(text), parts: Vec::new(), script: None }
+        Self { state, message: Some(text), parts: Vec::new(), script_added: None }
     }
 
     pub fn failed(why: impl Into<String>) -> Self {

@@ -195,10 +195,10 @@ impl Run {
         }
     }
 
-    fn end(&self, Ending { state, message, parts, script }: Ending) -> Event {
+    fn end(&self, Ending { state, message, parts, script_added }: Ending) -> Event {
         let (piece, parts) = Piece::split(&parts);
         let message = message.map(|text| self.origin.says(text));
-        Event::End(End { piece, parts, script, ..End::new(state, message) })
+        Event::End(End { piece, parts, script_added, ..End::new(state, message) })
     }
 
     async fn write(&self, events: &[Event]) -> Result<(), Fault> {
