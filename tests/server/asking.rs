@@ -66,14 +66,6 @@ impl Inn {
         }
     }
 
-    /// Asks a question that may change, then inside `once`, and then again.
-    #[skill(tags = ["test"])]
-    async fn dine(&self, call: &Call) -> String {
-        call.ask::<bool>(format!("Dinner for {}?", self.price.load(Relaxed))).await;
-        let dish: String = call.once("dish", call.ask("Dish?")).await;
-        format!("{dish} and {}", call.ask::<String>("Drink?").await)
-    }
-
     /// Uses a name twice.
     #[skill(tags = ["test"])]
     async fn twice(&self, call: &Call) {
@@ -201,18 +193,6 @@ async fn once_skips_its_own_questions_and_outlasts_a_new_input() {
     assert_eq!((state(&locked), said(&locked)), ("auth-required".into(), "Sign in, Dr.".into()));
     assert_eq!(answer(&client, &task, "token").await, "Greeting?");
     assert_eq!(answer(&client, &task, "welcome").await, "welcome, Ann");
-}
-
-#[tokio::test]
-async fn a_changed_question_before_a_once_leaves_later_answers_in_their_places() {
-    let (inn, client) = start(Binding::Rpc);
-    let task = client.ask("dine", "").await;
-    assert_eq!(answer(&client, &task, "yes").await, "Dish?");
-    assert_eq!(answer(&client, &task, "soup").await, "Drink?");
-    inn.price.store(9, Relaxed);
-    assert_eq!(answer(&client, &task, "tea").await, "Dinner for 9?");
-    assert_eq!(answer(&client, &task, "yes").await, "Drink?");
-    assert_eq!(answer(&client, &task, "milk").await, "soup and milk");
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ mod client;
 mod cluster;
 mod context;
 mod databases;
+mod deploys;
 mod errors;
 mod faults;
 mod formats;

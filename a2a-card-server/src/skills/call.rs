@@ -14,6 +14,7 @@ use super::context::Context;
 use super::guide::Guide;
 use super::link::{Link, Said};
 use super::reading::{Rigour, read_answer};
+use super::reply::Outcome;
 use super::turn::Turn;
 use crate::security::caller::Caller;
 
@@ -108,7 +109,7 @@ impl Call {
         let Some(read) = &self.context.conversation else { return Vec::new() };
         match (read().await, self.link.as_ref().filter(|link| link.can_ask())) {
             (None, Some(link)) => {
-                link.fail("the store could not give its conversation".into());
+                link.stop(Outcome::Defect("the store could not give its conversation".into()));
                 pending().await
             }
             (turns, _) => turns.unwrap_or_default(),

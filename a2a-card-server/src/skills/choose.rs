@@ -107,8 +107,17 @@ impl Skills {
         context: Context,
         (skill_id, script, is_task_plain): (&str, Option<&str>, bool),
     ) -> Result<Job, Refusal> {
-        let gone = |_| self.unplaced(identity, "the agent no longer has this task's skill");
-        let offer = self.named(identity, &skill_id.into()).map_err(gone)?;
+        let task_id = context.task_id.clone();
+        let abandon = |skill_id, cause| Job {
+            is_plain: is_task_plain,
+            work: Work::Abandon { skill_id, task_id, cause },
+        };
+        let Some(offer) = self.offers.iter().find(|offer| offer.skill.id() == skill_id) else {
+            return Ok(abandon(None, format!("it has no skill {}", quoted(skill_id))));
+        };
+        if !offer.is_visible_to(identity) {
+            return Err(self.unplaced(identity, "the agent no longer has this task's skill"));
+        }
         let unreadable = || Refusal::unsupported("the agent cannot read this task's earlier turns");
         let mut script =
             script.map_or(Some(Script::default()), Script::read).ok_or_else(unreadable)?;
@@ -123,8 +132,18 @@ impl Skills {
             script.add(Step::Answer(Source::new(call.context.place(), &call.content)));
             call.content = first.into();
         }
-        let handling = offer.accept((&self.guard, identity), call, script, is_plain)?;
-        Ok(Job { is_plain: is_task_plain, work: Work::Handle(Box::new(handling)) })
+        let is_stored_input = script.input().is_some();
+        match offer.accept((&self.guard, identity), call, script, is_plain) {
+            Ok(handling) => {
+                Ok(Job { is_plain: is_task_plain, work: Work::Handle(handling.into()) })
+            }
+            // No answer could mend that. The refusal is not logged, as it quotes the input.
+            Err(Refusal { kind: Kind::Protocol(_), .. }) if is_stored_input => {
+                let cause = "the handler cannot read the task's input any more";
+                Ok(abandon(Some(offer.skill.id()), cause.into()))
+            }
+            Err(refusal) => Err(refusal),
+        }
     }
 
     /// Also gives whether the message is plain.

@@ -12,7 +12,7 @@ use super::dispatch::{Handler, Invocation, Purpose, States};
 use super::link::{Link, Said};
 use super::modes::Modes;
 use super::reply::{Ending, Outcome};
-use super::script::Script;
+use super::script::{Script, Source};
 use super::threads::Threads;
 
 pub struct Job {
@@ -27,6 +27,12 @@ pub(super) enum Work {
     Teach {
         skill_id: Option<&'static str>,
         lesson: String,
+    },
+    /// No handler can go on with a task that waited, so it fails.
+    Abandon {
+        skill_id: Option<&'static str>,
+        task_id: String,
+        cause: String,
     },
 }
 
@@ -49,7 +55,9 @@ impl Job {
     pub fn skill_id(&self) -> &'static str {
         match &self.work {
             Work::Handle(handling) => handling.skill_id,
-            Work::Teach { skill_id, .. } => skill_id.unwrap_or_default(),
+            Work::Teach { skill_id, .. } | Work::Abandon { skill_id, .. } => {
+                skill_id.unwrap_or_default()
+            }
         }
     }
 
@@ -63,6 +71,7 @@ impl Job {
         match self.work {
             Work::Handle(handling) => handling.run(says, self.is_plain).await,
             Work::Teach { lesson, .. } => Ending::stopped(TaskState::Rejected, lesson),
+            Work::Abandon { task_id, cause, .. } => Ending::agent_changed(&task_id, &cause),
         }
     }
 }
@@ -71,8 +80,7 @@ impl Handling {
     async fn run(self: Box<Self>, says: Sender<Said>, is_plain: bool) -> Ending {
         let Self { handler, outputs, states, threads, call, script, .. } = *self;
         let open = Open(Arc::new(Link::new(says, script, matches!(handler, Handler::Async(_)))));
-        let (link, place, content) = (&open.0, call.context.place(), call.content.clone());
-        let context = call.context.clone();
+        let (link, context, content) = (&open.0, call.context.clone(), call.content.clone());
         let call = Call { link: Some(link.clone()), ..call };
         let invocation = Invocation { call, states, purpose: Purpose::Run };
         let returned = match handler {
@@ -89,7 +97,8 @@ impl Handling {
         };
         // A panic's text may hold anything, so it is left to the program's panic hook.
         let returned = returned.unwrap_or_else(|| Outcome::Defect("it panicked".into()));
-        let (outcome, script_added) = link.finish(returned, (place, &content));
+        let (outcome, script_added) =
+            link.finish(returned, || Source::new(context.place(), &content));
         Ending { script_added, ..outcome.ending(&outputs, is_plain, &context.task_id) }
     }
 }

@@ -15,6 +15,7 @@ mod modes;
 mod offer;
 mod prose;
 mod reading;
+mod replay;
 pub mod reply;
 mod script;
 mod shape;

@@ -30,6 +30,8 @@ pub enum Outcome {
     PrivateError(String),
     /// The handler panicked or misused a call. The cause is for the log alone.
     Defect(String),
+    /// The handler no longer agrees with what its task has stored. The cause is for the log alone.
+    AgentChanged(String),
 }
 
 /// A part of an answer.
@@ -152,7 +154,9 @@ impl Outcome {
 
     pub fn waits(&self) -> bool {
         match self {
-            Self::Done(_) | Self::PrivateError(_) | Self::Defect(_) => false,
+            Self::Done(_) | Self::PrivateError(_) | Self::Defect(_) | Self::AgentChanged(_) => {
+                false
+            }
             Self::Stopped(state, _) => !state.is_terminal(),
             Self::Asked(_) => true,
         }
@@ -183,6 +187,7 @@ impl Outcome {
                 log::failure(task_id, "the handler failed", &cause);
                 Ending::failed(INTERNAL_ERROR)
             }
+            Self::AgentChanged(cause) => Ending::agent_changed(task_id, &cause),
         }
     }
 }
@@ -215,6 +220,13 @@ impl Item {
 impl Ending {
     pub fn stopped(state: TaskState, text: String) -> Self {
         Self { state, message: Some(text), parts: Vec::new(), script_added: None }
+    }
+
+    pub fn agent_changed(task_id: &str, cause: &str) -> Self {
+        log::failure(task_id, "the agent changed while a task waited", cause);
+        Self::failed(
+            "The agent changed while this task waited, so it cannot go on. Start a new task.",
+        )
     }
 
     pub fn failed(why: impl Into<String>) -> Self {

@@ -1,0 +1,125 @@
+//! How far a run of a handler has come in its script, and whether the two still agree.
+
+use std::collections::HashSet;
+
+use a2a_card_core::rules::finding::quoted;
+use serde_json::value::RawValue;
+
+use super::reply::Outcome;
+use super::script::{Script, Source, Step};
+
+pub struct Replay {
+    script: Script,
+    /// How many calls of `ask` have returned.
+    place: usize,
+    /// How many questions had an answer when the run began.
+    answered: usize,
+    /// The bytes that the handler has appended since the last `ask` returned.
+    appended: usize,
+    /// Of the calls of `once` in this run.
+    names: HashSet<String>,
+}
+
+impl Replay {
+    pub fn new(script: Script) -> Self {
+        let answered = script.asks().len();
+        Self { script, place: 0, answered, appended: 0, names: HashSet::new() }
+    }
+
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
+    /// Whether an earlier turn has said what the handler says now.
+    pub fn is_repeating(&self) -> bool {
+        self.place < self.answered
+    }
+
+    pub fn count_appended(&mut self, text: &str) {
+        self.appended += text.len();
+    }
+
+    /// `None` unless this is the script's next question.
+    pub fn answer_to(&self, question: &str) -> Option<Source> {
+        self.script.asks().get(self.place).filter(|ask| ask.question == question)?.answer.clone()
+    }
+
+    pub fn pass(&mut self, questions: usize) {
+        if questions > 0 {
+            self.place += questions;
+            self.appended = 0;
+        }
+    }
+
+    /// Makes this the question that waits, and forgets the answers from here on.
+    pub fn ask(&mut self, question: String) -> Result<(), Outcome> {
+        if self.answer_to(&question).is_none() {
+            self.check_appended()?;
+        }
+        // No `once` can have seen the last answer, which came with this turn.
+        if self.place + 1 < self.answered
+            && let Some(name) = self.script.once().keys().find(|name| !self.names.contains(*name))
+        {
+            let name = quoted(name);
+            let cause =
+                format!("a question has changed, and the `once` {name} may rest on its answer");
+            return Err(Outcome::AgentChanged(cause));
+        }
+        self.script.add(Step::Ask { place: self.place, question, appended: self.appended });
+        Ok(())
+    }
+
+    /// For a run that leaves its script. What it appended was held back as a repeat, so the turn that
+    /// asked the next question must have sent as much.
+    fn check_appended(&self) -> Result<(), Outcome> {
+        let sent = self.script.asks().get(self.place).and_then(|ask| ask.appended);
+        if self.is_repeating() && self.appended > 0 && sent != Some(self.appended) {
+            let cause = "the handler asks other questions, and what it appended would be lost";
+            return Err(Outcome::AgentChanged(cause.into()));
+        }
+        Ok(())
+    }
+
+    /// The value that an earlier turn stored under this name.
+    pub fn begin_once(&mut self, name: &str) -> Result<Option<Box<RawValue>>, Outcome> {
+        if !self.names.insert(name.to_owned()) {
+            let name = quoted(name);
+            return Err(Outcome::Defect(format!(
+                "`once` was called twice as {name}; give each call its own name"
+            )));
+        }
+        let Some(once) = self.script.once().get(name) else { return Ok(None) };
+        let value = once.value.clone();
+        self.pass(once.asks);
+        Ok(Some(value))
+    }
+
+    pub fn end_once(&mut self, name: &str, value: Box<RawValue>, asks: usize) {
+        self.script.add(Step::Once { name: name.to_owned(), value, asks });
+    }
+
+    /// How the turn ends, and what it adds to the stored script. `input` is what it ran on.
+    pub fn finish(
+        &mut self,
+        outcome: Outcome,
+        input: impl FnOnce() -> Source,
+    ) -> (Outcome, Option<String>) {
+        if let Outcome::Asked(_) = outcome {
+            if self.script.input().is_none() {
+                self.script.add(Step::Input(input()));
+            }
+            return (outcome, self.script.take_added());
+        }
+        match (outcome, self.check_appended()) {
+            (Outcome::Done(_), Err(changed)) => (changed, None),
+            (outcome, _) if !outcome.waits() => (outcome, None),
+            (_, Err(changed)) => (changed, None),
+            (outcome, Ok(())) => {
+                if self.script.input().is_some() {
+                    self.script.add(Step::Restart);
+                }
+                (outcome, self.script.take_added())
+            }
+        }
+    }
+}
