@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use a2a_card::server::{Call, Reply, Server};
 use a2a_card::{manifest, skill};
@@ -64,6 +65,35 @@ impl Inn {
             "token" => Reply::text(format!("{}, {name}", call.ask::<String>("Greeting?").await)),
             _ => Reply::needs_auth(format!("Sign in, {}.", call.ask::<String>("Title?").await)),
         }
+    }
+
+    /// Asks beside a `once` that takes a while, and that has another inside.
+    #[skill(tags = ["test"])]
+    async fn beside(&self, call: &Call) -> String {
+        let hold = async || {
+            let hold = self.holds.fetch_add(1, Relaxed);
+            tokio::time::sleep(Duration::from_millis(5)).await;
+            hold
+        };
+        let holding = async {
+            let first =
+                call.once("outer", async { hold().await + call.once("inner", hold()).await });
+            first.await + call.once("later", hold()).await
+        };
+        let asking = async {
+            let name: String = call.once("name", call.ask("Name?")).await;
+            [name, call.ask("Town?").await, call.ask("Street?").await].join(" ")
+        };
+        let (holds, address) = tokio::join!(holding, asking);
+        format!("{holds} {address}")
+    }
+
+    /// Asks from another Tokio task, which a `once` waits for.
+    #[skill(tags = ["test"])]
+    async fn spawned(call: &Call) -> String {
+        let own = call.clone();
+        let asking = async { tokio::spawn(async move { own.ask("Name?").await }).await.unwrap() };
+        call.once("name", asking).await
     }
 
     /// Uses a name twice.
@@ -193,6 +223,19 @@ async fn once_skips_its_own_questions_and_outlasts_a_new_input() {
     assert_eq!((state(&locked), said(&locked)), ("auth-required".into(), "Sign in, Dr.".into()));
     assert_eq!(answer(&client, &task, "token").await, "Greeting?");
     assert_eq!(answer(&client, &task, "welcome").await, "welcome, Ann");
+}
+
+#[tokio::test]
+async fn a_question_waits_for_a_once_that_is_under_way() {
+    let (inn, client) = start(Binding::Rpc);
+    let task = client.ask("beside", "").await;
+    assert_eq!(answer(&client, &task, "Ann").await, "Town?");
+    assert_eq!(answer(&client, &task, "Ghent").await, "Street?");
+    assert_eq!(answer(&client, &task, "Kouter").await, "3 Ann Ghent Kouter");
+    assert_eq!(inn.holds.load(Relaxed), 3);
+
+    let task = client.ask("spawned", "").await;
+    assert_eq!(answer(&client, &task, "Ann").await, "Ann");
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! What joins a running handler to its turn: what it says, and the calls that end the turn.
 
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::{Mutex, OnceLock};
 
 use a2a_card_core::rules::finding::quoted;
@@ -7,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::Sender;
+use tokio::task;
 
 use super::replay::Replay;
 use super::reply::Outcome;
@@ -24,21 +27,78 @@ pub struct Link {
     progress: Mutex<Progress>,
     /// Only an async handler can be stopped and run again.
     is_async: bool,
+    /// The Tokio task that polls an async handler.
+    handler_task: Option<task::Id>,
     /// Set once, to whether the turn was cancelled.
     end: OnceLock<bool>,
-    stopped: Notify,
+    /// The turn may be over.
+    changed: Notify,
 }
 
 struct Progress {
     replay: Replay,
     /// How the turn ends, if not by the handler's return.
     outcome: Option<Outcome>,
+    /// How many calls of `ask` will never return.
+    unanswered: usize,
+    /// The futures of `once` that can still finish. A question waits for them, as one that is dropped
+    /// would do its work again.
+    busy_onces: usize,
+    /// Those that are being polled, one inside the other.
+    entered_onces: usize,
+    /// A question came from another Tokio task, which any `once` may be waiting for.
+    is_asked_elsewhere: bool,
+}
+
+/// Counts in `busy_onces` until it is dropped.
+struct Busy<'a>(&'a Link);
+
+impl Progress {
+    /// After a question, only a `once` that has begun goes on.
+    fn goes_on(&self) -> bool {
+        self.outcome.is_none() || self.entered_onces > 0
+    }
+
+    fn is_over(&self) -> bool {
+        match self.outcome {
+            Some(Outcome::Asked(_)) => self.busy_onces == 0 || self.is_asked_elsewhere,
+            _ => self.outcome.is_some(),
+        }
+    }
+}
+
+impl<'a> Busy<'a> {
+    fn new(link: &'a Link) -> Self {
+        locked(&link.progress).busy_onces += 1;
+        Self(link)
+    }
+}
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        locked(&self.0.progress).busy_onces -= 1;
+        self.0.changed.notify_one();
+    }
 }
 
 impl Link {
     pub fn new(says: Sender<Said>, script: Script, is_async: bool) -> Self {
-        let progress = Mutex::new(Progress { replay: Replay::new(script), outcome: None });
-        Self { says, progress, is_async, end: OnceLock::new(), stopped: Notify::new() }
+        let progress = Mutex::new(Progress {
+            replay: Replay::new(script),
+            outcome: None,
+            unanswered: 0,
+            busy_onces: 0,
+            entered_onces: 0,
+            is_asked_elsewhere: false,
+        });
+        Self {
+            says,
+            progress,
+            is_async,
+            handler_task: task::try_id(),
+            end: OnceLock::new(),
+            changed: Notify::new(),
+        }
     }
 
     pub async fn say(&self, said: Said) {
@@ -51,7 +111,7 @@ impl Link {
         };
         // Yielding lets a busy handler be dropped.
         if is_repeat || self.says.send(said).await.is_err() {
-            tokio::task::yield_now().await;
+            task::yield_now().await;
         }
     }
 
@@ -81,9 +141,12 @@ impl Link {
             Some(Err(why)) => format!("{why}\n{question}"),
             None => question.clone(),
         };
-        let Progress { replay, outcome } = &mut *locked(&self.progress);
+        let mut progress = locked(&self.progress);
+        progress.unanswered += 1;
+        progress.is_asked_elsewhere |= task::try_id() != self.handler_task;
+        let Progress { replay, outcome, .. } = &mut *progress;
         outcome.get_or_insert_with(|| replay.ask(question).err().unwrap_or(Outcome::Asked(text)));
-        self.stopped.notify_one();
+        self.changed.notify_one();
         None
     }
 
@@ -93,7 +156,12 @@ impl Link {
         name: &str,
         work: impl Future<Output = T>,
     ) -> Option<T> {
-        self.try_once(name, work).await.map_err(|outcome| self.stop(outcome)).ok()
+        let goes_on = || locked(&self.progress).goes_on();
+        if !goes_on() {
+            return None;
+        }
+        let value = self.try_once(name, work).await.map_err(|outcome| self.stop(outcome));
+        value.ok().filter(|_| goes_on())
     }
 
     /// Serde's errors are left out, as they quote the value.
@@ -108,23 +176,49 @@ impl Link {
             let changed = |_| Outcome::AgentChanged(problem("cannot read its stored value"));
             return serde_json::from_str(stored.get()).map_err(changed);
         }
-        let first_place = locked(&self.progress).replay.place();
-        let value = work.await;
+        let (value, asks) = self.work(work).await;
         let unwritable = |_| Outcome::Defect(problem("gave a value that JSON cannot hold"));
         let stored = serde_json::value::to_raw_value(&value).map_err(unwritable)?;
-        let replay = &mut locked(&self.progress).replay;
-        replay.end_once(name, stored, replay.place() - first_place);
+        locked(&self.progress).replay.end_once(name, stored, asks);
         Ok(value)
     }
 
+    /// Runs the future of a `once`, and also gives how many of its own questions had an answer.
+    async fn work<T>(&self, work: impl Future<Output = T>) -> (T, usize) {
+        let (mut work, mut busy, mut asks) = (pin!(work), Some(Busy::new(self)), 0);
+        let value = poll_fn(|context| {
+            let (place, unanswered) = {
+                let mut progress = locked(&self.progress);
+                progress.entered_onces += 1;
+                (progress.replay.place(), progress.unanswered)
+            };
+            let polled = work.as_mut().poll(context);
+            let is_stuck = {
+                let mut progress = locked(&self.progress);
+                progress.entered_onces -= 1;
+                asks += progress.replay.place() - place;
+                progress.unanswered > unanswered
+            };
+            busy.take_if(|_| is_stuck);
+            polled
+        });
+        (value.await, asks)
+    }
+
     pub fn stop(&self, outcome: Outcome) {
-        locked(&self.progress).outcome.get_or_insert(outcome);
-        self.stopped.notify_one();
+        let mut progress = locked(&self.progress);
+        // A failure takes the place of a question that still waits for a `once`.
+        if matches!(progress.outcome, None | Some(Outcome::Asked(_))) {
+            progress.outcome = Some(outcome);
+        }
+        self.changed.notify_one();
     }
 
     /// Waits until a call has ended the turn.
     pub async fn stopped(&self) {
-        self.stopped.notified().await;
+        while !locked(&self.progress).is_over() {
+            self.changed.notified().await;
+        }
     }
 
     /// How the turn ends, and what it adds to the stored script. `input` is what it ran on.
