@@ -34,4 +34,5 @@ mod sqlite;
 mod stores;
 mod streams;
 mod strictness;
+mod tools;
 mod v0_3;

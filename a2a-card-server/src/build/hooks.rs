@@ -41,8 +41,8 @@ impl Server {
         self
     }
 
-    /// Turns prose into a skill's id and its input, with a model of your own and
-    /// [`Call::tools`].
+    /// Turns prose into a skill and its input, with a model of your own and [`Call::tools`]. The
+    /// hook gives the skill's id or its tool's name.
     ///
     /// What the hook gives is checked as a caller's input is. `Err` is logged, and counts as `None`.
     pub fn interpret<F, E>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self

@@ -117,7 +117,8 @@ impl Call {
     }
 
     /// The skills that the caller can see, as the `{"name", "description", "parameters"}` values
-    /// that a language model's API takes. `parameters` is always the JSON Schema of an object.
+    /// that a language model's API takes. `parameters` is always the JSON Schema of an object,
+    /// and `name` is the skill's id unless an API would refuse that.
     #[must_use]
     pub fn tools(&self) -> Vec<Value> {
         self.guide.tools()

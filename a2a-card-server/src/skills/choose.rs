@@ -53,7 +53,7 @@ impl Skills {
         let entries = Vec::from_iter(entries);
         let guides = [false, true].map(|sees_extended| {
             let seen = entries.iter().filter(|(_, is_extended)| sees_extended || !is_extended);
-            Arc::new(Guide(seen.map(|(entry, _)| entry.clone()).collect()))
+            Arc::new(Guide::new(seen.map(|(entry, _)| entry.clone()).collect()))
         });
         let skills = Self { offers, guard, hooks, guides };
         match skills.hooks.fallback {
@@ -179,11 +179,8 @@ impl Skills {
             content.check_one_data_part()?;
             return Ok((offer, Some(input.clone())));
         }
-        if let Some(interpret) = &self.hooks.interpret
-            && let Some((id, mut input)) = interpret(call.clone()).await
-        {
-            make_whole(&mut input);
-            return Ok((self.named(identity, &id.into())?, Some(input)));
+        if let Some(choice) = self.interpreted(identity, call).await {
+            return choice;
         }
         // An example comes after the hooks, as a word in a chat may be one by chance.
         let picked = self.routed(identity, call).await.or(fallback).or(only_skill);
@@ -194,6 +191,17 @@ impl Skills {
             }
             None => Err("the message names no skill".into()),
         }
+    }
+
+    /// The hook picks among the skills of the call's guide.
+    async fn interpreted(&self, identity: &Identity, call: &Call) -> Option<Choice<'_>> {
+        let (name, mut arguments) = self.hooks.interpret.as_ref()?(call.clone()).await?;
+        let offer = self.named(identity, &call.guide.skill_id(&name).into());
+        Some(offer.and_then(|offer| {
+            within_limits(&arguments)?;
+            make_whole(&mut arguments);
+            Ok((offer, Some(offer.input_in(arguments))))
+        }))
     }
 
     async fn routed(&self, identity: &Identity, call: &Call) -> Option<&Offer> {
@@ -235,13 +243,18 @@ impl Skills {
     }
 }
 
-/// Holds an input to the limits of a data part, and puts it in that one's place.
+/// Puts an input in the place of the message's data.
 fn giving(call: Call, input: Option<Value>) -> Result<Call, Refusal> {
     let Some(input) = input else { return Ok(call) };
-    check_value(&input).map_err(|problem| Refusal::invalid(format!("the input {problem}")))?;
-    let input = Json::new(&input);
-    check_text(input.text().as_bytes()).map_err(Refusal::invalid)?;
+    let input = within_limits(&input).map_err(Refusal::invalid)?;
     Ok(Call { content: call.content.giving(&input).into(), ..call })
+}
+
+/// Holds an input to the limits of a data part.
+fn within_limits(input: &Value) -> Result<Json<Value>, String> {
+    check_value(input).map_err(|problem| format!("the input {problem}"))?;
+    let input = Json::new(input);
+    check_text(input.text().as_bytes()).map(|()| input)
 }
 
 fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {

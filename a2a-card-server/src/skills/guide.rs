@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::prose::{describe, one_line, skeleton};
 use super::reading::field_name;
 use super::shape::Described;
+use super::tool;
 
 /// Past these, each skill gets an equal share, and loses its details first.
 const MOST_TEXT_BYTES: usize = 32 * 1024;
@@ -18,14 +19,16 @@ const HOW: &str = "Send a new message whose whole text is one JSON object, as sh
 
 /// The skills that some callers can see.
 #[derive(Default)]
-pub struct Guide(pub Vec<Entry>);
+pub struct Guide(Vec<Entry>);
 
 #[derive(Clone)]
 pub struct Entry {
     skill: Skill,
+    /// Given by its guide, as it must differ from those of the skills beside it.
+    tool_name: String,
     /// The schema of its input, as a caller is told to send it. `None` if it reads none.
     input: Option<Value>,
-    /// The same, in an object if it is none.
+    /// The same as a tool's, which is an object.
     parameters: Value,
     example: Option<Value>,
 }
@@ -33,16 +36,17 @@ pub struct Entry {
 impl Entry {
     /// `example` is the input that the skill's first example stands for.
     pub fn new(skill: Skill, inputs: &[Described], example: Option<Value>) -> Self {
-        let (input, parameters) = match inputs {
+        let (input, mut parameters) = match inputs {
             [] => (None, object(inputs)),
-            [only] if only.schema["type"] == "object" => {
+            [only] if tool::is_plain_object(&only.schema) => {
                 (Some(only.schema.clone()), only.schema.clone())
             }
             [only] => (Some(only.schema.clone()), object(inputs)),
             _ => (Some(object(inputs)), object(inputs)),
         };
         let example = example.or_else(|| input.as_ref().map(skeleton));
-        Self { skill, input, parameters, example }
+        tool::complete(&mut parameters);
+        Self { skill, tool_name: String::new(), input, parameters, example }
     }
 
     fn lesson(&self, most: usize) -> String {
@@ -67,7 +71,7 @@ impl Entry {
         let description = self.skill.description().to_owned() + &String::from_iter(examples);
         let names = self.parameters["properties"].as_object().into_iter().flat_map(Map::keys);
         let names = Map::from_iter(names.map(|name| (name.clone(), json!({}))));
-        let tool = |description: &str, parameters: &Value| json!({"name": self.skill.id(), "description": description, "parameters": parameters});
+        let tool = |description: &str, parameters: &Value| json!({"name": self.tool_name, "description": description, "parameters": parameters});
         let short = cut(&description, most / 4);
         let details = [
             tool(&description, &self.parameters),
@@ -75,11 +79,23 @@ impl Entry {
             tool(&short, &json!({"type": "object", "properties": names})),
         ];
         let fitting = details.into_iter().find(|tool| tool.to_string().len() < most);
-        fitting.unwrap_or_else(|| tool(&short, &json!({"type": "object"})))
+        fitting.unwrap_or_else(|| tool(&short, &json!({"type": "object", "properties": {}})))
     }
 }
 
 impl Guide {
+    pub fn new(mut entries: Vec<Entry>) -> Self {
+        let names = tool::names(&Vec::from_iter(entries.iter().map(|entry| entry.skill.id())));
+        entries.iter_mut().zip(names).for_each(|(entry, name)| entry.tool_name = name);
+        Self(entries)
+    }
+
+    /// The id of the skill that has this id, or this name as a tool.
+    pub fn skill_id(&self, name: &str) -> Option<&'static str> {
+        let entry = self.0.iter().find(|it| it.skill.id() == name || it.tool_name == name)?;
+        Some(entry.skill.id())
+    }
+
     /// Of every skill, or of the one with this id.
     pub fn teach(&self, cause: &str, only: Option<&str>) -> String {
         const MORE: &str = "\n\nThe agent's card has more skills.";

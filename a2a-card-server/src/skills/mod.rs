@@ -21,6 +21,7 @@ mod script;
 mod shape;
 mod strict;
 mod threads;
+mod tool;
 pub mod turn;
 
 pub use choose::{Hooks, Skills};

@@ -17,10 +17,11 @@ use super::fit::fits;
 use super::guide::Entry;
 use super::job::Handling;
 use super::modes::{JSON, Modes};
-use super::reading::{Rigour, field};
+use super::reading::{NULL, Rigour, field};
 use super::script::Script;
 use super::shape::{Described, Shape};
 use super::threads::Threads;
+use super::tool::is_plain_object;
 use crate::error::BuildError;
 use crate::json::Json;
 use crate::locked;
@@ -120,6 +121,21 @@ impl Offer {
             readings.chain([&Value::Null]).find(|input| self.reads(input)).cloned()
         });
         Entry::new(self.skill, &self.inputs, example)
+    }
+
+    /// The input that a tool's arguments stand for. A tool has a lone parameter that is no plain
+    /// object as a field, and a map or a `Value` would take that wrapping for its content.
+    pub(super) fn input_in(&self, arguments: Value) -> Value {
+        let ([only], Value::Object(fields)) = (&self.inputs[..], &arguments) else {
+            return arguments;
+        };
+        let inner = match fields.len() {
+            _ if is_plain_object(&only.schema) => None,
+            0 if !self.reads(&arguments) => Some(&NULL),
+            1 if !matches!(only.shape, Shape::Simple(_)) => field(fields, only.name),
+            _ => None,
+        };
+        inner.filter(|inner| self.reads(inner)).cloned().unwrap_or(arguments)
     }
 
     pub(super) fn fits(&self, object: &Map<String, Value>) -> bool {
