@@ -1,6 +1,10 @@
 //! `interpret`, the tools that it picks from, and the manual's recipe for it.
 
+use std::future::pending;
+use std::time::Duration;
+
 use a2a_card::server::Server;
+use tokio::time::Instant;
 
 use crate::agent::ann;
 use crate::client::*;
@@ -71,6 +75,35 @@ async fn what_interpret_gives_is_checked_as_a_callers_input_is() {
     }
     assert_eq!(said(&client.ask("", "away").await), "tell away[1]");
     assert_eq!(code(client.send(text("", "asks")).await), 500);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hook_that_hangs_has_a_deadline() {
+    let hanging = || server().interpret(|_| pending::<Result<_, String>>());
+    for (server, seconds) in [
+        (hanging(), 30),
+        (hanging().turn_timeout(Duration::from_secs(2)), 2),
+        (hanging().turn_timeout(Duration::from_secs(600)), 30),
+        (server().route(|_| pending()), 30),
+    ] {
+        let (client, began) = (Client::new(&server.build().unwrap(), Binding::Rpc), Instant::now());
+        assert!(lesson(&client, "Hello").await.contains("names no skill"));
+        assert_eq!(began.elapsed().as_secs(), seconds);
+    }
+    let service = server().authenticate(|_| pending()).build().unwrap();
+    assert_eq!(code(ann(&service, Binding::Rpc).send(text("weigh", "large")).await), 503);
+}
+
+#[tokio::test]
+async fn a_caller_over_its_limit_does_not_reach_interpret() {
+    let interpret = async |call: Call| {
+        assert_eq!(call.text(), "first");
+        Ok::<_, String>(Some(("count".into(), json!(0))))
+    };
+    let service = server().interpret(interpret).max_open_tasks_per_caller(1).build().unwrap();
+    let client = ann(&service, Binding::Rpc);
+    assert_eq!(state(&client.ask("", "first").await), "input-required");
+    assert_eq!(code(client.send(text("", "second")).await), 429);
 }
 
 /// A server whose every message is answered with its tools.

@@ -5,17 +5,20 @@ use std::fmt::Display;
 use a2a_card_core::Skill;
 use futures_util::FutureExt as _;
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::server::Server;
 use crate::log;
 use crate::security::caller::{Caller, Credential};
+use crate::skills::HOOK_DEADLINE;
 use crate::skills::call::Call;
 
 impl Server {
     /// Decides whether a credential is good, and whose it is.
     ///
     /// The hook is called for each scheme of the card whose place in the request holds a value,
-    /// and for an `mtls` scheme on every request. So it must look at [`Credential::scheme`].
+    /// and for an `mtls` scheme on every request. So it must look at [`Credential::scheme`]. If it
+    /// takes longer than 30 seconds, the request gets 503.
     pub fn authenticate<F>(self, hook: impl Fn(Credential) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Caller>> + Send + 'static,
@@ -35,8 +38,11 @@ impl Server {
         E: Display,
     {
         self.authenticate = Some(Box::new(move |credential| {
-            let loggable = |error: E| log::without_url_secrets(&error.to_string());
-            hook(credential).map(move |caller| caller.map_err(loggable)).boxed()
+            let checked = timeout(HOOK_DEADLINE, hook(credential)).map(|checked| match checked {
+                Ok(caller) => caller.map_err(|error| log::without_url_secrets(&error.to_string())),
+                Err(_) => Err(format!("the hook took longer than {HOOK_DEADLINE:?}")),
+            });
+            checked.boxed()
         }));
         self
     }
@@ -45,27 +51,27 @@ impl Server {
     /// hook gives the skill's id or its tool's name.
     ///
     /// What the hook gives is checked as a caller's input is. `Err` is logged, and counts as `None`.
+    /// So does a hook that takes longer than 30 seconds, or than a shorter
+    /// [`turn_timeout`](Self::turn_timeout).
     pub fn interpret<F, E>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Result<Option<(String, Value)>, E>> + Send + 'static,
         E: Display,
     {
         self.hooks.interpret = Some(Box::new(move |call| {
-            let task_id = call.task_id().to_owned();
-            let log = move |error: E| {
-                log::failure(&task_id, "`interpret` failed", &log::loggable(&error.to_string()));
-            };
-            hook(call).map(|it| it.map_err(log).ok()?).boxed()
+            let loggable = |error: E| log::loggable(&error.to_string());
+            hook(call).map(move |picked| picked.map_err(loggable)).boxed()
         }));
         self
     }
 
-    /// Picks the skill for a message that names none. That skill's requirements still hold.
+    /// Picks the skill for a message that names none. That skill's requirements still hold. It has
+    /// the deadline of [`interpret`](Self::interpret).
     pub fn route<F>(mut self, hook: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Option<Skill>> + Send + 'static,
     {
-        self.hooks.route = Some(Box::new(move |call| hook(call).boxed()));
+        self.hooks.route = Some(Box::new(move |call| hook(call).map(Ok).boxed()));
         self
     }
 

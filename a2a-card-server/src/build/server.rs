@@ -122,7 +122,8 @@ impl Server {
         if public.capabilities.extended_agent_card == Some(true) {
             guard.can_unlock("the extended card")?;
         }
-        let skills = Skills::new(offers, guard.clone(), self.hooks)?;
+        let hooks = Hooks { turn_timeout: self.limits.turn_timeout, ..self.hooks };
+        let skills = Skills::new(offers, guard.clone(), hooks)?;
 
         let (store, push) = self.storage.open()?;
         let engine = Arc::new(Engine::new(skills, store, push, self.limits));

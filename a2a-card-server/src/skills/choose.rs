@@ -6,7 +6,6 @@ use a2a::SendMessageRequest;
 use a2a_card_core::Skill;
 use a2a_card_core::rules::finding::quoted;
 use a2a_card_core::untrusted::make_whole;
-use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 use super::call::Call;
@@ -14,6 +13,7 @@ use super::content::{Content, hint};
 use super::context::Context;
 use super::envelope::Envelope;
 use super::guide::Guide;
+use super::hooks::Hooks;
 use super::job::{Job, Work};
 use super::offer::Offer;
 use super::script::{Script, Source, Step};
@@ -23,16 +23,6 @@ use crate::error::BuildError;
 use crate::json::Json;
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity};
-
-type Hook<T> = Box<dyn Fn(Call) -> BoxFuture<'static, Option<T>> + Send + Sync>;
-
-/// How a message that names no skill finds one.
-#[derive(Default)]
-pub struct Hooks {
-    pub interpret: Option<Hook<(String, Value)>>,
-    pub route: Option<Hook<Skill>>,
-    pub fallback: Option<Skill>,
-}
 
 pub struct Skills {
     offers: Vec<Offer>,
@@ -63,6 +53,10 @@ impl Skills {
             )),
             _ => Ok(skills),
         }
+    }
+
+    pub fn has_interpret(&self) -> bool {
+        self.hooks.interpret.is_some()
     }
 
     /// For a message that starts a task.
@@ -195,7 +189,7 @@ impl Skills {
 
     /// The hook picks among the skills of the call's guide.
     async fn interpreted(&self, identity: &Identity, call: &Call) -> Option<Choice<'_>> {
-        let (name, mut arguments) = self.hooks.interpret.as_ref()?(call.clone()).await?;
+        let (name, mut arguments) = self.hooks.interpret(call).await?;
         let offer = self.named(identity, &call.guide.skill_id(&name).into());
         Some(offer.and_then(|offer| {
             within_limits(&arguments)?;
@@ -205,7 +199,7 @@ impl Skills {
     }
 
     async fn routed(&self, identity: &Identity, call: &Call) -> Option<&Offer> {
-        let skill = self.hooks.route.as_ref()?(call.clone()).await?;
+        let skill = self.hooks.route(call).await?;
         if self.offer_of(skill).is_none() {
             tracing::warn!(target: LOG, skill = skill.id(), "`route` picked a skill that is not on the card");
         }

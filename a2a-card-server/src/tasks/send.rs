@@ -142,6 +142,10 @@ impl Engine {
         let origin =
             Origin { id, context_id, owner: identity.owner().clone(), ..Origin::default() };
         let (context, message) = self.context(order, &origin, Vec::new());
+        // A caller who is over the limit must not cost a call of a model.
+        if self.skills.has_interpret() {
+            self.count(&origin.owner).await?;
+        }
         let job = self.skills.begin(identity, request, context).await?;
         let counted = self.count(&origin.owner).await?;
         let origin =
