@@ -1,12 +1,14 @@
 //! `interpret`, the tools that it picks from, and the manual's recipe for it.
 
 use std::future::pending;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use a2a_card::server::Server;
 use tokio::time::Instant;
 
 use crate::agent::ann;
+use crate::building::{card, refuses};
 use crate::client::*;
 use crate::llm_callers::{farm, lesson, server};
 
@@ -75,6 +77,65 @@ async fn what_interpret_gives_is_checked_as_a_callers_input_is() {
     }
     assert_eq!(said(&client.ask("", "away").await), "tell away[1]");
     assert_eq!(code(client.send(text("", "asks")).await), 500);
+}
+
+#[tokio::test]
+async fn an_example_may_be_prose_if_there_is_an_interpret() {
+    let interpret = async |_| Ok::<_, String>(Some(("double".into(), json!({"number": 2}))));
+    let prose = || {
+        card!(
+            [interface(url = "https://a.example/rpc")],
+            [dispatch, examples = ["Double two", "3"]]
+        )
+    };
+    refuses(prose(), "its own example `Double two`", ".interpret(");
+    let client = Client::new(&prose().interpret(interpret).build().unwrap(), Binding::Rpc);
+    for skill in ["", "double"] {
+        assert_eq!(said(&client.ask(skill, "Double two").await), "4");
+    }
+    let lesson = lesson(&client, r#"{"skill": "double", "input": -1}"#).await;
+    assert!(lesson.contains(r#"Send: {"skill":"double","input":3}"#), "{lesson}");
+
+    let wrong =
+        card!([interface(url = "https://a.example")], [dispatch, examples = [r#"{"n": 1}"#]]);
+    refuses(wrong.interpret(interpret), "cannot read its own example", "write the example");
+}
+
+#[tokio::test]
+async fn interpret_gets_prose_that_a_named_skill_cannot_read_for_that_skill_alone() {
+    let offered = Arc::new(Mutex::new(Vec::new()));
+    let seen = offered.clone();
+    let interpret = move |call: Call| {
+        seen.lock().unwrap().extend(call.tools().iter().map(|tool| tool["name"].clone()));
+        let picked = match call.text() {
+            "Two dozen" => Some(("order".into(), json!({"dozens": 2, "size": "small"}))),
+            "Another skill" => Some(("note".into(), json!(1))),
+            _ => None,
+        };
+        async { Ok::<_, String>(picked) }
+    };
+    let client = Client::new(&server().interpret(interpret).build().unwrap(), Binding::Rpc);
+    for sent in [
+        text("order", "Two dozen"),
+        parts("order", json!([{"data": "Two dozen"}])),
+        text("", r#"{"skill": "order", "input": "Two dozen"}"#),
+    ] {
+        let task = client.send(sent).await.unwrap();
+        assert!(task["artifacts"].to_string().contains("small"), "{task}");
+    }
+    for unplaced in ["Another skill", "Nothing"] {
+        assert_eq!(code(client.send(text("count", unplaced)).await), INVALID_PARAMS);
+    }
+    // None of these reaches the hook.
+    for json in ["300", r#"{"egs": 1}"#, r#"{"eggs": 1"#, " "] {
+        assert_eq!(code(client.send(text("count", json)).await), INVALID_PARAMS);
+    }
+    assert_eq!(said(&client.ask("weigh", "large").await), "weigh Large");
+    assert_eq!(
+        code(client.send(parts("open", json!([{"text": "Hi", "mediaType": "text/html"}]))).await),
+        401
+    );
+    assert_eq!(*offered.lock().unwrap(), ["order", "order", "order", "count", "count"]);
 }
 
 #[tokio::test(start_paused = true)]

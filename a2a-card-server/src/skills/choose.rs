@@ -14,7 +14,7 @@ use super::context::Context;
 use super::envelope::Envelope;
 use super::guide::Guide;
 use super::hooks::Hooks;
-use super::job::{Job, Work};
+use super::job::{Handling, Job, Work};
 use super::offer::Offer;
 use super::script::{Script, Source, Step};
 use crate::LOG;
@@ -32,13 +32,29 @@ pub struct Skills {
     guides: [Arc<Guide>; 2],
 }
 
-/// A skill and, if that is not the message itself, its input. Or else why there is none.
-type Choice<'a> = Result<(&'a Offer, Option<Value>), String>;
+struct Choice<'a> {
+    offer: &'a Offer,
+    /// `None` if it is the message itself.
+    input: Option<Value>,
+    /// The caller named the skill, so `interpret` has not seen the message.
+    is_named: bool,
+}
+
+impl<'a> Choice<'a> {
+    fn named(offer: &'a Offer, input: Option<Value>) -> Self {
+        Self { offer, input, is_named: true }
+    }
+
+    fn found(offer: &'a Offer, input: Option<Value>) -> Self {
+        Self { offer, input, is_named: false }
+    }
+}
 
 const NO_SUCH_SKILL: &str = "the agent has no such skill";
 
 impl Skills {
     pub fn new(offers: Vec<Offer>, guard: Arc<Guard>, hooks: Hooks) -> Result<Self, BuildError> {
+        offers.iter().try_for_each(|offer| offer.check_examples(hooks.interpret.is_some()))?;
         let entries = offers.iter().map(|offer| (offer.entry(), offer.skill.__is_extended()));
         let entries = Vec::from_iter(entries);
         let guides = [false, true].map(|sees_extended| {
@@ -68,7 +84,7 @@ impl Skills {
     ) -> Result<Job, Refusal> {
         let (call, is_plain) = self.call(identity, request, context);
         let choice = match hint(request) {
-            Some(id) => self.named(identity, id).map(|offer| (offer, None)),
+            Some(id) => self.named(identity, id).map(|offer| Choice::named(offer, None)),
             None => self.choose(identity, &call).await,
         };
         let guide = call.guide.clone();
@@ -77,12 +93,11 @@ impl Skills {
             Work::Teach { skill_id, lesson }
         };
         let work = match choice {
-            Ok((offer, input)) => {
-                let accept =
-                    |call| offer.accept((&self.guard, identity), call, Script::default(), is_plain);
-                match giving(call, input).and_then(accept) {
+            Ok(choice) => {
+                let skill_id = choice.offer.skill.id();
+                match self.accept(identity, choice, call, is_plain).await {
                     Err(Refusal { kind: Kind::Protocol(_), message, .. }) if is_plain => {
-                        teach(message, Some(offer.skill.id()))
+                        teach(message, Some(skill_id))
                     }
                     handling => Work::Handle(Box::new(handling?)),
                 }
@@ -91,6 +106,34 @@ impl Skills {
             Err(problem) => return Err(self.unplaced(identity, &problem)),
         };
         Ok(Job { is_plain, work })
+    }
+
+    /// Prose that a named skill cannot read goes to `interpret`, for that skill alone.
+    async fn accept(
+        &self,
+        identity: &Identity,
+        Choice { offer, input, is_named }: Choice<'_>,
+        call: Call,
+        is_plain: bool,
+    ) -> Result<Handling, Refusal> {
+        let accept =
+            |call| offer.accept((&self.guard, identity), call, Script::default(), is_plain);
+        let call = giving(call, input)?;
+        let refusal = match accept(call.clone()) {
+            Err(refusal @ Refusal { kind: Kind::Protocol(_), .. })
+                if is_named && call.content.is_prose() =>
+            {
+                refusal
+            }
+            accepted => return accepted,
+        };
+        // So that `call.text()` has prose that came as a data part.
+        let call = giving(call.clone(), call.data().cloned())?;
+        let narrowed = Call { guide: call.guide.only(offer.skill.id()).into(), ..call.clone() };
+        match self.interpreted(identity, &narrowed).await {
+            Some(Ok(Choice { input, .. })) => accept(giving(call, input)?),
+            _ => Err(refusal),
+        }
     }
 
     /// For a message on a waiting task, which has its skill, its script and whether it is plain.
@@ -155,13 +198,13 @@ impl Skills {
     }
 
     /// Nothing is guessed from a likeness of words.
-    async fn choose(&self, identity: &Identity, call: &Call) -> Choice<'_> {
+    async fn choose(&self, identity: &Identity, call: &Call) -> Result<Choice<'_>, String> {
         let content = &call.content;
         let fallback = self.visible_offer(identity, self.hooks.fallback);
         let only_skill = only(self.visible(identity));
         if let Some(envelope) = Envelope::of(content) {
             match self.named(identity, envelope.id) {
-                Ok(offer) => return Ok((offer, Some(envelope.input()?))),
+                Ok(offer) => return Ok(Choice::named(offer, Some(envelope.input()?))),
                 // An ordinary input may have a field named `skill`.
                 Err(_) if fallback.or(only_skill).is_some_and(|it| it.reads_message(content)) => {}
                 Err(unknown) => return Err(unknown),
@@ -171,7 +214,7 @@ impl Skills {
             && let Some(offer) = only(self.visible(identity).filter(|offer| offer.fits(object)))
         {
             content.check_one_data_part()?;
-            return Ok((offer, Some(input.clone())));
+            return Ok(Choice::found(offer, Some(input.clone())));
         }
         if let Some(choice) = self.interpreted(identity, call).await {
             return choice;
@@ -179,7 +222,7 @@ impl Skills {
         // An example comes after the hooks, as a word in a chat may be one by chance.
         let picked = self.routed(identity, call).await.or(fallback).or(only_skill);
         match picked.or_else(|| self.with_example(identity, content.trimmed())) {
-            Some(offer) => Ok((offer, None)),
+            Some(offer) => Ok(Choice::found(offer, None)),
             None if content.json().is_some_and(|json| json.get("skill").is_some()) => {
                 Err("a skill's input goes under the key \"input\"".into())
             }
@@ -188,13 +231,17 @@ impl Skills {
     }
 
     /// The hook picks among the skills of the call's guide.
-    async fn interpreted(&self, identity: &Identity, call: &Call) -> Option<Choice<'_>> {
+    async fn interpreted(
+        &self,
+        identity: &Identity,
+        call: &Call,
+    ) -> Option<Result<Choice<'_>, String>> {
         let (name, mut arguments) = self.hooks.interpret(call).await?;
         let offer = self.named(identity, &call.guide.skill_id(&name).into());
         Some(offer.and_then(|offer| {
             within_limits(&arguments)?;
             make_whole(&mut arguments);
-            Ok((offer, Some(offer.input_in(arguments))))
+            Ok(Choice::found(offer, Some(offer.input_in(arguments))))
         }))
     }
 

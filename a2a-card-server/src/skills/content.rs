@@ -97,6 +97,16 @@ impl Content {
         self.trimmed.get_or_init(|| self.trimmed().into())
     }
 
+    /// Whether it is words, as text or as a string in a data part, and no attempt at other JSON.
+    pub fn is_prose(&self) -> bool {
+        if let Some(data) = self.data() {
+            return self.check_one_data_part().is_ok()
+                && data.as_str().is_some_and(|text| Self::of_text(text).is_prose());
+        }
+        let text = unfenced(self.trimmed()).trim();
+        !text.is_empty() && !text.starts_with('{') && self.json().is_none_or(Value::is_string)
+    }
+
     /// The data, or else the text as JSON.
     pub fn json(&self) -> Option<&Value> {
         let parse = || {

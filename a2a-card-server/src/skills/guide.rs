@@ -34,7 +34,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// `example` is the input that the skill's first example stands for.
+    /// `example` is the input that one of the skill's examples stands for.
     pub fn new(skill: Skill, inputs: &[Described], example: Option<Value>) -> Self {
         let (input, mut parameters) = match inputs {
             [] => (None, object(inputs)),
@@ -88,6 +88,11 @@ impl Guide {
         let names = tool::names(&Vec::from_iter(entries.iter().map(|entry| entry.skill.id())));
         entries.iter_mut().zip(names).for_each(|(entry, name)| entry.tool_name = name);
         Self(entries)
+    }
+
+    /// Of this skill alone, whose tool keeps its name.
+    pub fn only(&self, id: &str) -> Self {
+        Self(self.0.iter().filter(|entry| entry.skill.id() == id).cloned().collect())
     }
 
     /// The id of the skill that has this id, or this name as a tool.

@@ -86,17 +86,26 @@ impl Offer {
             ));
         }
         offer.inputs = std::mem::take(&mut locked(&inputs));
-        for &example in skill.examples() {
-            if let Some(Mismatch(why)) =
-                offer.mismatch(&Content::of_text(example).into(), Rigour::Strict)
-            {
-                return Err(BuildError::new(
-                    format!("{name} cannot read its own example {}: {why}", quoted(example)),
-                    "write the example as a caller must send it, or take the text as `&str`",
-                ));
-            }
-        }
         Ok(offer)
+    }
+
+    /// Refuses an example that a caller could not send.
+    pub(super) fn check_examples(&self, has_interpret: bool) -> Result<(), BuildError> {
+        for &example in self.skill.examples() {
+            let content = Arc::new(Content::of_text(example));
+            let Some(Mismatch(why)) = self.mismatch(&content, Rigour::Strict) else { continue };
+            let help = match content.is_prose() {
+                true if has_interpret => continue,
+                true => {
+                    "write the example as a caller must send it, take the text as `&str`, or add `.interpret(hook)`"
+                }
+                false => "write the example as a caller must send it, or take the text as `&str`",
+            };
+            let (id, example) = (quoted(self.skill.id()), quoted(example));
+            let problem = format!("the skill {id} cannot read its own example {example}: {why}");
+            return Err(BuildError::new(problem, help));
+        }
+        Ok(())
     }
 
     pub(super) fn is_visible_to(&self, identity: &Identity) -> bool {
@@ -105,7 +114,7 @@ impl Offer {
 
     pub(super) fn entry(&self) -> Entry {
         // An example is read as text, and an input as data, so find the reading that was meant.
-        let example = self.skill.examples().first().and_then(|example| {
+        let example = self.skill.examples().iter().find_map(|example| {
             let content = Content::of_text(example);
             let bare = match (&self.inputs[..], content.json()) {
                 (
