@@ -37,6 +37,8 @@ struct Open {
 #[manifest(
     name = "Cleaner",
     interface(url = "https://cleaner.example/rpc"),
+    interface(url = "https://cleaner.example/rest", protocol_binding = "HTTP+JSON"),
+    interface(url = "https://cleaner.example/v0", protocol_version = "0.3"),
     default_input_modes = ["text/plain", "application/json"],
     dispatch
 )]
@@ -71,6 +73,12 @@ mod cleaner {
     #[skill(tags = ["test"])]
     fn fields(level: u8, actions: Vec<Action>) -> (u8, Vec<Action>) {
         (level, actions)
+    }
+
+    /// Gives the next number.
+    #[skill(tags = ["test"], output_modes = ["application/json"])]
+    fn next(number: u64) -> [u64; 1] {
+        [number + 1]
     }
 
     /// Asks for a struct.
@@ -141,5 +149,21 @@ async fn an_answer_is_read_as_strictly() {
         sent["message"]["parts"] = parts;
         let said = said(&client.send(sent).await.unwrap());
         assert!(said.ends_with(next), "{said}");
+    }
+}
+
+#[tokio::test]
+async fn a_long_integer_is_not_rounded() {
+    let client = client();
+    let part = async |sent| client.ask("next", sent).await["artifacts"][0]["parts"][0].clone();
+    assert_eq!(part("9007199254740991").await["data"], json!([1_u64 << 53]));
+    let exact = json!({"text": "[9007199254740993]", "mediaType": "application/json"});
+    assert_eq!(part("9007199254740992").await, exact);
+    for binding in BINDINGS {
+        let client = Client::new(&client.service, binding);
+        for long in [json!((1_u64 << 53) + 1), json!(u64::MAX), json!(1e17)] {
+            let sent = parts("next", json!([{"data": {"number": long}}]));
+            assert_eq!(code(client.send(sent).await), INVALID_PARAMS, "{binding:?} {long}");
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What a handler gives back.
 
 use a2a::{Part, TaskState};
+use a2a_card_core::untrusted::has_long_integer;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -83,7 +84,7 @@ impl Reply {
     }
 
     /// Completes the task with a data part. A value that JSON cannot hold fails the task. Numbers in
-    /// a data part are doubles, so an integer above 2^53 is rounded.
+    /// a data part are doubles, so a value with an integer past 2^53 goes as its JSON in a text part.
     pub fn data(value: impl Serialize) -> Self {
         match serde_json::to_value(value) {
             Ok(value) => Self::done(Item::Data(value)),
@@ -197,20 +198,25 @@ impl Item {
         let text =
             |text| Part { media_type: outputs.text_type().map(String::from), ..Part::text(text) };
         let unwritable = |error| unwritable(&error);
+        // A data part holds doubles, which would round a long integer.
+        let exact = |json| Part::text(json).with_media_type(JSON);
+        let data = |data| match check_value(&data) {
+            Ok(()) => Ok(Part::data(data).with_media_type(JSON)),
+            Err(problem) => Err(Reply::fail(format!("the answer {problem}")).0),
+        };
         Ok(match self {
             Self::Json { json, is_bytes } => match outputs.file_type().filter(|_| is_bytes) {
                 Some(media_type) => Part::raw(serde_json::from_str(&json).map_err(unwritable)?)
                     .with_media_type(media_type),
                 None if is_plain || !outputs.include(JSON) => text(json),
-                None => Self::Data(serde_json::from_str(&json).map_err(unwritable)?)
-                    .part(outputs, false)?,
+                None if has_long_integer(&json) => exact(json),
+                None => data(serde_json::from_str(&json).map_err(unwritable)?)?,
             },
-            Self::Data(data) if is_plain => text(data.to_string()),
-            Self::Data(data) => {
-                check_value(&data)
-                    .map_err(|problem| Reply::fail(format!("the answer {problem}")).0)?;
-                Part::data(data).with_media_type(JSON)
-            }
+            Self::Data(value) => match value.to_string() {
+                json if is_plain => text(json),
+                json if has_long_integer(&json) => exact(json),
+                _ => data(value)?,
+            },
             Self::Text(words) => text(words),
             Self::File(part) => part,
         })
