@@ -8,7 +8,7 @@ use a2a_card_core::untrusted::make_whole;
 use serde_json::Value;
 
 use super::modes::{BYTES, JSON, TEXT};
-use crate::bounds::check_text;
+use crate::bounds::{check_text, check_value};
 use crate::json::{Json, Lazy};
 
 const HINT_KEYS: [&str; 3] = ["skillId", "skill", "skill_id"];
@@ -126,6 +126,13 @@ pub fn hint(request: &SendMessageRequest) -> Option<&Value> {
     metadata
         .flat_map(|all| HINT_KEYS.iter().filter_map(|key| all.get(*key)))
         .find(|id| !id.is_null())
+}
+
+/// Holds an input to the limits of a data part.
+pub fn within_limits(input: &Value) -> Result<Json<Value>, String> {
+    check_value(input).map_err(|problem| format!("the input {problem}"))?;
+    let input = Json::new(input);
+    check_text(input.text().as_bytes()).map(|()| input)
 }
 
 /// Google's ADK marks what its user typed, and adds the conversation so far in other parts.

@@ -4,6 +4,8 @@
 //! tagged enum it first copies the input, and nothing tells what it then uses. So `search` reads the
 //! input again with one entry added, and sees whether the type objects.
 
+mod key;
+mod objection;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,9 @@ use std::{fmt, ptr};
 use a2a_card_core::rules::finding::quoted;
 use serde_json::Value;
 
-use super::view::{
-    Change, Entry, Extent, Key, Names, Notes, OBJECTIONS, Step, Uses, View, entries, is_collection,
-};
+use super::key::Key;
+use super::objection::OBJECTIONS;
+use super::view::{Change, Entry, Extent, Names, Notes, Step, Uses, View, entries, is_collection};
 
 /// A search may show this many values, and this many more for each value of the input.
 const LEAST_WORK: usize = 2_000_000;

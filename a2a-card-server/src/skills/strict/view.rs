@@ -3,18 +3,18 @@
 use std::any::type_name;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::{fmt, ptr};
+use std::ptr;
 
 use a2a_card_core::untrusted::RESERVED_KEY;
+use serde::Deserializer;
 use serde::de::value::{
     BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer,
 };
-use serde::de::{self, Error as _, IntoDeserializer, Visitor};
-use serde::{Deserializer, forward_to_deserialize_any};
+use serde::de::{Error as _, IntoDeserializer, Visitor};
 use serde_json::Value;
 
-/// Bytes that are no text. A struct skips them as a key, but a map or a field cannot read them.
-const JUNK: &[u8] = b"\xff";
+use super::key::{JUNK, Key};
+use super::objection::Objection;
 
 /// Serde reads no longer array of a fixed length, and few structs have more fields.
 const MOST_UNTRIMMED: usize = 32;
@@ -62,12 +62,6 @@ pub struct Step<'a> {
     pub shown: Option<Vec<Entry<'a>>>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Key<'a> {
-    Text(&'a str),
-    Junk,
-}
-
 #[derive(Default)]
 pub struct Notes {
     /// About how many values were shown.
@@ -84,29 +78,6 @@ pub struct Uses {
     /// The objects that were read as a struct, with its fields.
     pub structs: HashMap<*const Value, Names>,
 }
-
-/// Says nothing, but is counted: an untagged enum or a flattened `Option` hides its errors.
-#[derive(Debug)]
-pub struct Objection;
-
-thread_local! {
-    pub static OBJECTIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-impl de::Error for Objection {
-    fn custom<T: fmt::Display>(_: T) -> Self {
-        OBJECTIONS.set(OBJECTIONS.get() + 1);
-        Self
-    }
-}
-
-impl fmt::Display for Objection {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("the value does not fit")
-    }
-}
-
-impl std::error::Error for Objection {}
 
 pub fn entries(value: &Value) -> impl Iterator<Item = Entry<'_>> {
     let fields = value.as_object().into_iter().flatten().map(|(key, value)| (&**key, value));
@@ -274,70 +245,7 @@ impl<'a> Deserializer<'a> for View<'_, 'a> {
     }
 }
 
-/// As in serde_json, a key may hold a number or a boolean.
-macro_rules! parse {
-    ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Objection> {
-            let Self::Text(text) = self else { return self.deserialize_any(visitor) };
-            serde_json::Deserializer::from_str(text).$method(visitor).map_err(Objection::custom)
-        }
-    )*};
-}
-
-impl<'a> Deserializer<'a> for Key<'a> {
-    type Error = Objection;
-
-    parse! {
-        deserialize_bool deserialize_f32 deserialize_f64
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
-    }
-
-    forward_to_deserialize_any! {
-        <V: Visitor<'a>>
-        char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct
-        identifier ignored_any
-    }
-
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Objection> {
-        match self {
-            Self::Text(text) => visitor.visit_borrowed_str(text),
-            Self::Junk => visitor.visit_bytes(JUNK),
-        }
-    }
-
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Objection> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'a>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Objection> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'a>>(
-        self,
-        _: &str,
-        _: Names,
-        visitor: V,
-    ) -> Result<V::Value, Objection> {
-        let Self::Text(variant) = self else { return self.deserialize_any(visitor) };
-        visitor.visit_enum(BorrowedStrDeserializer::new(variant))
-    }
-}
-
 impl<'a> IntoDeserializer<'a, Objection> for View<'_, 'a> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
-    }
-}
-
-impl<'a> IntoDeserializer<'a, Objection> for Key<'a> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
