@@ -16,14 +16,13 @@ impl Request<'_> {
     /// feature `server`.
     ///
     /// The caller reads the question, after any text that the other agent has produced so far, with
-    /// this client's credentials masked. The caller's text or data goes back. Files are passed on in
-    /// neither direction.
+    /// this client's credentials masked. The caller's text or data goes back. An answer that has a
+    /// file is asked for again.
     ///
     /// It is made of [`Call::ask`] and [`Call::once`], so the handler runs again from the top after
     /// each question, and does not repeat its earlier messages. Like a `once`, each relay in a
-    /// handler needs a `name` of its own. Await one relay at a time: in a `join!`, a question from
-    /// one drops the other, whose message is then sent again. The timeout and the listeners apply to
-    /// each message.
+    /// handler needs a `name` of its own. Await one relay at a time, as each run must ask its
+    /// questions in the same order. The timeout and the listeners apply to each message.
     ///
     /// It waits for an agent that is restarting. A request is tried again for 30 seconds while it
     /// gets 503 or 429 with `Retry-After`, and for 20 seconds while no connection can be opened.

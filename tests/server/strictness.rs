@@ -143,6 +143,7 @@ async fn an_answer_is_read_as_strictly() {
     for (parts, next) in [
         (json!([{"data": {"dryRun": true}}]), "unknown field `dryRun`, expected `dry_run`.\nHow?"),
         (json!([{"data": {}}, {"data": {}}]), "2 data parts; send the input as one.\nHow?"),
+        (json!([{"data": {}}, {"raw": "AA=="}]), "takes only text or data.\nHow?"),
         (json!([{"data": {"dry_run": true}}]), r#"{"dry_run":true}"#),
     ] {
         let mut sent = continuing(&task, "");

@@ -155,8 +155,8 @@ impl Call {
     /// [`once`](Self::once).
     ///
     /// The answer is read as a handler's only parameter is. A data part that is a string is also
-    /// read as that text, and a `bool` also takes yes and no. If the answer does not fit, the
-    /// question is asked again.
+    /// read as that text, and a `bool` also takes yes and no. If the answer does not fit, or has a
+    /// file, the question is asked again.
     ///
     /// # Panics
     ///

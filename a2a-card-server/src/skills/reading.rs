@@ -94,15 +94,25 @@ pub fn read_whole<'a, T>(
 
 /// The error is for the caller.
 pub fn read_answer<T: DeserializeOwned>(content: &Content, rigour: Rigour) -> Result<T, String> {
+    let read = read_typed(content, rigour).and_then(|answer| {
+        if rigour == Rigour::Lenient {
+            return Ok(answer);
+        } else if !content.files.is_empty() {
+            return Err("it has a file, and this question takes only text or data".into());
+        }
+        content.check_one_data_part().map(|()| answer)
+    });
+    read.map_err(|why| format!("That answer does not fit: {why}."))
+}
+
+/// Reads what a person may have typed.
+fn read_typed<T: DeserializeOwned>(content: &Content, rigour: Rigour) -> Result<T, String> {
     let read = |content: &Content| read_whole(content, "answer", &Reader::NEW, rigour);
-    if rigour == Rigour::Strict {
-        content.check_one_data_part().map_err(|why| format!("That answer does not fit: {why}."))?;
-    }
     // To a skill that takes only JSON, what a person typed comes as a string in a data part.
     let typed = content.data().and_then(Value::as_str).map(Content::of_text);
     read(content).or_else(|error| typed.as_ref().map_or(Err(error), read)).or_else(|error| {
         if Shape::of::<T>() != Shape::Simple("boolean") {
-            return Err(format!("That answer does not fit: {}.", clipped(&error.to_string())));
+            return Err(clipped(&error.to_string()));
         }
         let content = typed.as_ref().unwrap_or(content);
         let word = content.json().and_then(Value::as_str).unwrap_or(content.trimmed());
@@ -111,7 +121,7 @@ pub fn read_answer<T: DeserializeOwned>(content: &Content, rigour: Rigour) -> Re
         };
         let choice = is(["yes", "true"]).then_some(true).or(is(["no", "false"]).then_some(false));
         let answer = choice.and_then(|choice| T::deserialize(Value::Bool(choice)).ok());
-        answer.ok_or_else(|| "That answer does not fit: expected yes or no.".into())
+        answer.ok_or_else(|| "expected yes or no".into())
     })
 }
 
