@@ -86,15 +86,16 @@ def fill(database: Database, count: int) -> list[str]:
         WITH RECURSIVE copies (place) AS (
             SELECT 1 UNION ALL SELECT place + 1 FROM copies WHERE place < {count - 1}
         )
-        INSERT INTO a2a_tasks (id, owner, context, state, changed_at, version, bytes, lease)
-        SELECT {database.random_id}, owner, {database.random_key}, state,
+        INSERT INTO a2a_tasks
+            (id, owner, tenant, context, state, changed_at, version, bytes, lease)
+        SELECT {database.random_id}, owner, tenant, {database.random_key}, state,
             changed_at - {count} + place, version, bytes, lease
         FROM a2a_tasks, copies""")
     database.sql(f"""
         INSERT INTO a2a_events
-        SELECT t.number, e.version, CASE WHEN e.version = 0 THEN {database.random_key} END,
+        SELECT t.row_id, e.version, CASE WHEN e.version = 0 THEN {database.random_key} END,
             replace(e.entry, '{task["id"]}', t.id)
-        FROM a2a_tasks t CROSS JOIN a2a_events e WHERE t.number > 1 AND e.task = 1""")
+        FROM a2a_tasks t CROSS JOIN a2a_events e WHERE t.row_id > 1 AND e.task = 1""")
     database.settle()
     return database.sql("SELECT id FROM a2a_tasks ORDER BY random() LIMIT 10000")
 

@@ -223,6 +223,35 @@ async fn a_list_counts_and_filters_the_tasks_of_every_owner_within_the_callers()
 }
 
 #[tokio::test]
+async fn a_list_has_the_tasks_of_its_tenant_and_of_an_earlier_release() {
+    let url = new_url().await;
+    let (_, client) = replica(&url).await;
+    let mut ids = Vec::new();
+    for tenant in ["*", "null", "\"north\"", "\"*\"", "*"] {
+        let mut sent = text("echo", "");
+        sent["message"]["contextId"] = json!("shared");
+        let id = client.send(sent).await.unwrap()["id"].as_str().unwrap().to_owned();
+        execute(&url, &format!("UPDATE a2a_tasks SET tenant = '{tenant}' WHERE id = '{id}'")).await;
+        ids.push(id);
+    }
+    let since = json!({"statusTimestampAfter": "2020-01-01T00:00:00Z"});
+    for mut filter in [json!({}), json!({"contextId": "shared"}), since] {
+        filter["pageSize"] = json!(1);
+        for expected in [&ids[4], &ids[1], &ids[0]] {
+            let page = client.call("ListTasks", filter.clone()).await.unwrap();
+            assert_eq!(
+                (&page["tasks"][0]["id"], &page["totalSize"]),
+                (&json!(expected), &json!(3))
+            );
+            filter["pageToken"] = page["nextPageToken"].clone();
+        }
+        assert_eq!(filter["pageToken"], "");
+    }
+    execute(&url, "DELETE FROM a2a_tasks").await;
+    assert_eq!(rows(&url, "a2a_counts").await, 0);
+}
+
+#[tokio::test]
 async fn the_log_grows_in_step_with_the_pieces() {
     let url = new_url().await;
     let (desk, client) = replica(&url).await;
@@ -291,9 +320,9 @@ async fn settings_and_undelivered_ends_survive_a_crash() {
 async fn tables_of_a_later_version_are_refused_and_left_alone() {
     let url = new_url().await;
     let task = replica(&url).await.1.ask("echo", "kept").await;
-    execute(&url, "UPDATE a2a_format SET version = 2").await;
+    execute(&url, "UPDATE a2a_format SET version = 3").await;
     let error = Database::connect(&url).await.unwrap_err().to_string();
-    assert!(error.contains("version 2") && error.contains("help: upgrade"), "{error}");
+    assert!(error.contains("version 3") && error.contains("help: upgrade"), "{error}");
     execute(&url, "UPDATE a2a_format SET version = version - 1").await;
     assert_eq!(replica(&url).await.1.get(&task).await, Ok(task));
 }

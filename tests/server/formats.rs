@@ -1,36 +1,105 @@
-//! What the first release with a database stored must open in every later one.
+//! What any release stored in a database must open in every later one.
 
 use std::fs;
 use std::time::Duration;
 
 use a2a_card::server::Server;
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use crate::agent::{ann, desk};
 use crate::asking::inn;
 use crate::client::*;
+#[cfg(unix)]
+use crate::cluster::Cluster;
 use crate::databases::{connect, until};
-use crate::kept::{execute, new_path};
+use crate::kept::{column, execute, new_path};
 use crate::push::{Webhook, herald};
 use crate::retries::lasting;
 
 pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/xtask/tests/fixtures/stored");
 
-#[tokio::test]
-async fn a_stored_sqlite_file_opens() {
+/// Each statement with which a replica of format 1 writes or reads a task, cut down to the columns
+/// that it names.
+const STATEMENTS_OF_FORMAT_1: [&str; 7] = [
+    "INSERT INTO a2a_tasks (id, state, changed_at, version, bytes, lease, owner, context)
+     VALUES ('new', 'working', 0, 1, 0, 0, '[]', '') RETURNING number",
+    "UPDATE a2a_tasks SET state = state RETURNING number",
+    "UPDATE a2a_tasks SET is_halted = FALSE",
+    "DELETE FROM a2a_tasks WHERE number IN (SELECT number FROM a2a_tasks WHERE id = 'new')",
+    "SELECT e.entry FROM a2a_tasks t LEFT JOIN a2a_events e ON e.task = t.number",
+    "INSERT INTO a2a_webhooks (task, id, config, owed) VALUES ('new', '', '{}', 0)",
+    "DELETE FROM a2a_webhooks WHERE task = 'new'",
+];
+
+fn sqlite_copy(fixture: &str) -> String {
     let path = new_path();
-    fs::copy(format!("{STORED}/tasks.sqlite"), &path).unwrap();
-    check(&format!("sqlite://{}", path.display()), "tasks.sqlite.json").await;
+    fs::copy(format!("{STORED}/{fixture}"), &path).unwrap();
+    format!("sqlite://{}", path.display())
+}
+
+#[cfg(unix)]
+async fn postgres_copy(fixture: &str) -> Cluster {
+    let cluster = Cluster::start();
+    execute(&cluster.url(), &fs::read_to_string(format!("{STORED}/{fixture}")).unwrap()).await;
+    cluster
+}
+
+#[tokio::test]
+async fn a_sqlite_file_of_format_1_is_migrated() {
+    let (url, new) = (sqlite_copy("tasks.sqlite"), format!("sqlite://{}", new_path().display()));
+    let older = rusqlite::Connection::open(url.strip_prefix("sqlite://").unwrap()).unwrap();
+    let run = |sql| older.prepare_cached(sql)?.query([])?.next().map(drop);
+    STATEMENTS_OF_FORMAT_1.iter().for_each(|sql| run(sql).unwrap());
+    join_all([&url, &url, &url, &new].map(|url| connect(url))).await;
+    for sql in &STATEMENTS_OF_FORMAT_1 {
+        assert!(run(sql).unwrap_err().to_string().contains("column"), "{sql}");
+    }
+    let layout =
+        "SELECT replace(replace(sql, ' ', ''), char(10), '') FROM sqlite_schema ORDER BY name";
+    assert_eq!(column(&url, layout).await, column(&new, layout).await);
+    assert_eq!(column(&url, "SELECT DISTINCT tenant FROM a2a_tasks").await, ["*"]);
+    check(&url, "tasks.sqlite.json").await;
 }
 
 #[cfg(unix)]
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_stored_postgres_dump_opens() {
-    let cluster = crate::cluster::Cluster::start();
-    let dump = fs::read_to_string(format!("{STORED}/tasks.postgres.sql")).unwrap();
-    execute(&cluster.url(), &dump).await;
-    check(&cluster.url(), "tasks.postgres.json").await;
+async fn a_postgres_dump_of_format_1_is_migrated() {
+    let cluster = postgres_copy("tasks.postgres.sql").await;
+    let url = cluster.url();
+    let (older, socket) = tokio_postgres::connect(&url, tokio_postgres::NoTls).await.unwrap();
+    tokio::spawn(socket);
+    let mut prepared = Vec::new();
+    for sql in STATEMENTS_OF_FORMAT_1 {
+        prepared.push((sql, older.prepare(sql).await.unwrap()));
+        older.batch_execute(sql).await.unwrap();
+    }
+    // As a trigger of format 1 did when it was fired from another schema.
+    execute(&url, "UPDATE a2a_counts SET tasks = tasks - 1").await;
+    execute(&url, "CREATE USER guest; GRANT ALL ON ALL TABLES IN SCHEMA public TO guest").await;
+    let refusal = a2a_card::server::Database::connect(&url.replace("agent", "guest")).await;
+    assert!(refusal.unwrap_err().to_string().contains("help: connect once as the owner"));
+
+    let new = crate::kept::new_schema(&url).await;
+    join_all([&url, &url, &url, &new].map(|url| connect(url))).await;
+    for (sql, statement) in prepared {
+        let error = older.execute(&statement, &[]).await.unwrap_err();
+        assert_eq!(error.code(), Some(&tokio_postgres::error::SqlState::UNDEFINED_COLUMN), "{sql}");
+    }
+    let layout = "
+        SELECT replace(line, current_schema() || '.', '') FROM (
+            SELECT concat_ws(' ', table_name, ordinal_position, column_name, data_type,
+                collation_name, is_nullable, column_default)
+            FROM information_schema.columns WHERE table_schema = current_schema()
+            UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema()
+            UNION ALL SELECT pg_get_triggerdef(t.oid) || pg_get_functiondef(p.oid)
+            FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid
+            WHERE pronamespace = current_schema()::regnamespace
+        ) layout (line) ORDER BY 1";
+    assert_eq!(column(&url, layout).await, column(&new, layout).await);
+    assert_eq!(column(&url, "SELECT DISTINCT tenant FROM a2a_tasks").await, ["*"]);
+    check(&url, "tasks.postgres.json").await;
 }
 
 /// `shown` holds the tasks as their callers were told them.

@@ -124,6 +124,27 @@ async fn notices_need_no_poll_and_a_lost_answer_or_a_full_disk_harms_nothing() {
     assert_eq!((said(&short), one.list().await.len()), ("hi".into(), 2));
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn deleting_the_tasks_of_one_schema_leaves_those_of_another() {
+    let cluster = Cluster::start();
+    let url = cluster.url();
+    execute(&url, "CREATE SCHEMA first").await;
+    let (_, public) = replica(&url).await;
+    let kept = public.ask("echo", "kept").await;
+    replica(&format!("{url}?options=-csearch_path%3Dfirst")).await.1.ask("echo", "deleted").await;
+
+    let delete = r#"ALTER SCHEMA first RENAME TO "An other"; DELETE FROM "An other".a2a_tasks;
+        SELECT count(*) FROM a2a_tasks"#;
+    assert_eq!(execute(&url, delete).await, Some(1), "the session keeps its own search path");
+    assert_eq!(public.get(&kept).await, Ok(kept));
+    assert_eq!(public.call("ListTasks", serde_json::json!({})).await.unwrap()["totalSize"], 1);
+    for table in ["a2a_events", "a2a_counts"] {
+        let rows = format!(r#"SELECT count(*) FROM "An other".{table}"#);
+        assert_eq!(execute(&url, &rows).await, Some(0), "{table}");
+    }
+}
+
 /// While the flag is set, the next commit of a piece reaches the server, but its answer is lost.
 async fn proxy(server: u16) -> (u16, Arc<AtomicBool>) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::event::{End, Event, Piece};
 use crate::json::Json;
-use crate::security::Owner;
+use crate::security::{Owner, Tenant};
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -32,6 +32,7 @@ pub struct Origin {
     pub id: String,
     pub context_id: String,
     pub owner: Owner,
+    pub tenant: Tenant,
     pub skill_id: String,
     /// Its caller reads only text.
     pub is_plain: bool,

@@ -122,6 +122,7 @@ impl Store for Memory {
         }
         let own = owners.iter().flat_map(|it| &it.ids).map(|id| &tables.entries[id].record);
         let mut records: Vec<_> = own
+            .filter(|it| query.tenant.reaches(&it.origin.tenant))
             .filter(|it| query.matches(&it.origin.context_id, &it.status.state, it.status.at))
             .collect();
         let mut page = Page::of(records.len());

@@ -6,13 +6,15 @@ use a2a::TaskState;
 use chrono::{DateTime, Utc};
 
 use crate::record::Record;
-use crate::security::Owner;
+use crate::security::{Owner, Tenant};
 
 /// A page ends before the task that would take it past this.
 pub const MOST_WEIGHT: usize = 4 * 1024 * 1024;
 
 pub struct Query<'a> {
     pub whose: Whose<'a>,
+    /// The request's. The tasks that it reaches are listed.
+    pub tenant: &'a Tenant,
     pub context_id: Option<&'a str>,
     pub state: Option<TaskState>,
     pub changed_since: Option<DateTime<Utc>>,
@@ -42,7 +44,16 @@ pub struct Page {
 
 impl<'a> Query<'a> {
     pub fn all(whose: Whose<'a>, size: usize) -> Self {
-        Self { whose, context_id: None, state: None, changed_since: None, before: None, size }
+        let tenant = &Tenant::Unnamed;
+        Self {
+            whose,
+            tenant,
+            context_id: None,
+            state: None,
+            changed_since: None,
+            before: None,
+            size,
+        }
     }
 
     pub(super) fn matches(&self, context_id: &str, state: &TaskState, at: DateTime<Utc>) -> bool {

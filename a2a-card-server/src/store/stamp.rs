@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
 use crate::record::{Answer, Origin, Piece, Record, Status};
-use crate::security::{Owner, Pair};
+use crate::security::{Owner, Pair, Tenant};
 
 const KEY: &str = "a2a-card";
 const VERSION: &str = "1";
@@ -56,9 +56,9 @@ pub fn read(task: Task) -> Option<Record> {
         let (text, parts) = Piece::split(&artifact.parts);
         Answer { id: artifact.artifact_id, text, parts }
     };
-    let owner = Owner::new(owner);
+    let (owner, tenant) = (Owner::new(owner), Tenant::Unrecorded);
     let mut record = Record {
-        origin: Arc::new(Origin { id, context_id, owner, skill_id, is_plain, metadata }),
+        origin: Arc::new(Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata }),
         // The SDK's trait keeps none, so the stage stands in for it.
         version: 1,
         status: Status {

@@ -20,7 +20,7 @@ use futures_util::{StreamExt as _, TryStreamExt as _};
 use super::visit::Visit;
 use crate::record::{Pieces, Record};
 use crate::refusal::Refusal;
-use crate::security::Guard;
+use crate::security::{Guard, Tenant};
 use crate::store::{Place, Query, Webhooks, Whose};
 use crate::tasks::{Engine, Order, Wants, Watcher};
 
@@ -154,6 +154,7 @@ impl RequestHandler for Operations {
         }
         let query = Query {
             whose: Whose::Within(visit.identity.owner()),
+            tenant: &Tenant::Unnamed,
             context_id: request.context_id.as_deref().filter(|id| !id.is_empty()),
             state: request.status,
             changed_since: request.status_timestamp_after,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::LOG;
 use crate::record::{End, Event, MessageKey, Origin, Record};
-use crate::security::{Owner, Pair};
+use crate::security::{Owner, Pair, Tenant};
 use crate::store::contract::{Fault, MOST_ID_BYTES};
 
 pub const WORKING: &str = "working";
@@ -24,8 +24,9 @@ pub const STATES: [(TaskState, &str); 7] = [
 
 pub struct Commit {
     pub id: String,
-    /// Both are empty unless it makes the task.
+    /// These three are empty unless it makes the task.
     pub owner: String,
+    pub tenant: String,
     pub context: Vec<u8>,
     /// The version that the task must have.
     pub version: i64,
@@ -55,28 +56,43 @@ struct Head {
     id: String,
     context: String,
     owner: Vec<Pair>,
+    /// Format 1 had no such key.
+    #[serde(default = "unrecorded", skip_serializing_if = "is_unrecorded")]
+    tenant: Tenant,
     skill: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plain: bool,
 }
 
+fn unrecorded() -> Tenant {
+    Tenant::Unrecorded
+}
+
+fn is_unrecorded(tenant: &Tenant) -> bool {
+    *tenant == Tenant::Unrecorded
+}
+
 impl Commit {
     pub fn new(record: &Record, events: &[Event], lease: i64) -> Result<Self, Fault> {
-        let Origin { id, context_id, owner, skill_id, is_plain, metadata: _ } = &*record.origin;
+        let Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata: _ } =
+            &*record.origin;
         let task = (record.version == 0).then(|| Head {
             id: id.clone(),
             context: context_id.clone(),
             owner: owner.pairs().to_vec(),
+            tenant: tenant.clone(),
             skill: skill_id.clone(),
             plain: *is_plain,
         });
-        let (owner, context) = task.as_ref().map_or_else(Default::default, |head| {
-            (owner_text(&head.owner), head.context.as_bytes().to_vec())
+        let (owner, tenant, context) = task.as_ref().map_or_else(Default::default, |head| {
+            (owner_text(&head.owner), tenant_text(tenant), head.context.as_bytes().to_vec())
         });
         if context.len() > MOST_ID_BYTES {
             return Err(Fault::TooLong("`contextId`"));
         } else if owner.len() > MOST_ID_BYTES {
             return Err(Fault::TooLong("the caller's id, with the name of its scheme,"));
+        } else if tenant.len() > MOST_ID_BYTES {
+            return Err(Fault::TooLong("`tenant`, as JSON,"));
         }
         let status = events.iter().rev().find_map(|event| match event {
             Event::Start { at, .. } | Event::Progress { at, .. } => Some((&TaskState::Working, at)),
@@ -88,6 +104,7 @@ impl Commit {
         Ok(Self {
             id: id.clone(),
             owner,
+            tenant,
             context,
             version: record.version as i64,
             events: events.len() as i64,
@@ -115,9 +132,11 @@ pub fn fold<'a>(entries: impl IntoIterator<Item = &'a str>) -> Result<Option<Rec
     let mut record = None;
     for text in entries {
         let Entry { task, events } = Entry::read(text)?;
-        if let Some(Head { id, context: context_id, owner, skill: skill_id, plain }) = task {
+        if let Some(Head { id, context: context_id, owner, tenant, skill: skill_id, plain }) = task
+        {
             let (owner, is_plain) = (Owner::new(owner), plain);
-            let origin = Origin { id, context_id, owner, skill_id, is_plain, metadata: None };
+            let origin =
+                Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata: None };
             record = Some(Record::new(origin));
         }
         if !record.as_mut().is_some_and(|record| events.iter().all(|event| record.apply(event))) {
@@ -135,6 +154,11 @@ fn damaged() -> Fault {
 /// As JSON, which has no NUL.
 pub fn owner_text(pairs: &[Pair]) -> String {
     serde_json::json!(pairs).to_string()
+}
+
+/// As JSON too, but `*` for a task that every tenant reaches.
+pub fn tenant_text(tenant: &Tenant) -> String {
+    if is_unrecorded(tenant) { "*".into() } else { serde_json::json!(tenant).to_string() }
 }
 
 /// Empty for a state that no task has.

@@ -31,8 +31,9 @@ pub struct Database {
 
 impl Database {
     /// Opens `sqlite://tasks.db`, with the feature `sqlite`, or `postgres://user:password@host/name`,
-    /// with the feature `postgres`. It makes its tables if they are missing, also when replicas
-    /// start together. Its background tasks run on the Tokio runtime that calls this.
+    /// with the feature `postgres`. It makes its tables if they are missing, and upgrades those of
+    /// an earlier release, also when replicas start together. Its background tasks run on the Tokio
+    /// runtime that calls this.
     ///
     /// # Errors
     ///

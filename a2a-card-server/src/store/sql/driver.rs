@@ -30,6 +30,7 @@ pub trait Driver: Send + Sync {
     }
 }
 
+#[derive(Clone)]
 pub enum Value {
     Null,
     Integer(i64),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The version of the tables that this release makes, and the latest that it reads.
-const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 2;
 
 /// Why a database was not opened, and the fix. It never holds the URL's password.
 /// `Debug` prints the same, for `?` in `main`.
@@ -16,14 +16,11 @@ impl DatabaseError {
     }
 }
 
-pub fn check_format(version: i64) -> Result<(), DatabaseError> {
-    if version == FORMAT {
-        return Ok(());
-    }
-    Err(DatabaseError::new(
+pub fn unknown_format(version: i64) -> DatabaseError {
+    DatabaseError::new(
         format!("the database's tables are of version {version}, and this release reads {FORMAT}"),
         "upgrade a2a-card, or use another database",
-    ))
+    )
 }
 
 impl fmt::Display for DatabaseError {

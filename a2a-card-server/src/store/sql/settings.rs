@@ -15,13 +15,13 @@ const MOST_FOR_A_TASK: i64 = 50;
 
 /// They are saved before their task is. So they are due in an hour, to be removed if it never was.
 const SAVE: &str = "
-    INSERT INTO a2a_webhooks (task, id, config, owed, due) SELECT $1, $2, $3, 0, {now} + 3600000
-    WHERE (SELECT count(*) FROM a2a_webhooks WHERE task = $1 AND id <> $2) < $4
-    ON CONFLICT (task, id) DO UPDATE SET config = excluded.config RETURNING task";
-const LIST: &str = "SELECT config FROM a2a_webhooks WHERE task = $1";
-const DELETE: &str = "DELETE FROM a2a_webhooks WHERE task = $1 AND id = $2";
+    INSERT INTO a2a_webhooks (task_id, id, config, owed, due) SELECT $1, $2, $3, 0, {now} + 3600000
+    WHERE (SELECT count(*) FROM a2a_webhooks WHERE task_id = $1 AND id <> $2) < $4
+    ON CONFLICT (task_id, id) DO UPDATE SET config = excluded.config RETURNING task_id";
+const LIST: &str = "SELECT config FROM a2a_webhooks WHERE task_id = $1";
+const DELETE: &str = "DELETE FROM a2a_webhooks WHERE task_id = $1 AND id = $2";
 const SETTLE: &str =
-    "UPDATE a2a_webhooks SET owed = 0, due = NULL WHERE task = $1 AND id = $2 AND owed <= $3";
+    "UPDATE a2a_webhooks SET owed = 0, due = NULL WHERE task_id = $1 AND id = $2 AND owed <= $3";
 
 pub struct Stored(pub Arc<dyn Driver>);
 

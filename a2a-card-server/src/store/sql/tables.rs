@@ -14,15 +14,15 @@ use crate::store::contract::{Change, Fault};
 /// No row if the task is gone, and a row without an entry if nothing is new.
 const ENTRIES: &str = "
     SELECT e.entry FROM a2a_tasks t
-    LEFT JOIN a2a_events e ON e.task = t.number AND e.version >= $2
+    LEFT JOIN a2a_events e ON e.task = t.row_id AND e.version >= $2
     WHERE t.id = $1 ORDER BY e.version";
 const HAS_ENTRY: &str = "
     SELECT (SELECT count(*) FROM a2a_events e
-            WHERE e.task = t.number AND e.version = $2 AND e.entry = $3)
+            WHERE e.task = t.row_id AND e.version = $2 AND e.entry = $3)
     FROM a2a_tasks t WHERE t.id = $1";
 const FIND: &str = "
-    SELECT id FROM a2a_tasks WHERE number = (SELECT task FROM a2a_events WHERE message_key = $1)";
-const HALT: &str = "UPDATE a2a_tasks SET is_halted = TRUE WHERE id = $1 AND lease > 0";
+    SELECT id FROM a2a_tasks WHERE row_id = (SELECT task FROM a2a_events WHERE message_key = $1)";
+const BAR_TURN: &str = "UPDATE a2a_tasks SET is_cancelling = TRUE WHERE id = $1 AND lease > 0";
 
 pub struct Tables {
     pub driver: Arc<dyn Driver>,
@@ -70,7 +70,7 @@ impl Tables {
         }
         // A cancel could never catch up with a turn that streams without a pause.
         if record.is_working() && !commit.needs_lease {
-            self.driver.write(HALT, vec![Value::id(id)]).await?;
+            self.driver.write(BAR_TURN, vec![Value::id(id)]).await?;
         }
         Err(Fault::Stale)
     }

@@ -22,13 +22,14 @@ use crate::store::webhooks::Settings as _;
 const BATCH: usize = 256;
 
 const RENEW_TURNS: &str = "
-    UPDATE a2a_tasks SET lease = {now} + $2 WHERE number IN (
-        SELECT number FROM a2a_tasks WHERE id = ANY($1) AND lease > {now} AND NOT is_halted
+    UPDATE a2a_tasks SET lease = {now} + $2 WHERE row_id IN (
+        SELECT row_id FROM a2a_tasks WHERE id = ANY($1) AND lease > {now} AND NOT is_cancelling
         FOR UPDATE SKIP LOCKED
     ) RETURNING id";
 const RENEW_PUSHES: &str = "
-    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task, id) IN (
-        SELECT task, id FROM a2a_webhooks WHERE task = ANY($1) AND owed > 0 FOR UPDATE SKIP LOCKED
+    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task_id, id) IN (
+        SELECT task_id, id FROM a2a_webhooks WHERE task_id = ANY($1) AND owed > 0
+        FOR UPDATE SKIP LOCKED
     )";
 const ABANDONED: &str = "
     SELECT id, context, version FROM a2a_tasks WHERE state = 'working' AND lease <= {now} LIMIT $1";
@@ -38,19 +39,19 @@ const UNANSWERED: &str = "
     ORDER BY changed_at LIMIT $1";
 /// It stops after 4 MiB of their logs, or large tasks would hold a writer for too long.
 const REMOVE: &str = "
-    DELETE FROM a2a_tasks WHERE number IN (
-        SELECT number FROM (
-            SELECT number, sum(bytes) OVER (ORDER BY changed_at, number) - bytes AS earlier FROM (
-                SELECT number, bytes, changed_at FROM a2a_tasks
+    DELETE FROM a2a_tasks WHERE row_id IN (
+        SELECT row_id FROM (
+            SELECT row_id, sum(bytes) OVER (ORDER BY changed_at, row_id) - bytes AS earlier FROM (
+                SELECT row_id, bytes, changed_at FROM a2a_tasks
                 WHERE state IN ('completed', 'failed', 'canceled', 'rejected') AND changed_at < $2
                 ORDER BY changed_at LIMIT $1 FOR UPDATE SKIP LOCKED
             ) oldest
         ) summed WHERE earlier < 4194304
     ) RETURNING id";
 const CLAIM_PUSHES: &str = "
-    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task, id) IN (
-        SELECT task, id FROM a2a_webhooks WHERE due <= {now} LIMIT $1 FOR UPDATE SKIP LOCKED
-    ) RETURNING task, id, owed";
+    UPDATE a2a_webhooks SET due = {now} + $2 WHERE (task_id, id) IN (
+        SELECT task_id, id FROM a2a_webhooks WHERE due <= {now} LIMIT $1 FOR UPDATE SKIP LOCKED
+    ) RETURNING task_id, id, owed";
 
 pub struct Upkeep {
     pub tables: Arc<Tables>,

@@ -69,6 +69,11 @@ impl Connection {
         let rows = self.client.query(&self.prepared[sql].0, &values).await?;
         Ok(rows.into_iter().map(values::row).collect())
     }
+
+    /// In one transaction.
+    pub async fn run_script(&self, statements: &str) -> Result<(), Error> {
+        self.client.batch_execute(statements).await
+    }
 }
 
 pub async fn in_time<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {

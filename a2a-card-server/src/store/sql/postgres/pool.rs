@@ -44,8 +44,8 @@ struct Borrowed<'a>(Option<Connection>, &'a Pool);
 impl Postgres {
     pub async fn open(url: &str) -> Result<Self, DatabaseError> {
         let address = Address::read(url)?;
-        let prepared = in_time(schema::prepare(&address)).await;
-        let (first, channel) = prepared.map_err(|trouble| schema::unusable(&trouble.cause))??;
+        let mut first = schema::patiently(Connection::open(&address)).await?;
+        let channel = schema::prepare(&mut first).await?;
         let pool = |idle, most| Pool { idle: Mutex::new(idle), permits: Semaphore::new(most) };
         Ok(Self {
             address,

@@ -49,7 +49,7 @@ pub fn parameter(value: &Value) -> Parameter<'_> {
 }
 
 /// An array for each field, in the order of `commit.sql`.
-pub fn columns(commits: &[Arc<Commit>]) -> [Parameter<'_>; 11] {
+pub fn columns(commits: &[Arc<Commit>]) -> [Parameter<'_>; 12] {
     fn column<'a, T: ToSql + Send + Sync + 'a>(
         commits: &'a [Arc<Commit>],
         kind: Type,
@@ -60,6 +60,7 @@ pub fn columns(commits: &[Arc<Commit>]) -> [Parameter<'_>; 11] {
     [
         column(commits, Type::TEXT_ARRAY, |it| &*it.id),
         column(commits, Type::TEXT_ARRAY, |it| &*it.owner),
+        column(commits, Type::TEXT_ARRAY, |it| &*it.tenant),
         column(commits, Type::BYTEA_ARRAY, |it| &*it.context),
         column(commits, Type::INT8_ARRAY, |it| it.version),
         column(commits, Type::INT8_ARRAY, |it| it.events),

@@ -7,15 +7,16 @@ use rusqlite::{Connection, Error, OptionalExtension as _, TransactionBehavior, p
 use crate::store::sql::commit::{Commit, WORKING};
 
 const MAKE: &str = "
-    INSERT INTO a2a_tasks (id, state, changed_at, version, bytes, lease, owner, context)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING RETURNING number";
+    INSERT INTO a2a_tasks (id, state, changed_at, version, bytes, lease, owner, tenant, context)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO NOTHING RETURNING row_id";
 const CHANGE: &str = "
     UPDATE a2a_tasks SET state = ?2, changed_at = ?3, version = version + ?4, bytes = bytes + ?5,
-        lease = ?6, is_halted = FALSE
-    WHERE id = ?1 AND version = ?7 AND (NOT ?8 OR lease > ?9 AND NOT is_halted) RETURNING number";
+        lease = ?6, is_cancelling = FALSE
+    WHERE id = ?1 AND version = ?7 AND (NOT ?8 OR lease > ?9 AND NOT is_cancelling)
+    RETURNING row_id";
 const IS_TAKEN: &str = "SELECT 1 FROM a2a_events WHERE message_key = ?1";
 const LOG: &str = "INSERT INTO a2a_events VALUES (?1, ?2, ?3, ?4)";
-const OWE: &str = "UPDATE a2a_webhooks SET owed = ?2, due = ?3 WHERE task = ?1";
+const OWE: &str = "UPDATE a2a_webhooks SET owed = ?2, due = ?3 WHERE task_id = ?1";
 
 pub const NOW: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 
@@ -37,13 +38,13 @@ fn one(connection: &Connection, commit: &Commit, now: i64) -> Result<bool, Error
     let lease = if *state == WORKING { until } else { 0 };
     let row = params![id, state, changed_at, events, bytes, lease];
     let (sql, more) = match version {
-        0 => (MAKE, params![commit.owner, commit.context]),
+        0 => (MAKE, params![commit.owner, commit.tenant, commit.context]),
         _ => (CHANGE, params![version, commit.needs_lease, now]),
     };
     let mut statement = connection.prepare_cached(sql)?;
-    let number = statement.query_row(&*[row, more].concat(), |row| row.get::<_, i64>(0));
-    let Some(number) = number.optional()? else { return Ok(false) };
-    connection.prepare_cached(LOG)?.execute(params![number, version, message_key, entry])?;
+    let row_id = statement.query_row(&*[row, more].concat(), |row| row.get::<_, i64>(0));
+    let Some(row_id) = row_id.optional()? else { return Ok(false) };
+    connection.prepare_cached(LOG)?.execute(params![row_id, version, message_key, entry])?;
     if *state != WORKING {
         connection.prepare_cached(OWE)?.execute(params![id, version + events, until])?;
     }

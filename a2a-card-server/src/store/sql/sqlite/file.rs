@@ -1,4 +1,4 @@
-//! Opens the file, and makes or checks its tables.
+//! Opens the file, and makes, migrates or checks its tables.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,10 +7,15 @@ use percent_encoding::percent_decode_str;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, ErrorCode, OpenFlags, TransactionBehavior};
 
-use crate::store::sql::error::{DatabaseError, check_format};
+use crate::store::sql::error::{DatabaseError, FORMAT, unknown_format};
 
 /// How long a statement waits for another program's lock.
 const PATIENCE: Duration = Duration::from_secs(5);
+
+const MAKE: &str = concat!(include_str!("tables.sql"), include_str!("triggers.sql"));
+const MIGRATE: &str = concat!(include_str!("from_1.sql"), include_str!("triggers.sql"));
+/// As a write, so that a file that takes none is refused now.
+const VERSION: &str = "UPDATE a2a_format SET version = version RETURNING version";
 
 /// From what follows `sqlite:` in a URL.
 pub fn path(url: &str) -> Result<PathBuf, DatabaseError> {
@@ -63,14 +68,14 @@ pub fn open(path: &Path) -> Result<Connection, DatabaseError> {
 fn prepare(connection: &mut Connection) -> Result<Result<(), DatabaseError>, Error> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if !transaction.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'a2a_format'")?.exists([])? {
-        transaction.execute_batch(include_str!("tables.sql"))?;
+        transaction.execute_batch(MAKE)?;
     }
-    // As a write, so that a file that takes none is refused now.
-    let version = "UPDATE a2a_format SET version = version RETURNING version";
-    match check_format(transaction.query_row(version, [], |row| row.get(0))?) {
-        Ok(()) => transaction.commit().map(Ok),
-        later => Ok(later),
+    match transaction.query_row(VERSION, [], |row| row.get(0))? {
+        FORMAT => {}
+        1 => transaction.execute_batch(MIGRATE)?,
+        unknown => return Ok(Err(unknown_format(unknown))),
     }
+    transaction.commit().map(Ok)
 }
 
 pub fn explain(path: &Path, error: &Error) -> DatabaseError {
