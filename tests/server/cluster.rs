@@ -3,7 +3,7 @@
 use std::os::unix::fs::{MetadataExt as _, PermissionsExt as _, chown};
 use std::os::unix::process::CommandExt as _;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU16, Ordering};
 use std::{env, fs, iter};
 
@@ -18,6 +18,11 @@ pub struct Cluster {
     folder: PathBuf,
     user: Option<u32>,
     pub port: u16,
+}
+
+pub struct Pooler {
+    child: Child,
+    pub url: String,
 }
 
 impl Cluster {
@@ -70,6 +75,28 @@ impl Cluster {
         self.folder.join("data/server.crt")
     }
 
+    /// Starts PgBouncer in transaction mode, with so many connections to the server.
+    pub fn pooler(&self, connections: usize, settings: &str) -> Pooler {
+        let (port, server) = (free_port(), self.port);
+        self.write("users", format!(r#""agent" "{PASSWORD}""#).as_bytes());
+        let settings = format!(
+            "[databases]\npostgres = host=127.0.0.1 port={server}\n[pgbouncer]\n\
+             listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n\
+             auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\n\
+             max_client_conn = 900\ndefault_pool_size = {connections}\n{settings}\n"
+        );
+        self.write(&format!("{port}.ini"), settings.as_bytes());
+        let child = self.command("pgbouncer", &format!("--quiet {port}.ini")).spawn();
+        let child = child.unwrap_or_else(|error| panic!("install PgBouncer: {error}"));
+        let mut pooler =
+            Pooler { child, url: self.url().replace(&server.to_string(), &port.to_string()) };
+        while std::net::TcpStream::connect(("127.0.0.1", port)).is_err() {
+            assert_eq!(pooler.child.try_wait().unwrap(), None, "PgBouncer has stopped");
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        pooler
+    }
+
     pub fn crash(&self) {
         self.run("pg_ctl", "stop --mode immediate");
     }
@@ -90,6 +117,7 @@ impl Cluster {
         // Debian keeps the server's programs off the path.
         let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
         let paths = versions.map(|version| version.path().join("bin").join(program));
+        let paths = paths.chain([PathBuf::from("/usr/sbin").join(program)]);
         let mut command =
             Command::new(paths.filter(|it| it.exists()).max().unwrap_or(program.into()));
         command.args(arguments.split(' ')).current_dir(&self.folder).env("PGDATA", "data");
@@ -97,6 +125,12 @@ impl Cluster {
             command.uid(user).gid(user);
         }
         command
+    }
+}
+
+impl Drop for Pooler {
+    fn drop(&mut self) {
+        drop((self.child.kill(), self.child.wait()));
     }
 }
 

@@ -20,6 +20,8 @@ const STORE: &str = "A2A_CARD_TEST_STORE";
 /// In such a run, a file with a line for each task that a test was told of.
 const JOURNAL: &str = "A2A_CARD_TEST_TASKS";
 
+const SCHEMA_OPTION: &str = "?options=-csearch_path%3D";
+
 /// Tests that such a run leaves out, each by a part of its name.
 const RUN_ONCE: &[&str] = &[
     // They choose their own store.
@@ -127,7 +129,7 @@ pub async fn new_url() -> String {
 pub async fn new_schema(server: &str) -> String {
     let schema = new_name();
     execute(server, &format!("CREATE SCHEMA {schema}")).await;
-    format!("{server}?options=-csearch_path%3D{schema}")
+    format!("{server}{SCHEMA_OPTION}{schema}")
 }
 
 /// The files of earlier runs are removed once they are an hour old.
@@ -174,9 +176,14 @@ pub async fn column(url: &str, sql: &str) -> Vec<String> {
         });
         return texts.collect();
     }
+    // PgBouncer takes no options.
+    let (url, sql) = match url.split_once(SCHEMA_OPTION) {
+        Some((server, schema)) => (server, format!("SET LOCAL search_path = {schema}; {sql}")),
+        None => (url, sql.to_owned()),
+    };
     let (client, socket) = tokio_postgres::connect(url, tokio_postgres::NoTls).await.unwrap();
     tokio::spawn(socket);
-    let messages = client.simple_query(sql).await.unwrap();
+    let messages = client.simple_query(&sql).await.unwrap();
     let texts = messages.iter().filter_map(|message| match message {
         tokio_postgres::SimpleQueryMessage::Row(row) => row.get(0).map(String::from),
         _ => None,
@@ -258,15 +265,28 @@ async fn the_suite_passes_on_sqlite() {
 }
 
 #[cfg(unix)]
+async fn check_suite_on_postgres(url: &str, skipped: &[&str]) {
+    let (journal, mut stored) = (run_suite(url, skipped), HashSet::new());
+    let schemas = "SELECT schemaname FROM pg_tables WHERE tablename = 'a2a_tasks'";
+    for schema in column(url, schemas).await {
+        stored.extend(column(url, &format!("SELECT id FROM {schema}.a2a_tasks")).await);
+    }
+    check_journal(&journal, &stored);
+}
+
+#[cfg(unix)]
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn the_suite_passes_on_postgres() {
     let cluster = crate::cluster::Cluster::start();
-    let (url, mut stored) = (cluster.url(), HashSet::new());
-    let journal = run_suite(&url, &[]);
-    let schemas = "SELECT schemaname FROM pg_tables WHERE tablename = 'a2a_tasks'";
-    for schema in column(&url, schemas).await {
-        stored.extend(column(&url, &format!("SELECT id FROM {schema}.a2a_tasks")).await);
-    }
-    check_journal(&journal, &stored);
+    check_suite_on_postgres(&cluster.url(), &[]).await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+#[ignore = "needs PostgreSQL and PgBouncer"]
+async fn the_suite_passes_through_pgbouncer() {
+    let cluster = crate::cluster::Cluster::start();
+    let pooler = cluster.pooler(4, "");
+    check_suite_on_postgres(&pooler.url, &[]).await;
 }

@@ -11,7 +11,7 @@ use tokio::net::{TcpListener, TcpStream};
 use crate::client::*;
 use crate::cluster::{Cluster, PASSWORD};
 use crate::databases::{connect, replica, replica_on, until};
-use crate::kept::{execute, new_schema};
+use crate::kept::{column, execute, new_schema};
 
 async fn refusal(url: &str) -> String {
     let error = Database::connect(url).await.unwrap_err().to_string();
@@ -142,6 +142,34 @@ async fn deleting_the_tasks_of_one_schema_leaves_those_of_another() {
     for table in ["a2a_events", "a2a_counts"] {
         let rows = format!(r#"SELECT count(*) FROM "An other".{table}"#);
         assert_eq!(execute(&url, &rows).await, Some(0), "{table}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and PgBouncer"]
+async fn a_pooler_that_refuses_or_drops_options_is_left_with_nothing_of_the_agents() {
+    let cluster = Cluster::start();
+    let state_of_the_session = "
+        SELECT name || setting FROM pg_settings UNION ALL SELECT pg_listening_channels()
+        UNION ALL SELECT name FROM pg_prepared_statements
+        UNION ALL SELECT mode FROM pg_locks WHERE locktype = 'advisory' ORDER BY 1";
+    for settings in ["", "ignore_startup_parameters = options"] {
+        // With one connection to the server, every client has the same session.
+        let pooler = cluster.pooler(1, settings);
+        let before = column(&pooler.url, state_of_the_session).await;
+        let (url, other) = (new_schema(&pooler.url).await, new_schema(&pooler.url).await);
+        let ((desk, one), (_, two), (_, other)) =
+            tokio::join!(replica(&url), replica(&url), replica(&other));
+        let task = one.send(at_once(text("count", "3"))).await.unwrap();
+        let mut far = two.open("SubscribeToTask", id_of(&task)).await;
+        desk.go.add_permits(1);
+        assert_eq!(far.rest().await, ["working", "0 ", "1 ", "2 ", "", "completed"]);
+        assert_eq!(code(other.get(&task).await), TASK_NOT_FOUND, "each schema has its own tasks");
+
+        // The pooler itself sets the name of each client.
+        let mut after = column(&pooler.url, state_of_the_session).await;
+        after.retain(|line| !before.contains(line) && !line.starts_with("application_name"));
+        assert_eq!(after, [""; 0], "{settings}");
     }
 }
 

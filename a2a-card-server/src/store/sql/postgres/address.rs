@@ -1,5 +1,6 @@
 //! Reads the URL. No error quotes it, as any part of a mistyped one may be its password.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
@@ -7,6 +8,7 @@ use tokio_postgres::Config;
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::session::Settings;
 use super::tls;
 use crate::store::sql::error::DatabaseError;
 
@@ -16,6 +18,9 @@ const LONGEST_IDLE: Duration = Duration::from_secs(60);
 pub struct Address {
     pub config: Config,
     pub tls: MakeRustlsConnect,
+    pub settings: Arc<Settings>,
+    /// Other programs may get the same session between two transactions.
+    pub is_pooled: bool,
 }
 
 impl Address {
@@ -23,13 +28,14 @@ impl Address {
         let host = url.find('@').unwrap_or(0);
         let (base, query) = url.split_at(url[host..].find('?').map_or(url.len(), |at| host + at));
         // The driver knows neither `sslrootcert` nor the modes that check a certificate.
-        let (mut mode, mut roots, mut others) = (None, None, Vec::new());
+        let (mut mode, mut roots, mut options, mut others) = (None, None, "", Vec::new());
         for option in query.trim_start_matches('?').split('&') {
             match option.split_once('=') {
                 Some(("sslmode", value)) => mode = Some(value),
                 Some(("sslrootcert", path)) => {
                     roots = Some(percent_decode_str(path).decode_utf8_lossy());
                 }
+                Some(("options", value)) => options = value,
                 _ => others.push(option),
             }
         }
@@ -62,6 +68,7 @@ impl Address {
         if config.get_application_name().is_none() {
             config.application_name("a2a-card");
         }
-        Ok(Self { config, tls: tls::connector(roots, checks_name)? })
+        let settings = Arc::new(Settings::new(&percent_decode_str(options).decode_utf8_lossy()));
+        Ok(Self { config, tls: tls::connector(roots, checks_name)?, settings, is_pooled: false })
     }
 }

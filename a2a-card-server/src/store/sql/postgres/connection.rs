@@ -3,14 +3,18 @@
 use std::collections::HashMap;
 use std::error::Error as _;
 use std::future::poll_fn;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::join4;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio_postgres::types::ToSql;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Error, Statement};
 
 use super::address::Address;
+use super::session::{IS_DIRECT, SET_LOCALLY, Settings};
 use super::values::{self, Parameter};
 use crate::store::contract::Fault;
 use crate::store::sql::driver::{Row, Trouble};
@@ -23,26 +27,37 @@ const NOW: &str = "(date_part('epoch', statement_timestamp()) * 1000)::bigint";
 /// A plan that was made for empty tables can be slow for full ones, so none is kept for longer.
 const PLAN_LIFE: Duration = Duration::from_secs(10);
 
-/// Every statement has an index, and should use it with one plan for all values. The server also
-/// drops a statement that this side has stopped waiting for.
-const SESSION: &str = "
-    SET plan_cache_mode = force_generic_plan; SET jit = off;
-    SET max_parallel_workers_per_gather = 0;
-    SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_material = off;
-    SET enable_hashjoin = off; SET enable_mergejoin = off;
-    SET default_transaction_isolation = 'read committed'; SET statement_timeout = '9s'";
-
 pub struct Connection {
     pub client: Client,
     pub notices: mpsc::UnboundedReceiver<String>,
+    /// Through a pooler, the settings of each transaction. Nothing is prepared then.
+    local_settings: Option<Arc<Settings>>,
     prepared: HashMap<&'static str, (Statement, Instant)>,
     /// Dropping it closes the socket, also when the server no longer answers.
     _socket: JoinSet<()>,
 }
 
 impl Connection {
+    /// Also finds out whether the address is a pooler's, which refuses or drops the settings.
+    pub async fn open_first(address: &mut Address) -> Result<Self, Error> {
+        match Self::open(address).await {
+            Ok(first) if !first.client.query_typed(IS_DIRECT, &[]).await?.is_empty() => {
+                return Ok(first);
+            }
+            Err(error) if !may_refuse_options(&error) => return Err(error),
+            _ => address.is_pooled = true,
+        }
+        Self::open(address).await
+    }
+
     pub async fn open(address: &Address) -> Result<Self, Error> {
-        let (client, mut socket) = address.config.connect(address.tls.clone()).await?;
+        let Address { config, tls, settings, is_pooled } = address;
+        let (mut config, options) = (config.clone(), settings.options(*is_pooled));
+        // A pooler may refuse even empty options.
+        if !options.is_empty() {
+            config.options(options);
+        }
+        let (client, mut socket) = config.connect(tls.clone()).await?;
         let ((tells, notices), mut _socket) = (mpsc::unbounded_channel(), JoinSet::new());
         _socket.spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
@@ -51,8 +66,8 @@ impl Connection {
                 }
             }
         });
-        client.batch_execute(SESSION).await?;
-        Ok(Self { client, notices, prepared: HashMap::new(), _socket })
+        let local_settings = is_pooled.then(|| settings.clone());
+        Ok(Self { client, notices, local_settings, prepared: HashMap::new(), _socket })
     }
 
     pub async fn query(
@@ -60,20 +75,52 @@ impl Connection {
         sql: &'static str,
         parameters: &[Parameter<'_>],
     ) -> Result<Vec<Row>, Error> {
-        if self.prepared.get(sql).is_none_or(|(_, planned)| planned.elapsed() > PLAN_LIFE) {
-            let types = Vec::from_iter(parameters.iter().map(|(_, kind)| kind.clone()));
-            let statement = self.client.prepare_typed(&sql.replace("{now}", NOW), &types).await?;
-            self.prepared.insert(sql, (statement, Instant::now()));
-        }
-        let values = Vec::from_iter(parameters.iter().map(|it| &*it.0 as &(dyn ToSql + Sync)));
-        let rows = self.client.query(&self.prepared[sql].0, &values).await?;
+        let (text, values) = (|| sql.replace("{now}", NOW), parameters.iter().map(|it| &*it.0));
+        let values = Vec::from_iter(values.map(|value| value as &(dyn ToSql + Sync)));
+        let types = || parameters.iter().map(|(_, kind)| kind.clone());
+        let rows = if self.local_settings.is_some() {
+            let typed = Vec::from_iter(values.into_iter().zip(types()));
+            self.with_settings(self.client.query_typed(&text(), &typed)).await?
+        } else {
+            if self.prepared.get(sql).is_none_or(|(_, planned)| planned.elapsed() > PLAN_LIFE) {
+                let statement =
+                    self.client.prepare_typed(&text(), &Vec::from_iter(types())).await?;
+                self.prepared.insert(sql, (statement, Instant::now()));
+            }
+            self.client.query(&self.prepared[sql].0, &values).await?
+        };
         Ok(rows.into_iter().map(values::row).collect())
     }
 
     /// In one transaction.
     pub async fn run_script(&self, statements: &str) -> Result<(), Error> {
-        self.client.batch_execute(statements).await
+        self.with_settings(self.client.batch_execute(statements)).await
     }
+
+    /// The driver queues a request when its future is first polled. So these go out together and in
+    /// order, and the transaction ends even if its caller leaves. After an error, `COMMIT` rolls back.
+    async fn with_settings<T>(
+        &self,
+        request: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        let Some(settings) = &self.local_settings else { return request.await };
+        let lists = [&settings.names, &settings.values]
+            .map(|list| (list as &(dyn ToSql + Sync), Type::TEXT_ARRAY));
+        let (begun, set, answer, committed) = join4(
+            self.client.batch_execute("BEGIN ISOLATION LEVEL READ COMMITTED"),
+            self.client.query_typed(SET_LOCALLY, &lists),
+            request,
+            self.client.batch_execute("COMMIT"),
+        )
+        .await;
+        begun.and(set).and(answer).and_then(|answer| committed.map(|()| answer))
+    }
+}
+
+/// PgBouncer gives the first of these codes for every error of its own.
+fn may_refuse_options(error: &Error) -> bool {
+    let codes = [SqlState::PROTOCOL_VIOLATION, SqlState::FEATURE_NOT_SUPPORTED];
+    error.code().is_some_and(|code| codes.contains(code))
 }
 
 pub async fn in_time<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {

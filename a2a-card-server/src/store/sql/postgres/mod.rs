@@ -1,9 +1,10 @@
-//! PostgreSQL. Every statement is a transaction of its own, so a replica that freezes holds no lock.
+//! PostgreSQL. A transaction is sent whole, so a replica that freezes holds no lock.
 
 mod address;
 mod connection;
 mod pool;
 mod schema;
+mod session;
 mod tls;
 mod values;
 

@@ -43,8 +43,8 @@ struct Borrowed<'a>(Option<Connection>, &'a Pool);
 
 impl Postgres {
     pub async fn open(url: &str) -> Result<Self, DatabaseError> {
-        let address = Address::read(url)?;
-        let mut first = schema::patiently(Connection::open(&address)).await?;
+        let mut address = Address::read(url)?;
+        let mut first = schema::patiently(Connection::open_first(&mut address)).await?;
         let channel = schema::prepare(&mut first).await?;
         let pool = |idle, most| Pool { idle: Mutex::new(idle), permits: Semaphore::new(most) };
         Ok(Self {
@@ -107,6 +107,10 @@ impl Driver for Postgres {
     }
 
     async fn listen(&self, tell: &(dyn for<'a> Fn(&'a str) + Sync)) -> Result<(), Trouble> {
+        // A pooler would pass the notices to whichever program has the session next.
+        if self.address.is_pooled {
+            return std::future::pending().await;
+        }
         let mut connection = in_time(Connection::open(&self.address)).await?.map_err(trouble)?;
         let listen = format!("LISTEN {}", self.channel);
         loop {
