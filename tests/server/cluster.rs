@@ -15,7 +15,7 @@ pub const PASSWORD: &str = "hunter2";
 const NOBODY: u32 = 65534;
 
 pub struct Cluster {
-    folder: PathBuf,
+    pub folder: PathBuf,
     user: Option<u32>,
     pub port: u16,
 }

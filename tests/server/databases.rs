@@ -247,8 +247,6 @@ async fn a_list_has_the_tasks_of_its_tenant_and_of_an_earlier_release() {
         }
         assert_eq!(filter["pageToken"], "");
     }
-    execute(&url, "DELETE FROM a2a_tasks").await;
-    assert_eq!(rows(&url, "a2a_counts").await, 0);
 }
 
 #[tokio::test]
@@ -362,11 +360,16 @@ async fn a_wrong_url_is_explained_and_never_quoted() {
         ("postgres://me:x@hunter2@127.0.0.1/db", "malformed"),
         ("postgres://me:hunter2/db", "malformed"),
         ("postgres://127.0.0.1/db?user=me@127.0.0.1&password=hunter2", "malformed"),
-        ("postgres://me@127.0.0.1/db?hunter2=1", "malformed"),
+        ("postgres://me@127.0.0.1/db?hunter2=1", "option number 1"),
+        ("postgres://me@127.0.0.1/db?password=a&hunter=2", "option number 2"),
+        ("postgres://me:hunter2@127.0.0.1/db?sslcert=me.pem", "`sslcert`"),
+        ("postgres://me:hunter2@127.0.0.1/db?gssencmode=require", "`gssencmode`"),
+        ("postgres://me@127.0.0.1/db?connect_timeout=hunter2", "`connect_timeout`"),
+        ("postgres://me:hunter2@127.0.0.1/db?schema=a", "options=-csearch_path"),
         ("postgres://me:hunter2@127.0.0.1/db?sslmode=strict", "`verify-full`"),
         ("postgres://me:hunter2@127.0.0.1/db?sslrootcert=none.pem", "`none.pem`"),
     ] {
         let error = format!("{:?}", Database::connect(url).await.unwrap_err());
-        assert!(error.contains(expected) && !error.contains("hunter2"), "{error}");
+        assert!(error.contains(expected) && !error.contains("hunter"), "{error}");
     }
 }

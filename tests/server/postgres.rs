@@ -66,6 +66,66 @@ async fn a_server_that_cannot_be_used_is_explained() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn a_missing_grant_is_named_and_those_that_are_named_suffice() {
+    let cluster = Cluster::start();
+    let (url, guest) = (cluster.url(), cluster.url().replace("agent", "guest"));
+    connect(&url).await;
+    execute(&url, "CREATE USER guest").await;
+    assert!(refusal(&guest).await.contains("a2a_format\nhelp: grant the user"));
+    execute(&url, "GRANT SELECT, UPDATE ON a2a_format TO guest").await;
+    execute(&url, refusal(&guest).await.split_once("run: ").unwrap().1).await;
+
+    let (_, client) = replica(&guest).await;
+    assert_eq!(said(&client.ask("echo", "hi").await), "hi");
+    assert_eq!(client.list().await.len(), 1);
+    execute(&guest, "DELETE FROM a2a_tasks").await;
+    for grant in ["DELETE ON public.a2a_counts", "USAGE ON public.a2a_tasks_row_id_seq"] {
+        execute(&url, &format!("REVOKE {grant} FROM guest")).await;
+        assert!(refusal(&guest).await.contains(&format!("GRANT {grant} TO guest;")));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_certificates_of_postgresqls_recipes_encrypt_and_a_socket_needs_none() {
+    let cluster = Cluster::start();
+    let (url, folder) = (cluster.url(), cluster.folder.display());
+    let rules = "hostssl all all 127.0.0.1/32 scram-sha-256\nlocal all all trust";
+    cluster.write("data/pg_hba.conf", rules.as_bytes());
+    cluster.configure(&format!("ssl = on\nunix_socket_directories = '{folder}'"));
+    let (key, request) = ("-nodes -keyout data/server.key", "-subj /CN=localhost");
+    cluster.run("openssl", "req -new -x509 -nodes -keyout root.key -out root.crt -subj /CN=root");
+    let signed = "x509 -req -in server.csr -CA root.crt -CAkey root.key -CAcreateserial \
+                  -out data/server.crt";
+    let curve = "-newkey ec -pkeyopt ec_paramgen_curve:P-384";
+    for (recipe, root) in [
+        (format!("req -new -x509 {key} {request} -out data/server.crt"), "data/server.crt"),
+        (format!("req -new {key} {request} -out server.csr; {signed}"), "root.crt"),
+        (format!("req -new {curve} {key} {request} -out server.csr; {signed}"), "root.crt"),
+    ] {
+        recipe.split("; ").for_each(|step| cluster.run("openssl", step));
+        for version in ["TLSv1.2", "TLSv1.3"] {
+            cluster.crash();
+            cluster.configure(&format!("ssl_max_protocol_version = '{version}'"));
+            cluster.resume();
+            for options in ["", "?sslmode=require&channel_binding=require"] {
+                connect(&format!("{url}{options}")).await;
+            }
+        }
+        // From OpenSSL 3.2, the recipe with a root gives version 3, which passes.
+        let checked = format!("{url}?sslmode=verify-ca&sslrootcert={folder}/{root}");
+        match Database::connect(&checked).await {
+            Ok(_) => assert_eq!(root, "root.crt"),
+            Err(error) => assert!(error.to_string().contains("X.509 version 3"), "{error}"),
+        }
+    }
+    // Over TCP, this certificate would be refused.
+    let socket = format!("{url}?host={folder}&sslmode=verify-full");
+    assert_eq!(said(&replica(&socket).await.1.ask("echo", "hi").await), "hi");
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn an_outage_gives_503_and_a_turn_outlives_it_while_its_lease_holds() {
     let cluster = Cluster::start();
     let start = async |seconds| {
@@ -149,8 +209,10 @@ async fn deleting_the_tasks_of_one_schema_leaves_those_of_another() {
 #[ignore = "needs PostgreSQL and PgBouncer"]
 async fn a_pooler_that_refuses_or_drops_options_is_left_with_nothing_of_the_agents() {
     let cluster = Cluster::start();
+    // The pooler itself sets the name of each client.
     let state_of_the_session = "
-        SELECT name || setting FROM pg_settings UNION ALL SELECT pg_listening_channels()
+        SELECT name FROM pg_settings WHERE source = 'session' AND name <> 'application_name'
+        UNION ALL SELECT pg_listening_channels()
         UNION ALL SELECT name FROM pg_prepared_statements
         UNION ALL SELECT mode FROM pg_locks WHERE locktype = 'advisory' ORDER BY 1";
     for settings in ["", "ignore_startup_parameters = options"] {
@@ -166,10 +228,7 @@ async fn a_pooler_that_refuses_or_drops_options_is_left_with_nothing_of_the_agen
         assert_eq!(far.rest().await, ["working", "0 ", "1 ", "2 ", "", "completed"]);
         assert_eq!(code(other.get(&task).await), TASK_NOT_FOUND, "each schema has its own tasks");
 
-        // The pooler itself sets the name of each client.
-        let mut after = column(&pooler.url, state_of_the_session).await;
-        after.retain(|line| !before.contains(line) && !line.starts_with("application_name"));
-        assert_eq!(after, [""; 0], "{settings}");
+        assert_eq!(column(&pooler.url, state_of_the_session).await, before, "{settings}");
     }
 }
 

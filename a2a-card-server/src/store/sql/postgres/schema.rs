@@ -16,6 +16,21 @@ const FIND: &str =
 /// As a write, so that a database that takes none is refused now.
 const VERSION: &str = "UPDATE a2a_format SET version = version RETURNING version";
 
+/// The statements that would give them. The triggers run as the user too.
+const MISSING_GRANTS: &str = "
+    SELECT string_agg(
+        format('GRANT %s ON %I.%s TO %I;', privileges, current_schema(), object, current_user), ' '
+    ) FROM (
+        SELECT object, string_agg(privilege, ', ')
+        FROM unnest(ARRAY['a2a_tasks', 'a2a_events', 'a2a_webhooks', 'a2a_counts']) object,
+            unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) privilege
+        WHERE (object, privilege) <> ('a2a_events', 'UPDATE')
+            AND NOT has_table_privilege(object, privilege)
+        GROUP BY object
+        UNION ALL SELECT 'a2a_tasks_row_id_seq', 'USAGE'
+        WHERE NOT has_sequence_privilege('a2a_tasks_row_id_seq', 'USAGE, UPDATE')
+    ) missing (object, privileges)";
+
 /// Replicas that start together take turns, and all but the first fail. A large table takes as long
 /// as it needs.
 const BEFORE_A_CHANGE: &str = "
@@ -46,7 +61,7 @@ pub async fn prepare(connection: &mut Connection) -> Result<String, DatabaseErro
             _ => Some(first_row(connection, VERSION).await?.integer(0)),
         };
         let change = match version {
-            Some(FORMAT) => return Ok(format!("a2a_{table}")),
+            Some(FORMAT) => return check_grants(connection).await.map(|()| format!("a2a_{table}")),
             None => MAKE,
             Some(1) => MIGRATE,
             Some(unknown) => return Err(unknown_format(unknown)),
@@ -60,6 +75,16 @@ pub async fn prepare(connection: &mut Connection) -> Result<String, DatabaseErro
             _ => tries += 1,
         }
         failure = connection.run_script(&[BEFORE_A_CHANGE, change].concat()).await.err();
+    }
+}
+
+async fn check_grants(connection: &mut Connection) -> Result<(), DatabaseError> {
+    match first_row(connection, MISSING_GRANTS).await?.text(0) {
+        "" => Ok(()),
+        grants => Err(DatabaseError::new(
+            "cannot use PostgreSQL: the user lacks privileges on the agent's tables",
+            format!("as their owner, run: {grants}"),
+        )),
     }
 }
 
@@ -89,9 +114,14 @@ fn explain(error: Error) -> DatabaseError {
             "check the URL's user and password"
         }
         Some(SqlState::INVALID_CATALOG_NAME) => "make the database, or correct its name in the URL",
-        Some(SqlState::INVALID_SCHEMA_NAME) => "make the schema that `search_path` names",
+        Some(SqlState::INVALID_SCHEMA_NAME) => {
+            "make the schema that `search_path` names, and grant the user `USAGE` on it"
+        }
         Some(SqlState::INSUFFICIENT_PRIVILEGE) if cause.contains("must be owner") => {
             "connect once as the owner of the tables, so that they are upgraded"
+        }
+        Some(SqlState::INSUFFICIENT_PRIVILEGE) if cause.contains("a2a_format") => {
+            "grant the user `SELECT, INSERT, UPDATE, DELETE` on the tables that start with `a2a_`"
         }
         Some(SqlState::INSUFFICIENT_PRIVILEGE) => {
             "let the user make and change tables in its schema"
@@ -102,6 +132,13 @@ fn explain(error: Error) -> DatabaseError {
             "end the transaction, such as a backup, that keeps the tables from being upgraded"
         }
         Some(SqlState::DISK_FULL) => "make room on its disk",
+        None if ["UnsupportedCertVersion", "CaUsedAsEndEntity"]
+            .iter()
+            .any(|it| cause.contains(it)) =>
+        {
+            "a certificate that is checked must be of X.509 version 3, with `CA:FALSE` and a \
+             `subjectAltName`; give the server such a one"
+        }
         _ => return unusable(&cause),
     };
     DatabaseError::new(format!("cannot use PostgreSQL: {cause}"), help)

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use rustls::CertificateError::{BadEncoding, BadSignature};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
 use rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject as _;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, ServerName, SubjectPublicKeyInfoDer, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 use tokio_postgres_rustls::MakeRustlsConnect;
+use x509_cert::Certificate;
+use x509_cert::der::{Decode as _, Encode as _};
 
 use crate::store::sql::error::DatabaseError;
 
@@ -21,15 +24,19 @@ struct Verifier {
     algorithms: WebPkiSupportedAlgorithms,
 }
 
-/// `roots` is a PEM file, or `system`.
-pub fn connector(
-    roots: Option<&str>,
-    checks_name: bool,
-) -> Result<MakeRustlsConnect, DatabaseError> {
+pub struct Checks<'a> {
+    /// A PEM file, or `system`.
+    pub roots: &'a str,
+    pub has_name_checked: bool,
+}
+
+pub fn connector(checks: Option<Checks>) -> Result<MakeRustlsConnect, DatabaseError> {
     #[allow(deprecated, reason = "the other provider, aws-lc, takes minutes to compile")]
     let provider = Arc::new(crypto::ring::default_provider());
     let algorithms = provider.signature_verification_algorithms;
-    let verifier = Verifier { roots: roots.map(read).transpose()?, checks_name, algorithms };
+    let checks_name = checks.as_ref().is_some_and(|checks| checks.has_name_checked);
+    let roots = checks.map(|checks| read(checks.roots)).transpose()?;
+    let verifier = Verifier { roots, checks_name, algorithms };
     let mut config = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()
         .expect("ring has the default versions")
@@ -53,6 +60,13 @@ fn read(source: &str) -> Result<RootCertStore, DatabaseError> {
         )),
         _ => Ok(roots),
     }
+}
+
+/// rustls reads only X.509 version 3, and PostgreSQL's recipe for a certificate can give version 1.
+fn public_key(certificate: &CertificateDer) -> Result<SubjectPublicKeyInfoDer<'static>, Error> {
+    let certificate = Certificate::from_der(certificate).map_err(|_| BadEncoding)?;
+    let key = certificate.tbs_certificate.subject_public_key_info.to_der();
+    Ok(key.map_err(|_| BadEncoding)?.into())
 }
 
 impl ServerCertVerifier for Verifier {
@@ -86,7 +100,14 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        crypto::verify_tls12_signature(message, certificate, signature, &self.algorithms)
+        // rustls has no such function for a bare key in TLS 1.2, where a scheme names no curve.
+        let key = public_key(certificate)?;
+        let key = webpki::RawPublicKeyEntity::try_from(&key).map_err(|_| BadEncoding)?;
+        let schemes = self.algorithms.mapping.iter().filter(|(own, _)| *own == signature.scheme);
+        let is_valid = schemes.flat_map(|(_, algorithms)| *algorithms).any(|algorithm| {
+            key.verify_signature(*algorithm, message, signature.signature()).is_ok()
+        });
+        Ok(is_valid.then(HandshakeSignatureValid::assertion).ok_or(BadSignature)?)
     }
 
     fn verify_tls13_signature(
@@ -95,7 +116,8 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, Error> {
-        crypto::verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        let key = public_key(certificate)?;
+        crypto::verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
