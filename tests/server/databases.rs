@@ -155,6 +155,32 @@ async fn a_turn_whose_lease_has_run_out_writes_nothing_and_is_stopped() {
     assert_eq!(client.get(&busy).await.unwrap().get("artifacts"), None);
 }
 
+#[test]
+fn the_store_works_while_handlers_hold_every_thread_that_may_block() {
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    let runtime = runtime.enable_all().max_blocking_threads(2).build().unwrap();
+    let (desk, outcome) = runtime.block_on(async {
+        // A host's name is looked up on such a thread, for each new connection.
+        let url = new_url().await.replace("127.0.0.1", "localhost");
+        let (desk, client) = replica(&url).await;
+        let mut tasks = Vec::new();
+        let work = async {
+            for _ in 0..3 {
+                tasks.push(client.send(at_once(text("block", ""))).await?);
+            }
+            until(async || desk.runs() == 2).await;
+            let (_, other) = replica(&url).await;
+            Ok((other.get(&tasks[0]).await?, other.send(text("echo", "hi")).await?))
+        };
+        let outcome = tokio::time::timeout(Duration::from_secs(120), work).await;
+        (desk, outcome)
+    });
+    desk.go.add_permits(3);
+    let (blocked, echo) =
+        outcome.unwrap().unwrap_or_else(|error: (i64, String)| panic!("{error:?}"));
+    assert_eq!((state(&blocked), said(&echo)), ("working".into(), "hi".into()));
+}
+
 #[tokio::test]
 async fn a_timeout_and_a_shutdown_are_stored() {
     let url = new_url().await;

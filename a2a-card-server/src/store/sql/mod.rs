@@ -16,6 +16,7 @@ mod settings;
 mod sqlite;
 mod store;
 mod tables;
+mod threads;
 mod upkeep;
 mod writer;
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::error::Error as _;
-use std::future::poll_fn;
+use std::future::{pending, poll_fn};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join4;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
@@ -18,6 +18,7 @@ use super::session::{IS_DIRECT, SET_LOCALLY, Settings};
 use super::values::{self, Parameter};
 use crate::store::contract::Fault;
 use crate::store::sql::driver::{Row, Trouble};
+use crate::store::sql::threads::Threads;
 
 /// A database that takes longer over one statement is away.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -39,33 +40,43 @@ pub struct Connection {
 
 impl Connection {
     /// Also finds out whether the address is a pooler's, which refuses or drops the settings.
-    pub async fn open_first(address: &mut Address) -> Result<Self, Error> {
-        match Self::open(address).await {
+    pub async fn open_first(address: &mut Address, threads: &Threads) -> Result<Self, Error> {
+        match Self::open(address, threads).await {
             Ok(first) if !first.client.query_typed(IS_DIRECT, &[]).await?.is_empty() => {
                 return Ok(first);
             }
             Err(error) if !may_refuse_options(&error) => return Err(error),
             _ => address.is_pooled = true,
         }
-        Self::open(address).await
+        Self::open(address, threads).await
     }
 
-    pub async fn open(address: &Address) -> Result<Self, Error> {
+    pub async fn open(address: &Address, threads: &Threads) -> Result<Self, Error> {
         let Address { config, tls, settings, is_pooled } = address;
         let (mut config, options) = (config.clone(), settings.options(*is_pooled));
         // A pooler may refuse even empty options.
         if !options.is_empty() {
             config.options(options);
         }
-        let (client, mut socket) = config.connect(tls.clone()).await?;
-        let ((tells, notices), mut _socket) = (mpsc::unbounded_channel(), JoinSet::new());
-        _socket.spawn(async move {
+        let (tls, (opens, opened), (tells, notices)) =
+            (tls.clone(), oneshot::channel(), mpsc::unbounded_channel());
+        let drive = async move {
+            let (client, mut socket) = match config.connect(tls).await {
+                Ok(connected) => connected,
+                Err(error) => return drop(opens.send(Err(error))),
+            };
+            drop(opens.send(Ok(client)));
             while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                 if let AsyncMessage::Notification(notice) = message {
                     drop(tells.send(notice.payload().to_owned()));
                 }
             }
-        });
+        };
+        let mut _socket = JoinSet::new();
+        _socket.spawn_on(drive, &threads.runtime);
+        // Only a panic drops the sender, and then the caller's timeout ends the wait.
+        let Ok(client) = opened.await else { return pending().await };
+        let client = client?;
         let local_settings = is_pooled.then(|| settings.clone());
         Ok(Self { client, notices, local_settings, prepared: HashMap::new(), _socket })
     }

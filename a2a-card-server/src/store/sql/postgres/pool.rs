@@ -16,6 +16,7 @@ use crate::store::contract::Fault;
 use crate::store::sql::commit::Commit;
 use crate::store::sql::driver::{Driver, Row, Trouble, Value};
 use crate::store::sql::error::DatabaseError;
+use crate::store::sql::threads::Threads;
 
 /// Writes have connections of their own, so that no flood of reads costs a turn its lease.
 const READERS: usize = 6;
@@ -26,6 +27,7 @@ const QUIET: Duration = Duration::from_secs(30);
 
 pub struct Postgres {
     address: Address,
+    threads: Threads,
     readers: Pool,
     writers: Pool,
     channel: String,
@@ -43,12 +45,13 @@ struct Borrowed<'a>(Option<Connection>, &'a Pool);
 
 impl Postgres {
     pub async fn open(url: &str) -> Result<Self, DatabaseError> {
-        let mut address = Address::read(url)?;
-        let mut first = schema::patiently(Connection::open_first(&mut address)).await?;
+        let (mut address, threads) = (Address::read(url)?, Threads::start().await?);
+        let mut first = schema::patiently(Connection::open_first(&mut address, &threads)).await?;
         let channel = schema::prepare(&mut first).await?;
         let pool = |idle, most| Pool { idle: Mutex::new(idle), permits: Semaphore::new(most) };
         Ok(Self {
             address,
+            threads,
             readers: pool(Vec::new(), READERS),
             writers: pool(vec![first], WRITERS),
             channel,
@@ -69,7 +72,7 @@ impl Postgres {
         let rows = in_time(async {
             let connection = match &mut borrowed.0 {
                 Some(connection) => connection,
-                none => none.insert(Connection::open(&self.address).await?),
+                none => none.insert(Connection::open(&self.address, &self.threads).await?),
             };
             connection.query(sql, &parameters).await
         });
@@ -111,7 +114,8 @@ impl Driver for Postgres {
         if self.address.is_pooled {
             return std::future::pending().await;
         }
-        let mut connection = in_time(Connection::open(&self.address)).await?.map_err(trouble)?;
+        let mut connection =
+            in_time(Connection::open(&self.address, &self.threads)).await?.map_err(trouble)?;
         let listen = format!("LISTEN {}", self.channel);
         loop {
             in_time(connection.client.batch_execute(&listen)).await?.map_err(trouble)?;

@@ -6,7 +6,6 @@ use async_trait::async_trait;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Error, ErrorCode, ToSql, params_from_iter};
 use tokio::sync::Semaphore;
-use tokio::task::spawn_blocking;
 
 use super::commits::{self, NOW};
 use super::file;
@@ -15,12 +14,14 @@ use crate::store::contract::Fault;
 use crate::store::sql::commit::Commit;
 use crate::store::sql::driver::{Driver, Row, Trouble, Value};
 use crate::store::sql::error::DatabaseError;
+use crate::store::sql::threads::Threads;
 
 const READERS: usize = 4;
 
 pub struct Sqlite {
     readers: Arc<Pool>,
     writer: Arc<Pool>,
+    threads: Threads,
 }
 
 struct Pool {
@@ -28,31 +29,33 @@ struct Pool {
     permits: Arc<Semaphore>,
 }
 
-impl Sqlite {
-    pub async fn open(url: &str) -> Result<Self, DatabaseError> {
-        let path = file::path(url)?;
-        let opened = spawn_blocking(move || {
-            let writer = Pool::new(vec![file::open(&path)?]);
-            let readers = (0..READERS).map(|_| file::connect(&path)).collect::<Result<_, _>>();
-            let readers = Pool::new(readers.map_err(|error| file::explain(&path, &error))?);
-            Ok(Self { readers, writer })
-        });
-        opened.await.map_err(|error| DatabaseError::new(error, "keep the runtime running"))?
-    }
-}
-
 impl Pool {
     fn new(connections: Vec<Connection>) -> Arc<Self> {
         let permits = Arc::new(Semaphore::new(connections.len()));
         Arc::new(Self { idle: Mutex::new(connections), permits })
     }
+}
+
+impl Sqlite {
+    pub async fn open(url: &str) -> Result<Self, DatabaseError> {
+        let (path, threads) = (file::path(url)?, Threads::start().await?);
+        let opened = threads.runtime.spawn_blocking(move || {
+            let writer = Pool::new(vec![file::open(&path)?]);
+            let readers = (0..READERS).map(|_| file::connect(&path)).collect::<Result<_, _>>();
+            Ok((Pool::new(readers.map_err(|error| file::explain(&path, &error))?), writer))
+        });
+        let (readers, writer) =
+            opened.await.map_err(|error| DatabaseError::new(error, "connect again"))??;
+        Ok(Self { readers, writer, threads })
+    }
 
     async fn run<T: Send + 'static>(
-        self: &Arc<Self>,
+        &self,
+        pool: &Arc<Pool>,
         work: impl FnOnce(&mut Connection) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Trouble> {
-        let (pool, permit) = (self.clone(), self.permits.clone().acquire_owned().await);
-        let done = spawn_blocking(move || {
+        let (pool, permit) = (pool.clone(), pool.permits.clone().acquire_owned().await);
+        let done = self.threads.runtime.spawn_blocking(move || {
             let mut connection = locked(&pool.idle).pop()?;
             let done = work(&mut connection);
             locked(&pool.idle).push(connection);
@@ -66,15 +69,15 @@ impl Pool {
 #[async_trait]
 impl Driver for Sqlite {
     async fn read(&self, sql: &'static str, values: Vec<Value>) -> Result<Vec<Row>, Trouble> {
-        self.readers.run(move |connection| query(connection, sql, &values)).await
+        self.run(&self.readers, move |connection| query(connection, sql, &values)).await
     }
 
     async fn write(&self, sql: &'static str, values: Vec<Value>) -> Result<Vec<Row>, Trouble> {
-        self.writer.run(move |connection| query(connection, sql, &values)).await
+        self.run(&self.writer, move |connection| query(connection, sql, &values)).await
     }
 
     async fn commit(&self, commits: Vec<Arc<Commit>>) -> Result<Vec<bool>, Trouble> {
-        self.writer.run(move |connection| commits::commit(connection, &commits)).await
+        self.run(&self.writer, move |connection| commits::commit(connection, &commits)).await
     }
 }
 
