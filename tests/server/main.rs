@@ -14,6 +14,8 @@ mod deploys;
 mod errors;
 mod faults;
 mod formats;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod interpreting;
 mod kept;
 #[cfg(unix)]

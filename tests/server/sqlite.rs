@@ -3,6 +3,7 @@
 use std::fs;
 
 use a2a_card::server::Database;
+use futures_util::FutureExt as _;
 
 use crate::client::*;
 use crate::databases::replica;
@@ -76,4 +77,34 @@ async fn a_full_disk_fails_only_what_does_not_fit() {
         "The agent has no room to store the answer."
     );
     assert_eq!((client.get(&short).await, client.list().await.len()), (Ok(short), 2));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn only_their_owner_may_read_the_files() {
+    use std::os::unix::fs::PermissionsExt as _;
+    let path = new_path();
+    let (_, client) = replica(&format!("sqlite://{}", path.display())).await;
+    client.ask("echo", "private").await;
+    for ending in ["", "-wal", "-shm", "-reserve"] {
+        let mode =
+            fs::metadata(format!("{}{ending}", path.display())).unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o600, "{ending}");
+    }
+}
+
+#[tokio::test]
+async fn the_manuals_backup_finishes_under_load_and_opens() {
+    let (url, copy) = (format!("sqlite://{}", new_path().display()), new_path());
+    let (_, client) = replica(&url).await;
+    let first = client.ask("echo", &"x".repeat(1 << 20)).await;
+    let (source, backup) = (url.clone(), format!("VACUUM INTO '{}'", copy.display()));
+    let backup = std::thread::spawn(move || execute(&source, &backup).now_or_never());
+    while !backup.is_finished() {
+        assert_eq!(said(&client.ask("echo", "load").await), "load");
+    }
+    backup.join().unwrap().unwrap();
+    let (_, restored) = replica(&format!("sqlite://{}", copy.display())).await;
+    assert_eq!(restored.get(&first).await, Ok(first));
+    assert_eq!(said(&restored.ask("echo", "next").await), "next");
 }

@@ -119,6 +119,14 @@ impl Commit {
             lease,
         })
     }
+
+    /// Whether it finishes a task with little more than the reason and the task's ids. As JSON,
+    /// a byte of its `contextId` can take six.
+    #[cfg(feature = "sqlite")]
+    pub fn is_short_end(&self) -> bool {
+        STATES.iter().any(|(state, text)| *text == self.state && state.is_terminal())
+            && self.entry.len() <= 1024 + 6 * MOST_ID_BYTES
+    }
 }
 
 impl Entry<'_> {

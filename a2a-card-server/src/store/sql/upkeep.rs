@@ -20,6 +20,8 @@ use crate::store::webhooks::Settings as _;
 
 /// How many rows one statement takes.
 const BATCH: usize = 256;
+/// Removing a task takes room on the disk for a moment, so on a full one only this many go at once.
+const BATCH_ON_A_FULL_DISK: usize = 2;
 
 const RENEW_TURNS: &str = "
     UPDATE a2a_tasks SET lease = {now} + $2 WHERE row_id IN (
@@ -113,12 +115,18 @@ impl Upkeep {
     }
 
     async fn expire(&self) -> Result<usize, Fault> {
-        let rows = self.tables.driver.read(UNANSWERED, self.too_old()).await?;
+        let rows = self.tables.driver.read(UNANSWERED, self.too_old(BATCH)).await?;
         self.end(&rows, TaskState::Canceled, NO_INPUT).await
     }
 
     async fn remove(&self) -> Result<usize, Fault> {
-        let rows = self.tables.driver.write(REMOVE, self.too_old()).await?;
+        let remove = |most| self.tables.driver.write(REMOVE, self.too_old(most));
+        let rows = match remove(BATCH).await {
+            Err(trouble) if trouble.fault == Fault::DiskFull => {
+                remove(BATCH_ON_A_FULL_DISK).await?
+            }
+            rows => rows?,
+        };
         if let Some(webhooks) = self.observer.upgrade().and_then(|it| it.webhooks()) {
             for row in &rows {
                 webhooks.forget(row.text(0)).await;
@@ -151,10 +159,10 @@ impl Upkeep {
         Ok(0)
     }
 
-    fn too_old(&self) -> Vec<Value> {
+    fn too_old(&self, most: usize) -> Vec<Value> {
         let age = self.keep_for.as_nanos().try_into().unwrap_or(i64::MAX);
         let before = nanoseconds(Utc::now()).saturating_sub(age);
-        vec![Value::Integer(BATCH as i64), Value::Integer(before)]
+        vec![Value::Integer(most as i64), Value::Integer(before)]
     }
 
     /// Ends each task that is still at its row's version, and gives how many were.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rusqlite::{Connection, Error, OptionalExtension as _, TransactionBehavior, params};
+use rusqlite::{Connection, Error, OptionalExtension as _, params};
 
 use crate::store::sql::commit::{Commit, WORKING};
 
@@ -20,13 +20,10 @@ const OWE: &str = "UPDATE a2a_webhooks SET owed = ?2, due = ?3 WHERE task_id = ?
 
 pub const NOW: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 
-pub fn commit(connection: &mut Connection, commits: &[Arc<Commit>]) -> Result<Vec<bool>, Error> {
+pub fn commit(transaction: &Connection, commits: &[Arc<Commit>]) -> Result<Vec<bool>, Error> {
     static CLOCK: LazyLock<String> = LazyLock::new(|| format!("SELECT {NOW}"));
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let now = transaction.prepare_cached(&CLOCK)?.query_row([], |row| row.get(0))?;
-    let taken = commits.iter().map(|it| one(&transaction, it, now)).collect::<Result<_, _>>()?;
-    transaction.commit()?;
-    Ok(taken)
+    commits.iter().map(|commit| one(transaction, commit, now)).collect()
 }
 
 fn one(connection: &Connection, commit: &Commit, now: i64) -> Result<bool, Error> {

@@ -1,12 +1,15 @@
 //! Opens the file, and makes, migrates or checks its tables.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use percent_encoding::percent_decode_str;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, ErrorCode, OpenFlags, TransactionBehavior};
 
+use super::reserve::{Reserve, may_lack_room, open_privately};
+use crate::locked;
 use crate::store::sql::error::{DatabaseError, FORMAT, unknown_format};
 
 /// How long a statement waits for another program's lock.
@@ -47,22 +50,51 @@ pub fn connect(path: &Path) -> Result<Connection, Error> {
     Ok(connection)
 }
 
+/// Makes the file if it is missing, and gives its whole path. SQLite would let everyone read it,
+/// and gives the files beside it the same mode.
+pub fn make(path: &Path) -> Result<PathBuf, DatabaseError> {
+    // Closing a file drops the process's locks on it, so no other thread may have opened it yet.
+    static MAKING: Mutex<()> = Mutex::new(());
+    let _alone = locked(&MAKING);
+    let made = if path.exists() { Ok(()) } else { open_privately(path).map(drop) };
+    made.and_then(|()| path.canonicalize()).map_err(|error| {
+        let message = format!("cannot make `{}`: {error}", path.display());
+        DatabaseError::new(message, "make its folder, and let this user write there")
+    })
+}
+
 /// The connection that writes.
-pub fn open(path: &Path) -> Result<Connection, DatabaseError> {
-    let explained = |error| explain(path, &error);
-    let mut connection = connect(path).map_err(explained)?;
-    prepare(&mut connection).map_err(explained)??;
+pub fn open(path: &Path, reserve: &Reserve) -> Result<Connection, DatabaseError> {
+    let opened = match try_open(path) {
+        Err(error) if may_lack_room(&error) => {
+            reserve.release();
+            try_open(path)
+        }
+        opened => opened,
+    };
+    let connection = opened.map_err(|error| explain(path, &error))??;
+    reserve.restore(&connection).map_err(|error| explain(path, &error))?;
+    Ok(connection)
+}
+
+fn try_open(path: &Path) -> Result<Result<Connection, DatabaseError>, Error> {
+    let mut connection = connect(path)?;
+    if let Err(refusal) = prepare(&mut connection)? {
+        return Ok(Err(refusal));
+    }
     // This one statement does not wait for a lock by itself.
     let started = Instant::now();
     while let Err(error) = connection.pragma_update(None, "journal_mode", "WAL") {
         if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy)
             || started.elapsed() > PATIENCE
         {
-            return Err(explained(error));
+            return Err(error);
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    Ok(connection)
+    // The first read makes the log's index, which takes room too.
+    connection.query_row("SELECT version FROM a2a_format", [], |_| Ok(()))?;
+    Ok(Ok(connection))
 }
 
 fn prepare(connection: &mut Connection) -> Result<Result<(), DatabaseError>, Error> {

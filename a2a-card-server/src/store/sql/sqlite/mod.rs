@@ -3,5 +3,6 @@
 mod commits;
 mod file;
 mod pool;
+mod reserve;
 
 pub use pool::Sqlite;

@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 
 use super::commits::{self, NOW};
 use super::file;
+use super::reserve::{Leave, Reserve};
 use crate::locked;
 use crate::store::contract::Fault;
 use crate::store::sql::commit::Commit;
@@ -21,6 +22,7 @@ const READERS: usize = 4;
 pub struct Sqlite {
     readers: Arc<Pool>,
     writer: Arc<Pool>,
+    reserve: Arc<Reserve>,
     threads: Threads,
 }
 
@@ -40,13 +42,24 @@ impl Sqlite {
     pub async fn open(url: &str) -> Result<Self, DatabaseError> {
         let (path, threads) = (file::path(url)?, Threads::start().await?);
         let opened = threads.runtime.spawn_blocking(move || {
-            let writer = Pool::new(vec![file::open(&path)?]);
+            let path = file::make(&path)?;
+            let reserve = Arc::new(Reserve::beside(&path));
+            let writer = Pool::new(vec![file::open(&path, &reserve)?]);
             let readers = (0..READERS).map(|_| file::connect(&path)).collect::<Result<_, _>>();
-            Ok((Pool::new(readers.map_err(|error| file::explain(&path, &error))?), writer))
+            Ok((Pool::new(readers.map_err(|error| file::explain(&path, &error))?), writer, reserve))
         });
-        let (readers, writer) =
+        let (readers, writer, reserve) =
             opened.await.map_err(|error| DatabaseError::new(error, "connect again"))??;
-        Ok(Self { readers, writer, threads })
+        Ok(Self { readers, writer, reserve, threads })
+    }
+
+    async fn change<T: Send + 'static>(
+        &self,
+        leave: Leave,
+        change: impl Fn(&Connection) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Trouble> {
+        let reserve = self.reserve.clone();
+        self.run(&self.writer, move |connection| reserve.write(connection, leave, change)).await
     }
 
     async fn run<T: Send + 'static>(
@@ -73,11 +86,13 @@ impl Driver for Sqlite {
     }
 
     async fn write(&self, sql: &'static str, values: Vec<Value>) -> Result<Vec<Row>, Trouble> {
-        self.run(&self.writer, move |connection| query(connection, sql, &values)).await
+        self.change(Leave::All, move |transaction| query(transaction, sql, &values)).await
     }
 
     async fn commit(&self, commits: Vec<Arc<Commit>>) -> Result<Vec<bool>, Trouble> {
-        self.run(&self.writer, move |connection| commits::commit(connection, &commits)).await
+        let are_short_ends = commits.iter().all(|commit| commit.is_short_end());
+        let leave = if are_short_ends { Leave::Half } else { Leave::All };
+        self.change(leave, move |transaction| commits::commit(transaction, &commits)).await
     }
 }
 
