@@ -39,6 +39,7 @@ const RUN_ONCE: &[&str] = &[
     "a_store_that_is_full",
     "a_turn_that_runs_too_long",
     "whose_task_has_left",
+    "a_task_in_memory",
     // They say little about a store.
     "building::",
     "errors::",

@@ -134,6 +134,22 @@ async fn settings_in_a_message_are_its_tasks_for_every_turn() {
 }
 
 #[tokio::test]
+async fn a_webhook_hears_that_a_task_in_memory_has_waited_too_long() {
+    let server = Server::new(herald::CARD).keep_tasks_for(Duration::from_secs(600));
+    let client = Client::new(&server.__push_anywhere().build().unwrap(), Binding::Rpc);
+    // The second task waits after the store's timer has run out of tasks.
+    for _ in 0..2 {
+        let mut hook = Webhook::start().await;
+        client.send(pushing(text("", ""), json!({"url": hook.url}))).await.unwrap();
+        hook.until("How far?").await;
+        tokio::time::pause();
+        tokio::time::advance(Duration::from_secs(600)).await;
+        tokio::time::resume();
+        assert_eq!(hook.until("No input came in time.").await.len(), 1);
+    }
+}
+
+#[tokio::test]
 async fn settings_that_cannot_be_kept_refuse_their_message() {
     let sent = pushing(text("", "1"), json!({"url": ""}));
     assert_eq!(code(client(Binding::Rpc).send(sent).await), INVALID_PARAMS);

@@ -244,7 +244,7 @@ async fn finished_tasks_leave_first_and_waiting_ones_expire() {
     assert_eq!(code(client.send(text("echo", "hi")).await), 503);
     assert_eq!(client.get(&waiting).await.unwrap(), waiting);
 
-    tokio::time::advance(Duration::from_secs(1)).await;
+    tokio::time::sleep(Duration::from_secs(2)).await;
     assert_eq!(state(&client.get(&waiting).await.unwrap()), "canceled");
     assert_eq!(said(&client.ask("echo", "room").await), "room");
     assert_eq!(state(&client.get(&working).await.unwrap()), "working");
@@ -263,7 +263,7 @@ async fn the_default_store_keeps_tasks_for_as_long_as_it_is_told() {
         (day, &["canceled", "working"]),
         (day / 2, &["working"]),
     ] {
-        tokio::time::advance(wait).await;
+        tokio::time::sleep(wait + Duration::from_secs(1)).await;
         let mut states = Vec::from_iter(client.list().await.iter().map(state));
         states.sort();
         assert_eq!(states, expected);

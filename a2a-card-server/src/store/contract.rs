@@ -59,7 +59,11 @@ pub trait Store: Send + Sync {
 }
 
 /// The engine, as a store that works by itself knows it.
+#[async_trait]
 pub trait Observer: Send + Sync {
+    /// Cancels a task that has waited too long, unless it has changed since this version.
+    async fn expire(self: Arc<Self>, id: &str, version: u64, why: &str);
+
     /// Another replica, or the store itself, has changed the task.
     fn changed(self: Arc<Self>, id: &str);
 

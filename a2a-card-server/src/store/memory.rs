@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::Bound;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
 use std::time::Duration;
 
-use a2a::TaskState;
 use async_trait::async_trait;
-use tokio::time::Instant;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep_until};
 
-use super::contract::{Fault, NO_INPUT, Store};
+use super::contract::{Fault, NO_INPUT, Observer, Store};
 use super::page::{Page, Query, Whose};
 use super::webhooks::Webhooks;
 use crate::locked;
-use crate::record::{End, Event, MessageKey, Record};
+use crate::record::{Event, MessageKey, Record};
 use crate::security::{Owner, Pair};
 
 /// How long a task may wait for input, unless the user says.
@@ -31,10 +31,11 @@ pub struct Capacity {
 }
 
 pub struct Memory {
-    tables: Mutex<Tables>,
+    tables: Arc<Mutex<Tables>>,
     capacity: Capacity,
     /// Push settings leave with their task.
     webhooks: Option<Webhooks>,
+    observer: OnceLock<Weak<dyn Observer>>,
 }
 
 type Id = Arc<str>;
@@ -52,6 +53,8 @@ struct Tables {
     keep_for: Option<Duration>,
     /// Tasks that have left, and whose push settings have yet to.
     left: Vec<Id>,
+    /// It runs while any task waits.
+    timer: Option<JoinHandle<()>>,
 }
 
 struct Entry {
@@ -70,25 +73,53 @@ struct Owned {
 impl Memory {
     pub fn new(capacity: Capacity, keep_for: Option<Duration>, webhooks: Option<Webhooks>) -> Self {
         let tables = Tables { keep_for: keep_for.map(|it| it.min(FOR_EVER)), ..Tables::default() };
-        Self { tables: Mutex::new(tables), capacity, webhooks }
+        Self { tables: Arc::new(Mutex::new(tables)), capacity, webhooks, observer: OnceLock::new() }
     }
 
-    /// First cancels or removes the tasks whose time is up, so that no timer is needed.
+    /// First removes the finished tasks whose time is up, which needs no timer as nobody is told.
     fn tables(&self) -> MutexGuard<'_, Tables> {
         let mut tables = locked(&self.tables);
-        while let Some((expired, id)) =
-            tables.waiting.first().filter(|it| it.0 <= Instant::now()).cloned()
-        {
-            let why = tables.keep_for.map_or("No input came within an hour.", |_| NO_INPUT);
-            let why = tables.entries[&id].record.origin.says(why);
-            tables.change(&id, &[Event::End(End::new(TaskState::Canceled, Some(why)))], expired);
-        }
         while let Some(keep_for) = tables.keep_for
             && tables.finished.front().is_some_and(|(at, _)| at.elapsed() >= keep_for)
         {
             tables.remove_oldest();
         }
         tables
+    }
+
+    /// A server may be built outside a runtime, so the timer starts when a task first waits.
+    fn start_timer(&self, tables: &mut Tables) {
+        if !tables.waiting.is_empty()
+            && tables.timer.as_ref().is_none_or(JoinHandle::is_finished)
+            && let Some(observer) = self.observer.get()
+        {
+            tables.timer = Some(tokio::spawn(expire(self.tables.clone(), observer.clone())));
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        locked(&self.tables).timer.take().iter().for_each(JoinHandle::abort);
+    }
+}
+
+/// Has each task cancelled when its time is up, until none waits. All wait equally long, so no
+/// later task is due before the one that this sleeps for.
+async fn expire(tables: Arc<Mutex<Tables>>, observer: Weak<dyn Observer>) {
+    loop {
+        let (due, id, version, why) = {
+            let mut tables = locked(&tables);
+            let Some((due, id)) = tables.waiting.first().cloned() else {
+                tables.timer = None;
+                return;
+            };
+            let why = tables.keep_for.map_or("No input came within an hour.", |_| NO_INPUT);
+            (due, id.clone(), tables.entries[&id].record.version, why)
+        };
+        sleep_until(due).await;
+        let Some(observer) = observer.upgrade() else { return };
+        observer.expire(&id, version, why).await;
     }
 }
 
@@ -99,8 +130,12 @@ impl Store for Memory {
     }
 
     async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
-        self.tables().commit(record, events, self.capacity)?;
-        let left = std::mem::take(&mut locked(&self.tables).left);
+        let left = {
+            let mut tables = self.tables();
+            tables.commit(record, events, self.capacity)?;
+            self.start_timer(&mut tables);
+            std::mem::take(&mut tables.left)
+        };
         if let Some(webhooks) = &self.webhooks {
             for id in left {
                 webhooks.forget(&id).await;
@@ -134,6 +169,10 @@ impl Store for Memory {
     async fn count_open(&self, owner: &Owner) -> Result<usize, Fault> {
         Ok(self.tables().by_owner.get(owner).map_or(0, |owned| owned.open))
     }
+
+    fn attach(&self, observer: Weak<dyn Observer>) {
+        self.observer.get_or_init(|| observer);
+    }
 }
 
 impl Tables {
@@ -158,7 +197,7 @@ impl Tables {
         if is_new {
             self.insert(record);
         }
-        self.change(id, events, Instant::now());
+        self.change(id, events);
         Ok(())
     }
 
@@ -173,7 +212,8 @@ impl Tables {
     }
 
     /// For a task that has not finished.
-    fn change(&mut self, id: &str, events: &[Event], at: Instant) {
+    fn change(&mut self, id: &str, events: &[Event]) {
+        let at = Instant::now();
         let Some(Entry { id, record, keys, expires }) = self.entries.get_mut(id) else { return };
         let record = Arc::make_mut(record);
         self.bytes -= record.bytes();

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use a2a::TaskState;
+use async_trait::async_trait;
 use futures_util::future::join_all;
 use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard, watch};
 
@@ -10,7 +12,7 @@ use super::inbox::Inbox;
 use super::keyed::{Keyed, Slot};
 use super::push::Push;
 use crate::locked;
-use crate::record::{Event, Pieces, Record};
+use crate::record::{End, Event, Pieces, Record};
 use crate::refusal::Refusal;
 use crate::store::{Change, Fault, Observer, Store, Webhooks};
 
@@ -73,7 +75,17 @@ impl Ledger {
     }
 }
 
+#[async_trait]
 impl Observer for Ledger {
+    async fn expire(self: Arc<Self>, id: &str, version: u64, why: &str) {
+        if let Ok(mut held) = self.open(id).await
+            && held.record().version == version
+        {
+            let end = End::new(TaskState::Canceled, Some(held.record().origin.says(why)));
+            let _ = held.commit(&[Event::End(end)]).await;
+        }
+    }
+
     fn changed(self: Arc<Self>, id: &str) {
         // A task is in use before it is read, so no change falls between the two.
         if let Some(slot) = self.in_use.find(id) {
