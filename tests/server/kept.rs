@@ -32,6 +32,7 @@ const RUN_ONCE: &[&str] = &[
     "scripts::",
     "sqlite::",
     "stores::",
+    "fairness::",
     "shutdown::",
     "claims::what_is_not_declared",
     "a_stored_task_that_waits",

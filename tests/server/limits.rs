@@ -52,7 +52,7 @@ async fn each_caller_has_only_so_many_open_tasks() {
 
 #[tokio::test]
 async fn a_store_that_is_full_of_bytes_drops_finished_tasks_and_then_refuses() {
-    let client = ann(&desk().1.max_store_bytes(100_000).build().unwrap(), Binding::Rpc);
+    let client = ann(&desk().1.max_store_bytes(112_000).build().unwrap(), Binding::Rpc);
     let long = "x".repeat(20_000);
     let finished = client.ask("echo", &long).await;
     let mut waiting = Vec::new();

@@ -12,6 +12,7 @@ mod context;
 mod databases;
 mod deploys;
 mod errors;
+mod fairness;
 mod faults;
 mod formats;
 #[cfg(target_os = "linux")]

@@ -6,14 +6,14 @@ use super::server::Server;
 
 impl Server {
     /// How many tasks the memory store holds, which is 10,000 by default. To make room, it removes
-    /// the oldest finished task.
+    /// finished tasks, first those of a caller who holds much of it.
     pub fn max_tasks(mut self, most: usize) -> Self {
         self.storage.max_tasks = Some(most);
         self
     }
 
-    /// How many bytes the memory store holds, which is 256 MiB by default. To make room, it removes
-    /// the oldest finished task.
+    /// How many bytes the memory store holds, which is 256 MiB by default. It makes room as for
+    /// [`max_tasks`](Self::max_tasks).
     pub fn max_store_bytes(mut self, most: usize) -> Self {
         self.storage.max_bytes = Some(most);
         self

@@ -6,10 +6,10 @@ use std::time::Duration;
 use a2a_card_core::model::AgentCard;
 
 use crate::error::BuildError;
-use crate::store::{Capacity, Memory, Store};
+use crate::store::{Memory, Size, Store};
 use crate::tasks::Push;
 
-const DEFAULT_CAPACITY: Capacity = Capacity { tasks: 10_000, bytes: 256 * 1024 * 1024 };
+const DEFAULT_CAPACITY: Size = Size { tasks: 10_000, bytes: 256 * 1024 * 1024 };
 
 #[cfg(any(feature = "sqlite", feature = "postgres"))]
 type Database = crate::store::Database;
@@ -92,7 +92,7 @@ impl Storage {
         if let Some(database) = self.database {
             return Ok((database.into_store(self.keep_for, self.push_guards_urls.is_some()), push));
         }
-        let capacity = Capacity {
+        let capacity = Size {
             tasks: self.max_tasks.unwrap_or(DEFAULT_CAPACITY.tasks),
             bytes: self.max_bytes.unwrap_or(DEFAULT_CAPACITY.bytes),
         };

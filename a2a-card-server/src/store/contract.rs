@@ -112,9 +112,10 @@ impl From<Fault> for Refusal {
         let (kind, message) = match fault {
             Fault::Stale => (Kind::Unavailable, "the task has just changed; try again"),
             Fault::Gone => (Kind::Protocol(error_code::TASK_NOT_FOUND), "the task is gone"),
-            Fault::Full => {
-                (Kind::Unavailable, "the agent has too many open tasks; try again later")
-            }
+            Fault::Full => (
+                Kind::Unavailable,
+                "the agent has no room; finish or cancel a task, or try again later",
+            ),
             Fault::DiskFull => (Kind::Unavailable, "the agent's disk is full; try again later"),
             Fault::Away => (Kind::Unavailable, "the agent's database is unavailable; try again"),
             Fault::TooLong(id) => {

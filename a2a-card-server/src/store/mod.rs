@@ -15,7 +15,7 @@ mod webhooks;
 pub use contract::{Change, Fault, Observer, Store};
 #[cfg(feature = "a2a-server-lf-06")]
 pub use foreign::Foreign;
-pub use memory::{Capacity, Memory};
+pub use memory::{Memory, Size};
 pub use page::{Page, Place, Query, Whose};
 #[cfg(any(feature = "sqlite", feature = "postgres"))]
 pub use sql::{Database, DatabaseError};

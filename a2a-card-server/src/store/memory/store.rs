@@ -7,71 +7,70 @@ use async_trait::async_trait;
 use tokio::task::JoinHandle;
 use tokio::time::sleep_until;
 
-use super::tables::{Capacity, Tables};
+use super::shares::Size;
+use super::tables::Tables;
 use crate::locked;
 use crate::record::{Event, MessageKey, Record};
 use crate::security::Owner;
 use crate::store::contract::{Fault, NO_INPUT, Observer, Store};
-use crate::store::page::{Page, Query, Whose};
+use crate::store::page::{Page, Query};
 use crate::store::webhooks::Webhooks;
 
-/// No clock overflows by this much.
-const FOR_EVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
-
 pub struct Memory {
-    tables: Arc<Mutex<Tables>>,
-    capacity: Capacity,
+    shared: Arc<Mutex<Shared>>,
     /// Push settings leave with their task.
     webhooks: Option<Webhooks>,
     observer: OnceLock<Weak<dyn Observer>>,
 }
 
+/// Under one lock, so that the timer cannot stop just as a task starts to wait.
+struct Shared {
+    tables: Tables,
+    timer: Option<JoinHandle<()>>,
+}
+
 impl Memory {
-    pub fn new(capacity: Capacity, keep_for: Option<Duration>, webhooks: Option<Webhooks>) -> Self {
-        let tables = Tables { keep_for: keep_for.map(|it| it.min(FOR_EVER)), ..Tables::default() };
-        Self { tables: Arc::new(Mutex::new(tables)), capacity, webhooks, observer: OnceLock::new() }
+    pub fn new(capacity: Size, keep_for: Option<Duration>, webhooks: Option<Webhooks>) -> Self {
+        let shared = Shared { tables: Tables::new(capacity, keep_for), timer: None };
+        Self { shared: Arc::new(Mutex::new(shared)), webhooks, observer: OnceLock::new() }
     }
 
     /// First removes the finished tasks whose time is up, which needs no timer as nobody is told.
-    fn tables(&self) -> MutexGuard<'_, Tables> {
-        let mut tables = locked(&self.tables);
-        while let Some(keep_for) = tables.keep_for
-            && tables.finished.front().is_some_and(|(at, _)| at.elapsed() >= keep_for)
-        {
-            tables.remove_oldest();
-        }
-        tables
+    fn lock(&self) -> MutexGuard<'_, Shared> {
+        let mut shared = locked(&self.shared);
+        shared.tables.remove_old();
+        shared
     }
 
-    /// A server may be built outside a runtime, so the timer starts when a task first waits.
-    fn start_timer(&self, tables: &mut Tables) {
-        if !tables.waiting.is_empty()
-            && tables.timer.as_ref().is_none_or(JoinHandle::is_finished)
+    /// A server may be built outside a runtime, so the timer starts when a task waits.
+    fn start_timer(&self, Shared { tables, timer }: &mut Shared) {
+        if timer.as_ref().is_none_or(JoinHandle::is_finished)
+            && tables.next_to_expire().is_some()
             && let Some(observer) = self.observer.get()
         {
-            tables.timer = Some(tokio::spawn(expire(self.tables.clone(), observer.clone())));
+            *timer = Some(tokio::spawn(expire(self.shared.clone(), observer.clone())));
         }
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        locked(&self.tables).timer.take().iter().for_each(JoinHandle::abort);
+        locked(&self.shared).timer.take().iter().for_each(JoinHandle::abort);
     }
 }
 
 /// Has each task cancelled when its time is up, until none waits. All wait equally long, so no
 /// later task is due before the one that this sleeps for.
-async fn expire(tables: Arc<Mutex<Tables>>, observer: Weak<dyn Observer>) {
+async fn expire(shared: Arc<Mutex<Shared>>, observer: Weak<dyn Observer>) {
     loop {
         let (due, id, version, why) = {
-            let mut tables = locked(&tables);
-            let Some((due, id)) = tables.waiting.first().cloned() else {
-                tables.timer = None;
+            let Shared { tables, timer } = &mut *locked(&shared);
+            let Some((due, record)) = tables.next_to_expire() else {
+                *timer = None;
                 return;
             };
             let why = tables.keep_for.map_or("No input came within an hour.", |_| NO_INPUT);
-            (due, id.clone(), tables.entries[&id].record.version, why)
+            (due, record.origin.id.clone(), record.version, why)
         };
         sleep_until(due).await;
         let Some(observer) = observer.upgrade() else { return };
@@ -82,15 +81,15 @@ async fn expire(tables: Arc<Mutex<Tables>>, observer: Weak<dyn Observer>) {
 #[async_trait]
 impl Store for Memory {
     async fn get(&self, id: &str) -> Result<Option<Arc<Record>>, Fault> {
-        Ok(self.tables().entries.get(id).map(|entry| entry.record.clone()))
+        Ok(self.lock().tables.get(id).cloned())
     }
 
     async fn commit(&self, record: &Record, events: &[Event]) -> Result<(), Fault> {
         let left = {
-            let mut tables = self.tables();
-            tables.commit(record, events, self.capacity)?;
-            self.start_timer(&mut tables);
-            std::mem::take(&mut tables.left)
+            let mut shared = self.lock();
+            shared.tables.commit(record, events)?;
+            self.start_timer(&mut shared);
+            std::mem::take(&mut shared.tables.left)
         };
         if let Some(webhooks) = &self.webhooks {
             for id in left {
@@ -101,17 +100,12 @@ impl Store for Memory {
     }
 
     async fn find(&self, key: &MessageKey) -> Result<Option<String>, Fault> {
-        Ok(self.tables().by_message.get(key).map(|id| id.to_string()))
+        Ok(self.lock().tables.find(key).map(String::from))
     }
 
     async fn list(&self, query: &Query<'_>) -> Result<Page, Fault> {
-        let tables = self.tables();
-        let mut owners = Vec::new();
-        match query.whose {
-            Whose::Within(proved) => tables.within(&mut Vec::new(), proved.pairs(), &mut owners),
-            Whose::Exactly(owner) => owners.extend(tables.by_owner.get(owner)),
-        }
-        let own = owners.iter().flat_map(|it| &it.ids).map(|id| &tables.entries[id].record);
+        let shared = self.lock();
+        let own = shared.tables.tasks(query.whose);
         let mut records: Vec<_> = own
             .filter(|it| query.tenant.reaches(&it.origin.tenant))
             .filter(|it| query.matches(&it.origin.context_id, &it.status.state, it.status.at))
@@ -123,7 +117,7 @@ impl Store for Memory {
     }
 
     async fn count_open(&self, owner: &Owner) -> Result<usize, Fault> {
-        Ok(self.tables().by_owner.get(owner).map_or(0, |owned| owned.open))
+        Ok(self.lock().tables.usage(owner).open.tasks)
     }
 
     fn attach(&self, observer: Weak<dyn Observer>) {
