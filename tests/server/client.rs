@@ -213,8 +213,14 @@ impl Answer {
     /// The body as it came, or a stream's next event.
     pub async fn next_json(&mut self) -> Option<Value> {
         loop {
-            let frame = self.body.frame().await?.unwrap().into_data().unwrap();
-            let text = std::str::from_utf8(&frame).unwrap();
+            // A large event comes in several frames.
+            let mut bytes = Vec::new();
+            while !bytes.ends_with(b"\n\n")
+                && let Some(frame) = self.body.frame().await
+            {
+                bytes.extend_from_slice(&frame.unwrap().into_data().unwrap());
+            }
+            let text = Some(std::str::from_utf8(&bytes).unwrap()).filter(|it| !it.is_empty())?;
             let data = text.lines().find_map(|line| line.strip_prefix("data:"));
             if let Some(json) = data.or((!text.starts_with(':')).then_some(text)) {
                 return Some(serde_json::from_str(json).unwrap_or_else(|_| panic!("{text}")));

@@ -60,6 +60,7 @@ const RUN_ONCE: &[&str] = &[
     "each_kind_of_part_passes",
     "errors_that_0_3_numbers",
     // They are heavy.
+    "bodies::",
     "would_cost_far_more",
     "cannot_grow_without_end",
     "a_thousand_streams",

@@ -2,6 +2,7 @@
 
 mod agent;
 mod asking;
+mod bodies;
 mod building;
 mod choosing;
 mod claims;

@@ -136,7 +136,8 @@ impl Server {
             card: Endpoint::new(public),
             extended_card: serde_json::json!(extended).to_string(),
             cards_0_3,
-            gate: Gate { guard, max_body_bytes: self.max_body_bytes },
+            gate: Gate { guard, max_body_bytes: self.max_body_bytes, uploads: Arc::default() },
+            downloads: Arc::default(),
         })))
     }
 

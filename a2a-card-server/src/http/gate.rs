@@ -1,18 +1,17 @@
 //! The one way in for every operation: the request's form, its credentials, then its size.
 
 use std::error::Error;
-use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use a2a_card_core::media_type::MediaType;
-use bytes::{BufMut as _, Bytes};
+use bytes::Bytes;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
 use http::{Method, Request};
-use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 
+use super::budget::{Budget, Claim};
 use super::paths::Place;
+use super::upload;
 use crate::bounds::check_text;
 use crate::refusal::{Kind, Refusal};
 use crate::security::{Guard, Identity};
@@ -20,18 +19,18 @@ use crate::security::{Guard, Identity};
 /// No other header reaches the SDK, so none of its logs or errors can hold a credential.
 const PASSED_ON: [&str; 3] = ["content-type", "a2a-version", "a2a-extensions"];
 
-/// How long an upload may send nothing.
-const STALL: Duration = Duration::from_secs(30);
-
 pub struct Gate {
     pub guard: Arc<Guard>,
     pub max_body_bytes: usize,
+    pub uploads: Arc<Budget>,
 }
 
 /// A request that the card lets in.
 pub struct Admitted {
     pub identity: Identity,
     pub request: Request<Bytes>,
+    /// For as long as the body is in memory.
+    pub claim: Claim,
 }
 
 impl Gate {
@@ -50,7 +49,7 @@ impl Gate {
         };
         check_form(head, is_json_rpc)?;
         let identity = self.guard.admit(head).await?;
-        let body = self.read(body).await?;
+        let (body, claim) = upload::read(body, self.max_body_bytes, &self.uploads).await?;
         check_text(&body).map_err(|problem| Refusal::new(Kind::TooLarge, problem))?;
         let mut request = Request::new(body);
         *request.method_mut() = head.method.clone();
@@ -62,37 +61,7 @@ impl Gate {
                 request.headers_mut().append(name, value.clone());
             }
         }
-        Ok(Admitted { identity, request })
-    }
-
-    async fn read<B>(&self, body: B) -> Result<Bytes, Refusal>
-    where
-        B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
-    {
-        let most = self.max_body_bytes;
-        let too_large = || Refusal::new(Kind::TooLarge, format!("the body is over {most} bytes"));
-        if body.size_hint().lower() > most as u64 {
-            return Err(too_large());
-        }
-        let (mut body, mut whole) = (pin!(Limited::new(body, most)), Vec::new());
-        loop {
-            match tokio::time::timeout(STALL, body.frame()).await {
-                Ok(None) => return Ok(whole.into()),
-                Ok(Some(Ok(frame))) => {
-                    frame.into_data().into_iter().for_each(|data| whole.put(data))
-                }
-                Ok(Some(Err(error))) if error.is::<LengthLimitError>() => return Err(too_large()),
-                Ok(Some(Err(_))) => {
-                    return Err(Refusal::new(Kind::BrokenBody, "the body could not be read"));
-                }
-                Err(_) => {
-                    return Err(Refusal::new(
-                        Kind::Stalled,
-                        format!("the body stalled for {STALL:?}"),
-                    ));
-                }
-            }
-        }
+        Ok(Admitted { identity, request, claim })
     }
 }
 

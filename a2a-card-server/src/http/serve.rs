@@ -19,6 +19,8 @@ const GRACE: Duration = Duration::from_secs(25);
 const LAST_ANSWERS: Duration = Duration::from_secs(2);
 /// How long a connection may take to send a request's head. Longer than most proxies idle.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(75);
+/// The most that a connection buffers each way, and so the longest head of a request.
+const BUFFER_BYTES: usize = 64 * 1024;
 
 impl Service {
     /// Serves HTTP/1.1 until SIGTERM or Ctrl-C, and then [shuts down](Self::shutdown) with 25
@@ -35,7 +37,7 @@ impl Service {
             self.shutdown(GRACE).await;
         });
         let (mut http, connections) = (http1::Builder::new(), GracefulShutdown::new());
-        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT);
+        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(BUFFER_BYTES);
         loop {
             let (socket, _) = tokio::select! {
                 // Axum's, which waits and tries again when the process is out of files.

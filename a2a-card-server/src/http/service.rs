@@ -16,6 +16,8 @@ use http::{HeaderValue, Method, Request, Response, Version};
 use http_body_util::BodyExt as _;
 use serde_json::Value;
 
+use super::budget::Budget;
+use super::download::paced;
 use super::gate::{Admitted, Gate};
 use super::paths::{Paths, Place};
 use super::response::{Body, Envelope, rpc_error, whole};
@@ -36,6 +38,7 @@ pub struct Site {
     pub extended_card: String,
     pub cards_0_3: Option<v0_3::Cards>,
     pub gate: Gate,
+    pub downloads: Arc<Budget>,
     pub bindings: Bindings,
     pub engine: Arc<Engine>,
 }
@@ -58,10 +61,11 @@ impl Site {
             }
         };
         let answer = AssertUnwindSafe(self.operate(place, &head, body)).catch_unwind().await;
-        answer.unwrap_or_else(|_| {
+        let response = answer.unwrap_or_else(|_| {
             tracing::error!(target: LOG, "a hook or a `Deserialize` panicked");
             unread(place, &head, Refusal::internal())
-        })
+        });
+        response.map(|body| paced(body, &self.downloads))
     }
 
     async fn operate<B>(&self, place: Place<'_>, head: &Arc<Parts>, body: B) -> Response<Body>
@@ -72,7 +76,7 @@ impl Site {
             Ok(admitted) => admitted,
             Err(refusal) => return unread(place, head, refusal),
         };
-        let Admitted { identity, mut request } = admitted;
+        let Admitted { identity, mut request, claim: _claim } = admitted;
         let cards_0_3 = self.cards_0_3.as_ref().filter(|_| place == Place::JsonRpc03);
         let mut exchange = cards_0_3.map(|_| Exchange::default());
         let translated = exchange.as_mut().map(|it| it.translate(&head.headers, &mut request));

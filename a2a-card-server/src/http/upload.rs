@@ -1,0 +1,72 @@
+//! Reads a request's body, within its own limit and the budget of all.
+
+use std::error::Error;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::{Buf as _, BufMut as _, Bytes};
+use http_body_util::{BodyExt as _, LengthLimitError, Limited};
+use tokio::sync::Notify;
+use tokio::time::timeout;
+
+use super::budget::{Budget, Claim, Holder, MOST_BYTES, NoRoom, Terms};
+use crate::refusal::{Kind, Refusal};
+
+/// How long an upload may send nothing.
+const STALL: Duration = Duration::from_secs(30);
+
+/// A body over this size leaves room for smaller ones. It also drops no upload that still goes on,
+/// or under load none would get to its end.
+const LARGE: usize = 256 * 1024;
+const WHEN_LARGE: Terms =
+    Terms { total: MOST_BYTES - 32 * 1024 * 1024, patience: Duration::from_secs(1) };
+
+impl Holder for Notify {
+    fn give_up(&self) {
+        self.notify_one();
+    }
+}
+
+/// The body counts against the budget until its claim is dropped.
+pub async fn read<B>(body: B, most: usize, budget: &Arc<Budget>) -> Result<(Bytes, Claim), Refusal>
+where
+    B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
+{
+    let too_large = || Refusal::new(Kind::TooLarge, format!("the body is over {most} bytes"));
+    if body.size_hint().lower() > most as u64 {
+        return Err(too_large());
+    }
+    let dropped = Arc::new(Notify::new());
+    let mut claim = Claim::new(budget, Arc::<Notify>::downgrade(&dropped));
+    let (mut body, mut whole) = (pin!(Limited::new(body, most)), Vec::new());
+    loop {
+        let frame = tokio::select! {
+            biased;
+            frame = timeout(STALL, body.frame()) => frame,
+            () = dropped.notified() => return Err(NoRoom.into()),
+        };
+        match frame {
+            Ok(None) => return Ok(claim.keep().map(|()| (whole.into(), claim))?),
+            Ok(Some(Ok(frame))) => {
+                let Ok(data) = frame.into_data() else { continue };
+                let bytes = whole.len() + data.remaining();
+                claim.resize(bytes, if bytes > LARGE { WHEN_LARGE } else { Terms::ANY_ROOM })?;
+                whole.put(data);
+            }
+            Ok(Some(Err(error))) if error.is::<LengthLimitError>() => return Err(too_large()),
+            Ok(Some(Err(_))) => {
+                return Err(Refusal::new(Kind::BrokenBody, "the body could not be read"));
+            }
+            Err(_) => {
+                return Err(Refusal::new(Kind::Stalled, format!("the body stalled for {STALL:?}")));
+            }
+        }
+    }
+}
+
+impl From<NoRoom> for Refusal {
+    fn from(NoRoom: NoRoom) -> Self {
+        Self::new(Kind::Unavailable, "the agent is busy with other large requests; try again")
+    }
+}

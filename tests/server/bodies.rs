@@ -1,0 +1,83 @@
+//! The memory that all requests and all unread responses take is bounded.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use futures_util::{StreamExt as _, stream};
+use http_body_util::BodyExt as _;
+use tokio::task::JoinHandle;
+use tokio::time::sleep;
+
+use crate::agent::start;
+use crate::client::*;
+
+const MIB: usize = 1024 * 1024;
+
+/// Starts uploads that each send so much and then stall. Gives those that are still being read.
+async fn stall(client: &Client, count: usize, bytes: usize) -> Vec<JoinHandle<u16>> {
+    let (sent, mut uploads) = (Bytes::from(vec![b' '; bytes]), Vec::new());
+    for _ in 0..count {
+        let body = stream::iter([Ok::<_, Infallible>(sent.clone())]).chain(stream::pending());
+        let (client, body) = (client.clone(), Body::from_stream(body));
+        let upload =
+            async move { client.raw("POST", "/rpc", "application/json", body).await.status };
+        uploads.push(tokio::spawn(upload));
+    }
+    sleep(Duration::from_millis(1)).await;
+    for refused in uploads.extract_if(.., |upload| upload.is_finished()) {
+        assert_eq!(refused.await.unwrap(), 503);
+    }
+    uploads
+}
+
+#[tokio::test(start_paused = true)]
+async fn stalled_uploads_take_only_so_much_and_lose_their_room_to_other_requests() {
+    let (_, client) = start(Binding::Rpc);
+    let mut large = stall(&client, 40, 10 * MIB - 1).await;
+    assert_eq!(large.len(), 16);
+    assert_eq!(code(client.send(text("echo", &"x".repeat(MIB))).await), 503);
+    assert_eq!(state(&client.ask("echo", &"x".repeat(200_000)).await), "completed");
+
+    sleep(Duration::from_secs(1)).await;
+    assert_eq!(state(&client.ask("echo", &"x".repeat(MIB)).await), "completed");
+    assert_eq!(large.remove(0).await.unwrap(), 503);
+    assert!(!large.iter().any(JoinHandle::is_finished));
+
+    assert_eq!(stall(&client, 1000, MIB / 4).await.len(), 192 * 4);
+    assert_eq!(state(&client.ask("echo", &"x".repeat(200_000)).await), "completed");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_request_counts_until_it_is_answered_and_keeps_its_room() {
+    let (desk, client) = start(Binding::Rpc);
+    let sender = client.clone();
+    let waiting = tokio::spawn(async move { sender.ask("wait", &"x".repeat(MIB)).await });
+    sleep(Duration::from_secs(2)).await;
+    assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 15);
+    desk.go.add_permits(1);
+    assert_eq!(said(&waiting.await.unwrap()), "went");
+    assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 1);
+}
+
+#[tokio::test]
+async fn the_responses_that_have_gone_unread_longest_are_dropped() {
+    let (_, client) = start(Binding::Rest);
+    // Twenty of these fit in the budget.
+    let task = client.ask("chat", &"x".repeat(19 * MIB / 2)).await;
+    let mut reader = client.open("SubscribeToTask", id_of(&task)).await.body;
+    let mut unread = Vec::new();
+    for method in ["SubscribeToTask", "GetTask"].repeat(11) {
+        reader.frame().await.unwrap().unwrap();
+        unread.push(client.open(method, id_of(&task)).await);
+    }
+    assert_eq!(said(&client.ask("echo", "small").await), "small");
+    let mut last = unread.pop().unwrap();
+    assert_eq!(last.next().await, Some(Ok(task)));
+    let mut are_kept = Vec::new();
+    for answer in &mut unread {
+        are_kept.push(answer.body.frame().await.unwrap().is_ok());
+    }
+    assert_eq!(are_kept, [[false; 3].as_slice(), &[true; 18]].concat());
+    assert!(reader.frame().await.unwrap().is_ok());
+}
