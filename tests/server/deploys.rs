@@ -70,6 +70,13 @@ mod before {
         format!("{dish} {order} {}", call.ask::<String>("Drink?").await)
     }
 
+    /// Will reword a question whose answer it appends.
+    #[skill(tags = ["test"])]
+    async fn echoed(call: &Call) -> String {
+        call.append(call.ask::<String>("Dish?").await).await;
+        call.ask("Drink?").await
+    }
+
     /// Will store another type.
     #[skill(tags = ["test"])]
     async fn retyped(call: &Call) -> u8 {
@@ -133,6 +140,13 @@ mod after {
         format!("{dish} {order} {}", call.ask::<String>("Drink?").await)
     }
 
+    /// Has reworded a question whose answer it appends.
+    #[skill(tags = ["test"])]
+    async fn echoed(call: &Call) -> String {
+        call.append(call.ask::<String>("Which dish?").await).await;
+        call.ask("Drink?").await
+    }
+
     /// Stores another type.
     #[skill(tags = ["test"])]
     async fn retyped(call: &Call) -> String {
@@ -193,7 +207,8 @@ async fn what_is_stored_is_not_read_strictly() {
 }
 
 #[tokio::test]
-async fn a_reworded_question_is_asked_again_unless_a_later_once_has_finished() {
+async fn a_reworded_question_is_asked_again_unless_its_answer_was_used() {
+    assert_changed(&across("echoed", "", &["soup"], &["tea"]).await);
     assert_changed(&across("reworded", "", &["soup"], &["tea"]).await);
     let asked_again = across("reworded", "", &[], &["soup", "stew", "tea"]).await;
     assert_eq!(whole_answer(&asked_again), "Menu. stew stew tea");

@@ -56,17 +56,26 @@ impl Replay {
         if self.answer_to(&question).is_none() {
             self.check_appended()?;
         }
-        // No `once` can have seen the last answer, which came with this turn.
-        if self.place + 1 < self.answered
-            && let Some(name) = self.script.once().keys().find(|name| !self.names.contains(*name))
-        {
-            let name = quoted(name);
-            let cause =
-                format!("a question has changed, and the `once` {name} may rest on its answer");
-            return Err(Outcome::AgentChanged(cause));
+        // Nothing can rest on the last answer, which came with this turn.
+        if self.place + 1 < self.answered {
+            self.check_later_work()?;
         }
         self.script.add(Step::Ask { place: self.place, question, appended: self.appended });
         Ok(())
+    }
+
+    /// For an earlier question that is asked again. What was made of its old answer cannot be undone.
+    fn check_later_work(&self) -> Result<(), Outcome> {
+        let once = self.script.once().keys().find(|name| !self.names.contains(*name));
+        let mut later_asks = self.script.asks().iter().skip(self.place + 1);
+        let work = match once {
+            Some(name) => format!("the `once` {}", quoted(name)),
+            None if later_asks.any(|ask| ask.appended > Some(0)) => "text that was appended".into(),
+            None => return Ok(()),
+        };
+        Err(Outcome::AgentChanged(format!(
+            "a question has changed, and {work} may rest on its answer"
+        )))
     }
 
     /// For a run that leaves its script. What it appended was held back as a repeat, so the turn that
