@@ -55,9 +55,9 @@ async fn stored(skill: &str, input: usize, answers: &[&str]) -> (String, i64) {
 #[tokio::test]
 async fn a_value_is_stored_once() {
     let answers = [&["no number"; 20][..], &["1"]].concat();
-    let (last, bytes) = stored("large", 500_000, &answers).await;
-    assert_eq!(last, "500001");
-    assert!((500_000..550_000).contains(&bytes), "{bytes}");
+    let (last, bytes) = stored("large", 5_000_000, &answers).await;
+    assert_eq!(last, "5000001");
+    assert!((5_000_000..5_050_000).contains(&bytes), "{bytes}");
 }
 
 #[tokio::test]
