@@ -24,6 +24,8 @@ impl Request<'_> {
     /// handler needs a `name` of its own. Await one relay at a time, as each run must ask its
     /// questions in the same order. The timeout and the listeners apply to each message.
     ///
+    /// If the handler is dropped while the other agent works, that agent's task is cancelled.
+    ///
     /// It waits for an agent that is restarting. A request is tried again for 30 seconds while it
     /// gets 503 or 429 with `Retry-After`, and for 20 seconds while no connection can be opened.
     ///
@@ -80,6 +82,7 @@ fn after_draft(draft: &str, question: &str) -> String {
 async fn send<'a>(mut request: Request<'a>, own: &'a mut Listeners<'_>) -> Result<Answer, Error> {
     request.listeners.on_progress = own.on_progress.as_mut().map(|it| Box::new(it) as _);
     request.listeners.on_piece = own.on_piece.as_mut().map(|it| Box::new(it) as _);
+    request.cancels_on_drop = true;
     let agent = request.agent.clone();
     let mut answer = request.await.map_err(|error| from(&agent, error))?;
     // Before it is stored, as a later run may have other credentials.

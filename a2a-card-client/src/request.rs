@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use a2a::{Message, Part, Role, Task};
 use serde_json::Value;
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 
 use crate::agent::Agent;
@@ -30,6 +31,25 @@ pub struct Request<'a> {
     pub(crate) listeners: Listeners<'a>,
     /// Its input is what another caller said.
     pub(crate) is_relayed: bool,
+    /// Nobody else could follow its task, if it were dropped.
+    pub(crate) cancels_on_drop: bool,
+}
+
+/// Cancels the task of a request that is dropped, if it has an agent.
+struct CancelOnDrop<'v, 'a> {
+    agent: Option<Agent>,
+    view: &'v mut View<'a>,
+}
+
+impl Drop for CancelOnDrop<'_, '_> {
+    fn drop(&mut self) {
+        if let Some(agent) = self.agent.take()
+            && let Some(id) = self.view.task_id().map(String::from)
+            && let Ok(runtime) = Handle::try_current()
+        {
+            runtime.spawn(async move { timeout(TIME_TO_CANCEL, agent.cancel(&id)).await });
+        }
+    }
 }
 
 pub enum Purpose {
@@ -57,6 +77,7 @@ impl<'a> Request<'a> {
             timeout: DEFAULT_TIMEOUT,
             listeners,
             is_relayed,
+            cancels_on_drop: false,
         }
     }
 
@@ -97,8 +118,16 @@ impl<'a> Request<'a> {
     }
 
     async fn run(self) -> Result<Answer> {
-        let Self { agent, purpose, files, context_id, timeout: limit, listeners, is_relayed } =
-            self;
+        let Self {
+            agent,
+            purpose,
+            files,
+            context_id,
+            timeout: limit,
+            listeners,
+            is_relayed,
+            cancels_on_drop,
+        } = self;
         let mut message = Message { context_id, ..Message::new(Role::User, files) };
         let (mut view, skill, input) = match purpose? {
             Purpose::Follow(_) if !message.parts.is_empty() || message.context_id.is_some() => {
@@ -115,6 +144,8 @@ impl<'a> Request<'a> {
                 (View::replying_to(*task, listeners), skill, Some(input))
             }
         };
+        let mut guard =
+            CancelOnDrop { agent: cancels_on_drop.then(|| agent.clone()), view: &mut view };
         let work = async {
             let message = match input {
                 Some(input) => {
@@ -122,9 +153,12 @@ impl<'a> Request<'a> {
                 }
                 None => None,
             };
-            Follower { agent: &agent, view: &mut view }.settle(message.as_ref()).await
+            Follower { agent: &agent, view: guard.view }.settle(message.as_ref()).await
         };
-        match timeout(limit, work).await {
+        let settled = timeout(limit, work).await;
+        guard.agent = None;
+        drop(guard);
+        match settled {
             Ok(settled) => settled?,
             Err(_) => return Err(give_up(&agent, view.task_id(), limit).await),
         }

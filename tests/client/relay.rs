@@ -12,6 +12,7 @@ use axum::extract::Request;
 use axum::response::Response;
 use serde_json::{Value, json};
 use tokio::net::TcpSocket;
+use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tower_service::Service as _;
 
@@ -254,6 +255,47 @@ async fn a_server_that_takes_all_its_time_to_stop_is_waited_for() {
     let front = front_of(Client::to(balancer).await.unwrap()).await;
     assert_eq!(front.call("twice", "a").await.unwrap().text(), "aa and aaaa");
     assert!(Instant::now() >= replaced_at);
+}
+
+/// Gains a permit when the handler starts, and one when it is dropped.
+struct Endless(Semaphore);
+
+struct Leaving<'a>(&'a Semaphore);
+
+impl Drop for Leaving<'_> {
+    fn drop(&mut self) {
+        self.0.add_permits(1);
+    }
+}
+
+/// Works for ever.
+#[manifest(
+    name = "Endless",
+    interface(url = "https://back.example/rpc"),
+    capabilities(streaming),
+    dispatch
+)]
+impl Endless {
+    /// Never ends.
+    #[skill(tags = ["test"])]
+    async fn work(&self) {
+        let _leaving = Leaving(&self.0);
+        self.0.add_permits(1);
+        std::future::pending().await
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_turn_that_is_stopped_cancels_the_other_agents_task() {
+    let endless = Arc::new(Endless(Semaphore::new(0)));
+    let back = Client::to(Server::new(Endless::CARD).with(endless.clone()).build().unwrap());
+    let server = Server::new(Front::CARD)
+        .with(Front { back: back.await.unwrap(), pieces: Pieces::default() });
+    let front =
+        Client::to(server.turn_timeout(Duration::from_secs(5)).build().unwrap()).await.unwrap();
+    assert_fails(front.call("twice", "go").await, ErrorKind::Failed, "longer than");
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    assert_eq!(endless.0.available_permits(), 2);
 }
 
 fn later(status: u16, seconds: &str) -> Response {
