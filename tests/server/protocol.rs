@@ -125,10 +125,15 @@ async fn an_interface_of_version_0_3_0_is_served() {
     let server = card!(interface(url = "https://a.example/v0", protocol_version = "0.3.0"));
     let client = Client::new(&server.build().unwrap(), Binding::Old);
     assert_eq!(said(&client.ask("double", "4").await), "8");
+}
 
-    let taken = card!(interface(url = "https://a.example/rpc/", protocol_version = "0.3.0"));
-    let client = Client::new(&taken.build().unwrap(), Binding::Rpc);
-    assert_eq!(said(&client.ask("double", "4").await), "8");
+#[test]
+fn a_0_3_interface_that_cannot_be_served_fails_the_build_however_it_is_spelt() {
+    let short = card!(interface(url = "https://a.example/rpc/", protocol_version = "0.3"));
+    let long = card!(interface(url = "https://a.example/rpc/", protocol_version = "0.3.0"));
+    let [short, long] = [short, long].map(|server| server.build().unwrap_err().to_string());
+    assert!(long.contains("give it a path of its own"), "{long}");
+    assert_eq!(short, long);
 }
 
 #[tokio::test]

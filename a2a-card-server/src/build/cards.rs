@@ -5,7 +5,6 @@ use std::fmt::Display;
 use a2a_card_core::Card;
 use a2a_card_core::model::AgentCard;
 use a2a_card_core::rules::catalog::REPEATED_PATH;
-use a2a_card_core::rules::values::major_minor;
 use a2a_card_core::sign::SigningKey;
 
 use crate::LOG;
@@ -34,18 +33,8 @@ impl Deployment {
         let public = self.deploy(card.model())?;
         public.check().iter().filter(|finding| finding.rule == REPEATED_PATH.id).for_each(warn);
         let extended = self.deploy(extended)?;
-        let lay_out = |is_0_3| {
-            let paths = Paths::new(&public, self.base_url.as_deref(), is_0_3)?;
-            let older = paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended));
-            Ok::<_, BuildError>((paths, older.transpose()?))
-        };
-        // An interface that says `0.3.0` has never kept a server from being built.
-        let (paths, older) =
-            lay_out(|version| major_minor(version) == Some("0.3")).or_else(|why| {
-                let without = lay_out(|version| version == "0.3").map_err(|_| why.clone())?;
-                warn(format_args!("the 0.3 interface is not served: {why}"));
-                Ok::<_, BuildError>(without)
-            })?;
+        let paths = Paths::new(&public, self.base_url.as_deref())?;
+        let older = paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended)).transpose()?;
         Ok(Cards { public, extended, paths, older })
     }
 

@@ -2,6 +2,7 @@
 
 use a2a_card_core::WELL_KNOWN_PATH;
 use a2a_card_core::model::AgentCard;
+use a2a_card_core::rules::values::major_minor;
 use a2a_card_core::url::Url;
 use percent_encoding::percent_decode_str;
 
@@ -33,11 +34,7 @@ pub enum Place<'a> {
 struct Path(Vec<Vec<u8>>);
 
 impl Paths {
-    pub fn new(
-        card: &AgentCard,
-        base_url: Option<&str>,
-        is_0_3: fn(&str) -> bool,
-    ) -> Result<Self, BuildError> {
+    pub fn new(card: &AgentCard, base_url: Option<&str>) -> Result<Self, BuildError> {
         let base = base_url.and_then(|url| Url::parse(url).ok()).map_or("", |url| url.path);
         let card_path = Path::new(&format!("{}{WELL_KNOWN_PATH}", base.trim_end_matches('/')));
         let (json_rpc, json_rpc_0_3, rest) = Default::default();
@@ -55,7 +52,7 @@ impl Paths {
             match (binding, interface.protocol_version.split_once('.')) {
                 _ if !is_home => {}
                 ("JSONRPC", Some(("1", _))) => paths.json_rpc.push(path),
-                ("JSONRPC", _) if is_0_3(&interface.protocol_version) => {
+                ("JSONRPC", _) if major_minor(&interface.protocol_version) == Some("0.3") => {
                     paths.json_rpc_0_3.push(path)
                 }
                 (_, Some(("1", _))) => paths.rest.push(path),
