@@ -41,6 +41,7 @@ const RUN_ONCE: &[&str] = &[
     "a_turn_that_runs_too_long",
     "whose_task_has_left",
     "a_task_in_memory",
+    "under_every_tenant",
     // They say little about a store.
     "building::",
     "errors::",
@@ -79,6 +80,9 @@ const RUN_ONCE: &[&str] = &[
 /// Tests with some tasks in the database and some not, as they also try another store.
 const PARTLY_KEPT: &[&str] = &[
     "listing::",
+    "under_its_own_tenant",
+    "its_own_conversation_and_retries",
+    "no_more_open_tasks",
     "the_tasks_of_exactly_this_owner",
     "only_so_many_open_tasks",
     "null_is_unset",

@@ -38,5 +38,6 @@ mod sqlite;
 mod stores;
 mod streams;
 mod strictness;
+mod tenants;
 mod tools;
 mod v0_3;

@@ -169,7 +169,9 @@ async fn a_stored_task_still_has_its_owner_and_skill() {
     let client = database.replica();
     let fresh = client.ask("chat", "hi").await;
     let fresh = TaskStore::get(&database, fresh["id"].as_str().unwrap()).await.unwrap();
-    assert_eq!(json!(fresh)["metadata"], stored["metadata"]);
+    for key in ["version", "skill", "owner"] {
+        assert_eq!(json!(fresh)["metadata"]["a2a-card"][key], stored["metadata"]["a2a-card"][key]);
+    }
     assert!(!json!(fresh).to_string().contains("secret-"));
 
     database.create(serde_json::from_value(stored.clone()).unwrap()).await.unwrap();

@@ -11,6 +11,7 @@ use crate::LOG;
 use crate::error::BuildError;
 use crate::http::paths::Paths;
 use crate::http::v0_3;
+use crate::security::Tenant;
 
 #[derive(Default)]
 pub struct Deployment {
@@ -33,6 +34,12 @@ impl Deployment {
         let public = self.deploy(card.model())?;
         public.check().iter().filter(|finding| finding.rule == REPEATED_PATH.id).for_each(warn);
         let extended = self.deploy(extended)?;
+        for interface in &public.supported_interfaces {
+            Tenant::new(&interface.tenant).map_err(|refusal| {
+                let message = format!("no request can name the tenant of {}", interface.url);
+                BuildError::new(message, refusal.message)
+            })?;
+        }
         let paths = Paths::new(&public, self.base_url.as_deref())?;
         let older = paths.serves_0_3().then(|| v0_3::Cards::new(&public, &extended)).transpose()?;
         Ok(Cards { public, extended, paths, older })

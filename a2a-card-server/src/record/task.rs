@@ -190,6 +190,7 @@ impl Record {
         let parts = self.answers.iter().flat_map(|answer| &answer.parts).map(part);
         let answers = self.answers.iter().filter_map(|answer| Some(&answer.text.as_ref()?.text));
         let texts = answers.chain(&self.script).chain([&self.origin.context_id]);
-        FIXED + messages.chain(parts).chain(texts.map(String::len)).sum::<usize>()
+        let tenant = self.origin.tenant.name().map_or(0, str::len);
+        FIXED + tenant + messages.chain(parts).chain(texts.map(String::len)).sum::<usize>()
     }
 }

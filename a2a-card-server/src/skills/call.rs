@@ -45,6 +45,13 @@ impl Call {
         self.caller.as_ref()
     }
 
+    /// The tenant that the request named. A task, its conversation and its retries belong to one
+    /// tenant. Nobody has proved this name, so check that the caller may act for it.
+    #[must_use]
+    pub fn tenant(&self) -> Option<&str> {
+        self.context.tenant.name()
+    }
+
     /// The message's text parts, joined by line breaks. If some are marked `is_user_input`, as by
     /// Google's ADK, only the last unbroken run of those counts.
     #[must_use]
@@ -88,7 +95,7 @@ impl Call {
         &self.context.message_id
     }
 
-    /// The conversation. Callers choose it, so key any memory by it and the caller together.
+    /// The conversation. Callers choose it, so key any memory by it, the caller and the tenant.
     #[must_use]
     pub fn context_id(&self) -> &str {
         &self.context.context_id
@@ -101,7 +108,7 @@ impl Call {
     }
 
     /// The last 100 messages and answers of the other tasks in this context that have exactly this
-    /// task's owner, oldest first. It is empty for an anonymous task.
+    /// task's owner and tenant, oldest first. It is empty for an anonymous task.
     ///
     /// If the store fails, an `async` handler's turn fails too. In a hook or in a handler that
     /// blocks, the result is then empty.

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::turn::Turn;
 use crate::json::{Json, Lazy};
+use crate::security::Tenant;
 
 /// Reads the earlier tasks of a conversation. `None` if the store fails.
 pub type Conversation = Box<dyn Fn() -> BoxFuture<'static, Option<Vec<Turn>>> + Send + Sync>;
@@ -18,6 +19,8 @@ pub struct Context {
     pub task_id: String,
     pub context_id: String,
     pub message_id: String,
+    /// The request's.
+    pub tenant: Tenant,
     /// The task's messages, of which this one is the last.
     pub messages: Vec<Json<Message>>,
     /// Those of the card's that the caller asked for.

@@ -17,7 +17,7 @@ use super::shield::shielded;
 use super::stamp;
 use crate::locked;
 use crate::record::{End, Event, MessageKey, Record};
-use crate::security::Owner;
+use crate::security::{Owner, Tenant};
 
 /// It cannot be searched for a message, so this process remembers its latest.
 const MOST_REMEMBERED: usize = 100_000;
@@ -86,7 +86,11 @@ impl Foreign {
 
     /// Reads every page, and gives when each task that matches last changed. They are kept by id,
     /// as pages may shift while they are read.
-    async fn scan(&self, query: &Query<'_>) -> Result<HashMap<String, DateTime<Utc>>, Fault> {
+    async fn scan(
+        &self,
+        query: &Query<'_>,
+        is_reached: impl Fn(&Tenant) -> bool,
+    ) -> Result<HashMap<String, DateTime<Utc>>, Fault> {
         let mut request = ListTasksRequest {
             context_id: query.context_id.map(String::from),
             status: query.state.clone(),
@@ -106,7 +110,8 @@ impl Foreign {
             let page = shielded(&[], self.store.list(&request)).await.map_err(fault)?;
             for task in page.tasks {
                 let at = task.status.timestamp.unwrap_or_default();
-                if stamp::owner(&task).is_some_and(is_own)
+                if stamp::owner_and_tenant(&task)
+                    .is_some_and(|(owner, tenant)| is_own(owner) && is_reached(&tenant))
                     && query.matches(&task.context_id, &task.status.state, at)
                 {
                     found.insert(task.id, at);
@@ -159,7 +164,8 @@ impl Store for Foreign {
     }
 
     async fn list(&self, query: &Query<'_>) -> Result<Page, Fault> {
-        let mut found = Vec::from_iter(self.scan(query).await?);
+        let found = self.scan(query, |tenant| query.tenant.reaches(tenant)).await?;
+        let mut found = Vec::from_iter(found);
         let mut page = Page::of(found.len());
         query.narrow(&mut found, |(id, at)| (*at, id));
         for (id, _) in found {
@@ -174,7 +180,8 @@ impl Store for Foreign {
         let mut open = HashMap::new();
         for state in [TaskState::Working, TaskState::InputRequired, TaskState::AuthRequired] {
             let query = Query { state: Some(state), ..Query::all(Whose::Exactly(owner), 0) };
-            open.extend(self.scan(&query).await?);
+            // A quota holds over all tenants.
+            open.extend(self.scan(&query, |_| true).await?);
         }
         Ok(open.len())
     }

@@ -19,6 +19,9 @@ struct Stamp {
     version: String,
     skill: String,
     owner: Vec<Pair>,
+    /// Empty if the request named none, as a store may drop a null. An earlier release wrote no key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tenant: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plain: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -31,8 +34,17 @@ fn stamp(task: &Task) -> Option<Stamp> {
     (stamp.version == VERSION).then_some(stamp)
 }
 
-pub fn owner(task: &Task) -> Option<Owner> {
-    Some(Owner::new(stamp(task)?.owner))
+pub fn owner_and_tenant(task: &Task) -> Option<(Owner, Tenant)> {
+    let Stamp { owner, tenant, .. } = stamp(task)?;
+    Some((Owner::new(owner), read_tenant(tenant)))
+}
+
+fn read_tenant(name: Option<String>) -> Tenant {
+    match name {
+        None => Tenant::Unrecorded,
+        Some(name) if name.is_empty() => Tenant::Unnamed,
+        Some(name) => Tenant::Named(name),
+    }
 }
 
 pub fn write(record: &Record) -> Task {
@@ -40,6 +52,10 @@ pub fn write(record: &Record) -> Task {
         version: VERSION.into(),
         skill: record.origin.skill_id.clone(),
         owner: record.origin.owner.pairs().to_vec(),
+        tenant: match &record.origin.tenant {
+            Tenant::Unrecorded => None,
+            tenant => Some(tenant.name().unwrap_or_default().into()),
+        },
         plain: record.origin.is_plain,
         script: record.script.clone(),
     };
@@ -49,14 +65,14 @@ pub fn write(record: &Record) -> Task {
 }
 
 pub fn read(task: Task) -> Option<Record> {
-    let Stamp { skill: skill_id, owner, plain: is_plain, script, .. } = stamp(&task)?;
+    let Stamp { skill: skill_id, owner, tenant, plain: is_plain, script, .. } = stamp(&task)?;
     let Task { id, context_id, status, artifacts, history, mut metadata } = task;
     metadata.take_if(|metadata| metadata.remove(KEY).is_some() && metadata.is_empty());
     let answer = |artifact: Artifact| {
         let (text, parts) = Piece::split(&artifact.parts);
         Answer { id: artifact.artifact_id, text, parts }
     };
-    let (owner, tenant) = (Owner::new(owner), Tenant::Unrecorded);
+    let (owner, tenant) = (Owner::new(owner), read_tenant(tenant));
     let mut record = Record {
         origin: Arc::new(Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata }),
         // The SDK's trait keeps none, so the stage stands in for it.

@@ -11,7 +11,7 @@ const MOST_TURNS: usize = 100;
 /// `None` if the store fails. It is read by the page, so very large tasks give fewer turns.
 pub async fn read(store: Arc<dyn Store>, task: Arc<Origin>) -> Option<Vec<Turn>> {
     let all = Query::all(Whose::Exactly(&task.owner), MOST_TURNS);
-    let query = Query { context_id: Some(&task.context_id), ..all };
+    let query = Query { tenant: &task.tenant, context_id: Some(&task.context_id), ..all };
     let Page { mut records, has_more, .. } = store.list(&query).await.ok()?;
     // This task has taken room on the page.
     if let Some(last) = records.last().cloned().filter(|_| has_more)

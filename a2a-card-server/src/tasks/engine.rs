@@ -1,4 +1,4 @@
-//! The operations on tasks. Each gives a caller only its own.
+//! The operations on tasks. Each gives a caller only its own, under the tenant that it named.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +17,7 @@ use super::watcher::Watcher;
 use crate::LOG;
 use crate::record::{End, Event, MessageKey, Record};
 use crate::refusal::Refusal;
-use crate::security::{Identity, Owner};
+use crate::security::{Identity, Owner, Tenant};
 use crate::skills::Skills;
 use crate::store::{Fault, Page, Query, Store, Webhooks, Whose};
 
@@ -51,9 +51,14 @@ impl Engine {
         Self { ledger, skills, limits, phase: watch::Sender::new(Phase::Serving), messages, owners }
     }
 
-    pub async fn get(&self, identity: &Identity, id: &str) -> Result<Arc<Record>, Refusal> {
+    pub async fn get(
+        &self,
+        identity: &Identity,
+        tenant: &Tenant,
+        id: &str,
+    ) -> Result<Arc<Record>, Refusal> {
         let record = self.ledger.store.get(id).await?;
-        record.filter(|record| is_own(identity, record)).ok_or_else(|| not_found(id))
+        record.filter(|record| is_own(identity, tenant, record)).ok_or_else(|| not_found(id))
     }
 
     /// Anonymous tasks are never listed.
@@ -65,24 +70,39 @@ impl Engine {
         Ok(self.ledger.store.list(query).await?)
     }
 
-    pub async fn subscribe(&self, identity: &Identity, id: &str) -> Result<Watcher, Refusal> {
-        let held = self.open(identity, id).await?.ok_or_else(|| not_found(id))?;
+    pub async fn subscribe(
+        &self,
+        identity: &Identity,
+        tenant: &Tenant,
+        id: &str,
+    ) -> Result<Watcher, Refusal> {
+        let held = self.open(identity, tenant, id).await?.ok_or_else(|| not_found(id))?;
         if held.record().status.state.is_terminal() {
             return Err(Refusal::unsupported("the task has ended; get it instead"));
         }
         Ok(Watcher::new(&held, Wants::AnyTurn))
     }
 
-    pub async fn cancel(&self, identity: &Identity, id: &str) -> Result<Arc<Record>, Refusal> {
-        let held = self.open(identity, id).await?.ok_or_else(|| not_found(id))?;
+    pub async fn cancel(
+        &self,
+        identity: &Identity,
+        tenant: &Tenant,
+        id: &str,
+    ) -> Result<Arc<Record>, Refusal> {
+        let held = self.open(identity, tenant, id).await?.ok_or_else(|| not_found(id))?;
         // A caller who leaves halfway must not leave the handler running.
         tokio::spawn(cancel(held)).await.map_err(|_| Refusal::internal())?
     }
 
     /// The push settings of a task of this caller's.
-    pub async fn webhooks(&self, identity: &Identity, id: &str) -> Result<&Webhooks, Refusal> {
+    pub async fn webhooks(
+        &self,
+        identity: &Identity,
+        tenant: &Tenant,
+        id: &str,
+    ) -> Result<&Webhooks, Refusal> {
         let push = self.push()?;
-        self.get(identity, id).await.map(|_| &push.webhooks)
+        self.get(identity, tenant, id).await.map(|_| &push.webhooks)
     }
 
     pub async fn shutdown(&self, grace: Duration) {
@@ -106,11 +126,12 @@ impl Engine {
     pub(super) async fn open(
         &self,
         identity: &Identity,
+        tenant: &Tenant,
         id: &str,
     ) -> Result<Option<Held>, Refusal> {
         match self.ledger.open(id).await {
             Err(Fault::Gone) => Ok(None),
-            held => Ok(Some(held?).filter(|held| is_own(identity, held.record()))),
+            held => Ok(Some(held?).filter(|held| is_own(identity, tenant, held.record()))),
         }
     }
 }
@@ -129,8 +150,8 @@ async fn cancel(mut held: Held) -> Result<Arc<Record>, Refusal> {
     }
 }
 
-fn is_own(identity: &Identity, record: &Record) -> bool {
-    identity.owner().reaches(&record.origin.owner)
+fn is_own(identity: &Identity, tenant: &Tenant, record: &Record) -> bool {
+    identity.owner().reaches(&record.origin.owner) && tenant.reaches(&record.origin.tenant)
 }
 
 /// Another's task is not found, in the same words as one that does not exist.

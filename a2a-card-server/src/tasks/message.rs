@@ -9,7 +9,7 @@ use sha2::{Digest as _, Sha256};
 use crate::bounds::check_value;
 use crate::record::MessageKey;
 use crate::refusal::Refusal;
-use crate::security::Owner;
+use crate::security::{Owner, Tenant};
 
 const MOST_REFERENCES: usize = 100;
 
@@ -45,13 +45,22 @@ fn values(message: &Message) -> impl Iterator<Item = &Value> {
 
 /// `None` for a message that is never taken for a retry. An anonymous caller's first is one, as a
 /// match would give away the id that alone guards its task.
-pub fn key(owner: &Owner, message: &Message, skill: Option<&Value>) -> Option<MessageKey> {
+pub fn key(
+    owner: &Owner,
+    tenant: &Tenant,
+    message: &Message,
+    skill: Option<&Value>,
+) -> Option<MessageKey> {
     let Message { message_id, task_id, context_id, parts, .. } = message;
     message_id.chars().nth(LEAST_ID_CHARACTERS - 1)?;
     if owner.is_anonymous() && task_id.is_none() {
         return None;
     }
     let mut same = json!([owner.pairs(), message_id, task_id, context_id, skill, parts]);
+    // A task's id already tells its tenant.
+    if let (Some(name), None) = (tenant.name(), task_id) {
+        same = json!([name, same]);
+    }
     same.sort_all_objects();
     Some(Sha256::digest(serde_json::to_vec(&same).ok()?).into())
 }
@@ -65,6 +74,9 @@ fn a_key_is_the_digest_of_a_fixed_text() {
     );
     let owner = Owner::new(vec![("key".into(), "ann".into())]);
     let text = format!(r#"[[["key","ann"]],"0123456789abcdef",null,"c","s",{parts}]"#);
-    let key = key(&owner, &serde_json::from_str(&sent).unwrap(), Some(&json!("s")));
-    assert_eq!(key, Some(Sha256::digest(text).into()));
+    let key =
+        |tenant| key(&owner, &tenant, &serde_json::from_str(&sent).unwrap(), Some(&json!("s")));
+    assert_eq!(key(Tenant::Unnamed), Some(Sha256::digest(&text).into()));
+    let text = format!(r#"["north",{text}]"#);
+    assert_eq!(key(Tenant::Named("north".into())), Some(Sha256::digest(text).into()));
 }

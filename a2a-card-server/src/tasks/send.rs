@@ -20,7 +20,7 @@ use super::{conversation, message};
 use crate::json::Json;
 use crate::record::{Event, MessageKey, Origin, Record};
 use crate::refusal::{Kind, Refusal};
-use crate::security::{Identity, Owner};
+use crate::security::{Identity, Owner, Tenant};
 use crate::skills::{Context, Job, hint};
 use crate::store::Fault;
 use crate::{LOG, log};
@@ -34,6 +34,7 @@ const START_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Order<'a> {
     pub identity: &'a Identity,
+    pub tenant: &'a Tenant,
     pub request: &'a SendMessageRequest,
     /// Those of the card's that the caller asked for.
     pub extensions: &'a [String],
@@ -53,9 +54,9 @@ struct Accepted {
 
 impl Engine {
     pub async fn send(self: &Arc<Self>, order: Order<'_>) -> Result<Watcher, Refusal> {
-        let Order { identity, request, .. } = order;
+        let Order { identity, tenant, request, .. } = order;
         message::validate(&request.message)?;
-        let key = message::key(identity.owner(), &request.message, hint(request));
+        let key = message::key(identity.owner(), tenant, &request.message, hint(request));
         // If another replica came first, the second try finds its copy, or the task at work.
         let first = match (self.try_send(&order, key).await, &key) {
             (Err(refusal), Some(key)) if refusal.kind == Kind::TooMany => {
@@ -75,22 +76,22 @@ impl Engine {
         order: &Order<'_>,
         key: Option<MessageKey>,
     ) -> Result<Option<Watcher>, Refusal> {
-        let &Order { identity, request, wants, .. } = order;
+        let &Order { identity, tenant, request, wants, .. } = order;
         let (continued, copies) = match (&request.message.task_id, key) {
             (Some(id), _) => {
-                (Some(self.open(identity, id).await?.ok_or_else(|| not_found(id))?), None)
+                (Some(self.open(identity, tenant, id).await?.ok_or_else(|| not_found(id))?), None)
             }
             (None, Some(key)) => (None, Some(self.messages.lock(key).await)),
             (None, None) => (None, None),
         };
         if let Some(key) = key
-            && let Some(id) = self.ledger.store.find(&key).await?
+            && let Some(id) = self.task_of_copy(order, key).await?
         {
             if let Some(mut held) = continued {
                 // Another replica may have taken the message since the task was read.
                 held.catch_up().await?;
                 return Ok(Some(Watcher::new(&held, wants)));
-            } else if let Some(held) = self.open(identity, &id).await? {
+            } else if let Some(held) = self.open(identity, tenant, &id).await? {
                 return Ok(Some(Watcher::new(&held, wants)));
             }
         }
@@ -104,7 +105,7 @@ impl Engine {
         let start = Event::Start { message, key, at: Utc::now() };
         let webhook = request.configuration.as_ref().and_then(|it| {
             let config = it.task_push_notification_config.clone()?;
-            let tenant = config.tenant.or_else(|| request.tenant.clone());
+            let tenant = tenant.name().map(String::from);
             Some(TaskPushNotificationConfig {
                 task_id: held.record().origin.id.clone(),
                 tenant,
@@ -120,6 +121,24 @@ impl Engine {
         // A Tokio task of its own, so that a caller who leaves can neither strand nor stop it.
         tokio::spawn(self.clone().run(accepted, wants, tells).instrument(span));
         told.await.map_err(|_| Refusal::internal())?
+    }
+
+    /// The id of the task that took a copy of the message. It may be another tenant's.
+    async fn task_of_copy(
+        &self,
+        order: &Order<'_>,
+        key: MessageKey,
+    ) -> Result<Option<String>, Fault> {
+        let &Order { identity, tenant, request, .. } = order;
+        let found = self.ledger.store.find(&key).await?;
+        if found.is_some() || tenant.name().is_none() {
+            return Ok(found);
+        }
+        // An earlier release left the tenant out of every key.
+        match message::key(identity.owner(), &Tenant::Unnamed, &request.message, hint(request)) {
+            Some(earlier) if earlier != key => self.ledger.store.find(&earlier).await,
+            _ => Ok(None),
+        }
     }
 
     /// A turn's hold on a shutdown. It is taken before it is read, so that none slips through.
@@ -139,8 +158,8 @@ impl Engine {
         let random = || uuid::Uuid::new_v4().to_string();
         let (id, context_id) =
             (random(), request.message.context_id.clone().unwrap_or_else(random));
-        let origin =
-            Origin { id, context_id, owner: identity.owner().clone(), ..Origin::default() };
+        let (owner, tenant) = (identity.owner().clone(), order.tenant.clone());
+        let origin = Origin { id, context_id, owner, tenant, ..Origin::default() };
         let (context, message) = self.context(order, &origin, Vec::new());
         // A caller who is over the limit must not cost a call of a model.
         if self.skills.has_interpret() {
@@ -165,8 +184,11 @@ impl Engine {
         let mut context = Context::new(order.request, &task.id, &task.context_id);
         context.messages = earlier.into_iter().chain([message.clone()]).collect();
         context.extensions = order.extensions.to_vec();
+        context.tenant = order.tenant.clone();
         if !task.owner.is_anonymous() {
-            let (store, task) = (self.ledger.store.clone(), Arc::new(task.clone()));
+            // A task of an earlier release has no tenant of its own.
+            let task = Arc::new(Origin { tenant: order.tenant.clone(), ..task.clone() });
+            let store = self.ledger.store.clone();
             let read = move || conversation::read(store.clone(), task.clone()).boxed();
             context.conversation = Some(Box::new(read));
         }

@@ -67,7 +67,11 @@ impl Bindings {
             let message = format!("as A2A 1.0, the body is over {} bytes", Self::MAX_BODY_BYTES);
             return Err(Instead::Refusal(Refusal::new(Kind::TooLarge, message)));
         }
-        let visit = Visit::new(identity, binding == Binding::JsonRpc03, self.negotiate(&request));
+        let query = uri.query().filter(|_| !is_json_rpc).unwrap_or_default();
+        let tenant = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "tenant");
+        let tenant = tenant.map(|(_, name)| name.into_owned());
+        let visit =
+            Visit::new(identity, binding == Binding::JsonRpc03, tenant, self.negotiate(&request));
         let mut router = if is_json_rpc { &self.json_rpc } else { &self.rest }.clone();
         let Ok(response) = visit.around(router.call(request.map(Body::from))).await;
         if let Some(instead) = visit.instead().filter(|instead| !instead.is_protocol_error()) {

@@ -20,7 +20,7 @@ use futures_util::{StreamExt as _, TryStreamExt as _};
 use super::visit::Visit;
 use crate::record::{Pieces, Record};
 use crate::refusal::Refusal;
-use crate::security::{Guard, Tenant};
+use crate::security::Guard;
 use crate::store::{Place, Query, Webhooks, Whose};
 use crate::tasks::{Engine, Order, Wants, Watcher};
 
@@ -47,15 +47,21 @@ impl Operations {
         if configuration.is_some_and(|it| it.task_push_notification_config.is_some()) {
             self.require_push()?;
         }
-        let order =
-            Order { identity: &visit.identity, request, extensions: &visit.extensions, wants };
+        let tenant = visit.tenant(request.tenant.as_deref())?;
+        let order = Order {
+            identity: &visit.identity,
+            tenant: &tenant,
+            request,
+            extensions: &visit.extensions,
+            wants,
+        };
         Ok((self.engine.send(order).await?, length))
     }
 
-    async fn webhooks(&self, task_id: &str) -> Result<&Webhooks, Refusal> {
+    async fn webhooks(&self, tenant: Option<&str>, task_id: &str) -> Result<&Webhooks, Refusal> {
         let visit = Visit::current()?;
         self.require_push()?;
-        self.engine.webhooks(&visit.identity, task_id).await
+        self.engine.webhooks(&visit.identity, &visit.tenant(tenant)?, task_id).await
     }
 
     fn require_push(&self) -> Result<(), Refusal> {
@@ -139,7 +145,8 @@ impl RequestHandler for Operations {
 
     async fn get_task(&self, _: &ServiceParams, request: GetTaskRequest) -> Answer<Task> {
         let (visit, length) = (Visit::current()?, history_length(request.history_length)?);
-        Ok(self.engine.get(&visit.identity, &request.id).await?.shown(length, true))
+        let tenant = visit.tenant(request.tenant.as_deref())?;
+        Ok(self.engine.get(&visit.identity, &tenant, &request.id).await?.shown(length, true))
     }
 
     async fn list_tasks(
@@ -154,7 +161,7 @@ impl RequestHandler for Operations {
         }
         let query = Query {
             whose: Whose::Within(visit.identity.owner()),
-            tenant: &Tenant::Unnamed,
+            tenant: &visit.tenant(request.tenant.as_deref())?,
             context_id: request.context_id.as_deref().filter(|id| !id.is_empty()),
             state: request.status,
             changed_since: request.status_timestamp_after,
@@ -174,7 +181,8 @@ impl RequestHandler for Operations {
 
     async fn cancel_task(&self, _: &ServiceParams, request: CancelTaskRequest) -> Answer<Task> {
         let visit = Visit::current()?;
-        Ok(self.engine.cancel(&visit.identity, &request.id).await?.shown(None, true))
+        let tenant = visit.tenant(request.tenant.as_deref())?;
+        Ok(self.engine.cancel(&visit.identity, &tenant, &request.id).await?.shown(None, true))
     }
 
     async fn subscribe_to_task(
@@ -184,7 +192,9 @@ impl RequestHandler for Operations {
     ) -> Answer<Events> {
         let visit = Visit::current()?;
         require(self.capabilities.streaming, "streaming")?;
-        Ok(events(&visit, self.engine.subscribe(&visit.identity, &request.id).await?, None))
+        let tenant = visit.tenant(request.tenant.as_deref())?;
+        let watcher = self.engine.subscribe(&visit.identity, &tenant, &request.id).await?;
+        Ok(events(&visit, watcher, None))
     }
 
     async fn create_push_config(
@@ -192,7 +202,8 @@ impl RequestHandler for Operations {
         _: &ServiceParams,
         request: TaskPushNotificationConfig,
     ) -> Answer<TaskPushNotificationConfig> {
-        Ok(self.webhooks(&request.task_id).await?.save(request).await?)
+        let webhooks = self.webhooks(request.tenant.as_deref(), &request.task_id).await?;
+        Ok(webhooks.save(request).await?)
     }
 
     async fn get_push_config(
@@ -200,7 +211,8 @@ impl RequestHandler for Operations {
         _: &ServiceParams,
         request: GetTaskPushNotificationConfigRequest,
     ) -> Answer<TaskPushNotificationConfig> {
-        Ok(self.webhooks(&request.task_id).await?.get(&request.task_id, &request.id).await?)
+        let webhooks = self.webhooks(request.tenant.as_deref(), &request.task_id).await?;
+        Ok(webhooks.get(&request.task_id, &request.id).await?)
     }
 
     async fn list_push_configs(
@@ -208,7 +220,8 @@ impl RequestHandler for Operations {
         _: &ServiceParams,
         request: ListTaskPushNotificationConfigsRequest,
     ) -> Answer<ListTaskPushNotificationConfigsResponse> {
-        let mut all = self.webhooks(&request.task_id).await?.list(&request.task_id).await?;
+        let webhooks = self.webhooks(request.tenant.as_deref(), &request.task_id).await?;
+        let mut all = webhooks.list(&request.task_id).await?;
         all.sort_by(|a, b| a.id.cmp(&b.id));
         let start = page_start(request.page_token.as_deref(), |token| token.parse().ok())?;
         let (start, size) =
@@ -224,7 +237,8 @@ impl RequestHandler for Operations {
         _: &ServiceParams,
         request: DeleteTaskPushNotificationConfigRequest,
     ) -> Answer<()> {
-        Ok(self.webhooks(&request.task_id).await?.delete(&request.task_id, &request.id).await?)
+        let webhooks = self.webhooks(request.tenant.as_deref(), &request.task_id).await?;
+        Ok(webhooks.delete(&request.task_id, &request.id).await?)
     }
 
     async fn get_extended_agent_card(

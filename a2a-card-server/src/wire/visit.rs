@@ -8,7 +8,7 @@ use a2a::A2AError;
 use serde_json::Value;
 
 use crate::refusal::{Kind, Refusal};
-use crate::security::Identity;
+use crate::security::{Identity, Tenant};
 
 tokio::task_local! {
     static VISIT: Arc<Visit>;
@@ -19,6 +19,8 @@ pub struct Visit {
     pub is_0_3: bool,
     /// Those of the card's that the caller asked for.
     pub extensions: Vec<String>,
+    /// From the query of an HTTP+JSON request, where the SDK does not look for one.
+    tenant_in_query: Option<String>,
     /// A version or an extension that rules out every operation.
     objection: Option<Refusal>,
     is_parsed: AtomicBool,
@@ -42,12 +44,21 @@ impl Visit {
     pub fn new(
         identity: Identity,
         is_0_3: bool,
+        tenant_in_query: Option<String>,
         extensions: Result<Vec<String>, Refusal>,
     ) -> Arc<Self> {
         let (objection, (is_parsed, instead)) =
             (extensions.as_ref().err().cloned(), Default::default());
         let extensions = extensions.unwrap_or_default();
-        Arc::new(Self { identity, is_0_3, extensions, objection, is_parsed, instead })
+        Arc::new(Self {
+            identity,
+            is_0_3,
+            extensions,
+            tenant_in_query,
+            objection,
+            is_parsed,
+            instead,
+        })
     }
 
     pub async fn around<T>(self: &Arc<Self>, binding: impl Future<Output = T>) -> T {
@@ -59,6 +70,17 @@ impl Visit {
         let visit = VISIT.try_with(Arc::clone).map_err(|_| Refusal::internal())?;
         visit.is_parsed.store(true, Ordering::Relaxed);
         visit.objection.clone().map_or(Ok(visit), Err)
+    }
+
+    /// The request's tenant. `parsed` is what the SDK found in its path or body.
+    pub fn tenant(&self, parsed: Option<&str>) -> Result<Tenant, Refusal> {
+        let names = [parsed, self.tenant_in_query.as_deref()];
+        match names.map(|name| name.filter(|name| !name.is_empty())) {
+            [Some(one), Some(other)] if one != other => Err(Refusal::invalid(
+                "the query names another `tenant` than the path or the body; name one",
+            )),
+            [one, other] => Tenant::new(one.or(other).unwrap_or_default()),
+        }
     }
 
     /// Whether the binding got as far as an operation.

@@ -91,8 +91,6 @@ impl Commit {
             return Err(Fault::TooLong("`contextId`"));
         } else if owner.len() > MOST_ID_BYTES {
             return Err(Fault::TooLong("the caller's id, with the name of its scheme,"));
-        } else if tenant.len() > MOST_ID_BYTES {
-            return Err(Fault::TooLong("`tenant`, as JSON,"));
         }
         let status = events.iter().rev().find_map(|event| match event {
             Event::Start { at, .. } | Event::Progress { at, .. } => Some((&TaskState::Working, at)),
