@@ -83,6 +83,7 @@ const PARTLY_KEPT: &[&str] = &[
     "under_its_own_tenant",
     "its_own_conversation_and_retries",
     "no_more_open_tasks",
+    "conversations::",
     "the_tasks_of_exactly_this_owner",
     "only_so_many_open_tasks",
     "null_is_unset",

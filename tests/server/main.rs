@@ -10,6 +10,7 @@ mod client;
 #[cfg(unix)]
 mod cluster;
 mod context;
+mod conversations;
 mod databases;
 mod deploys;
 mod errors;

@@ -8,6 +8,6 @@ mod view;
 
 pub use event::{End, Event, MessageKey, Piece};
 #[cfg(feature = "a2a-server-lf-06")]
-pub use task::{Answer, Status};
+pub use task::{Answer, Status, TurnTimes};
 pub use task::{Origin, Record};
 pub use view::Pieces;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use a2a::{Message, Part, Role, TaskState};
 use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::event::{End, Event, Piece};
@@ -21,6 +22,8 @@ pub struct Record {
     pub history: Vec<Json<Message>>,
     /// One for each turn that gave any.
     pub answers: Vec<Answer>,
+    /// One for each message of the caller's.
+    pub turn_times: Vec<TurnTimes>,
     /// Whether the last answer is that of the running turn.
     pub is_answering: bool,
     pub script: Option<String>,
@@ -47,6 +50,14 @@ pub struct Status {
     pub at: DateTime<Utc>,
 }
 
+/// They place a turn among those of the other tasks in its context.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TurnTimes {
+    pub started: DateTime<Utc>,
+    /// The same as `started` while the turn runs.
+    pub ended: DateTime<Utc>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub id: String,
@@ -66,6 +77,13 @@ impl Origin {
     }
 }
 
+impl Answer {
+    /// How many messages of its task's history came before it, as [`Record::answer_id`] wrote.
+    pub fn messages_before(&self) -> Option<usize> {
+        self.id.rsplit_once('-')?.1.parse().ok()
+    }
+}
+
 impl Record {
     /// A task before its first message.
     pub fn new(origin: Origin) -> Self {
@@ -75,6 +93,7 @@ impl Record {
             status: Status { state: TaskState::Submitted, message: None, at: DateTime::UNIX_EPOCH },
             history: Vec::new(),
             answers: Vec::new(),
+            turn_times: Vec::new(),
             is_answering: false,
             script: None,
         }
@@ -91,6 +110,8 @@ impl Record {
             Event::Start { message, at, .. } => {
                 self.history
                     .extend(self.status.message.take().into_iter().chain([message.clone()]));
+                self.turn_times.reserve_exact(1);
+                self.turn_times.push(TurnTimes { started: *at, ended: *at });
                 self.status = working(None, *at);
             }
             Event::Progress { message, at } => self.status = working(Some(message.clone()), *at),
@@ -121,6 +142,11 @@ impl Record {
             answer.text.iter_mut().for_each(|piece| piece.text.shrink_to_fit());
         }
         self.is_answering = false;
+        if self.is_working()
+            && let Some(times) = self.turn_times.last_mut()
+        {
+            times.ended = *at;
+        }
         // Some clients read why a task failed from its history alone.
         if matches!(state, TaskState::Failed | TaskState::Rejected) {
             self.history.extend(message.clone());

@@ -108,7 +108,8 @@ impl Call {
     }
 
     /// The last 100 messages and answers of the other tasks in this context that have exactly this
-    /// task's owner and tenant, oldest first. It is empty for an anonymous task.
+    /// task's owner and tenant, in the order of events and without the text of any failure.
+    /// It is empty for an anonymous task.
     ///
     /// If the store fails, an `async` handler's turn fails too. In a hook or in a handler that
     /// blocks, the result is then empty.

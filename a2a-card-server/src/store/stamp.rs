@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use a2a::{Artifact, Task};
+use a2a::{Artifact, Role, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
-use crate::record::{Answer, Origin, Piece, Record, Status};
+use crate::record::{Answer, Origin, Piece, Record, Status, TurnTimes};
 use crate::security::{Owner, Pair, Tenant};
 
 const KEY: &str = "a2a-card";
@@ -26,6 +26,8 @@ struct Stamp {
     plain: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     script: Option<String>,
+    #[serde(default)]
+    turns: Vec<TurnTimes>,
 }
 
 /// `None` for a task that no `Server` made, which is then nobody's.
@@ -58,6 +60,7 @@ pub fn write(record: &Record) -> Task {
         },
         plain: record.origin.is_plain,
         script: record.script.clone(),
+        turns: record.turn_times.clone(),
     };
     let mut task = record.task(usize::MAX, true);
     task.metadata.get_or_insert_default().insert(KEY.into(), serde_json::json!(stamp));
@@ -65,7 +68,8 @@ pub fn write(record: &Record) -> Task {
 }
 
 pub fn read(task: Task) -> Option<Record> {
-    let Stamp { skill: skill_id, owner, tenant, plain: is_plain, script, .. } = stamp(&task)?;
+    let Stamp { skill: skill_id, owner, tenant, plain: is_plain, script, mut turns, .. } =
+        stamp(&task)?;
     let Task { id, context_id, status, artifacts, history, mut metadata } = task;
     metadata.take_if(|metadata| metadata.remove(KEY).is_some() && metadata.is_empty());
     let answer = |artifact: Artifact| {
@@ -73,17 +77,18 @@ pub fn read(task: Task) -> Option<Record> {
         Answer { id: artifact.artifact_id, text, parts }
     };
     let (owner, tenant) = (Owner::new(owner), read_tenant(tenant));
+    let at = status.timestamp.unwrap_or_default();
+    // An earlier release stored only the time of the last change.
+    let sent = history.iter().flatten().filter(|message| message.role == Role::User).count();
+    turns.resize(sent, TurnTimes { started: at, ended: at });
     let mut record = Record {
         origin: Arc::new(Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata }),
         // The SDK's trait keeps none, so the stage stands in for it.
         version: 1,
-        status: Status {
-            state: status.state,
-            message: status.message.as_ref().map(Json::new),
-            at: status.timestamp.unwrap_or_default(),
-        },
+        status: Status { state: status.state, message: status.message.as_ref().map(Json::new), at },
         history: history.iter().flatten().map(Json::new).collect(),
         answers: artifacts.into_iter().flatten().map(answer).collect(),
+        turn_times: turns,
         is_answering: false,
         script,
     };

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use a2a::TaskState;
+use chrono::{DateTime, Utc};
+
 use crate::record::{Origin, Record};
 use crate::skills::turn::Turn;
 use crate::store::{Page, Query, Store, Whose};
@@ -21,17 +24,35 @@ pub async fn read(store: Arc<dyn Store>, task: Arc<Origin>) -> Option<Vec<Turn>>
         let before = Some((last.status.at, &*last.origin.id));
         records.extend(store.list(&Query { before, ..query }).await.ok()?.records);
     }
-    let others = records.iter().filter(|record| record.origin.id != task.id);
-    let newest_first = others.flat_map(|record| turns(record).into_iter().rev());
-    let mut turns = Vec::from_iter(newest_first.take(MOST_TURNS));
-    turns.reverse();
-    Some(turns)
+    let others = records.iter().rev().filter(|record| record.origin.id != task.id);
+    let mut timed = Vec::from_iter(others.flat_map(|record| turns(record)));
+    timed.sort_by_key(|(at, _)| *at);
+    let too_old = timed.len().saturating_sub(MOST_TURNS);
+    Some(timed.into_iter().skip(too_old).map(|(_, turn)| turn).collect())
 }
 
-/// Its messages, its answers, and the question that it waits on.
-fn turns(record: &Record) -> Vec<Turn> {
-    let answers = record.task(0, true).artifacts.into_iter().flatten();
-    let answers = answers.map(|answer| Turn::new(&answer.parts, false));
-    let question = record.status.message.iter().filter(|_| record.is_waiting()).map(Turn::of);
-    record.history.iter().map(Turn::of).chain(answers).chain(question).collect()
+/// Its messages, its answers and the question that it waits on, in order and each with its time.
+fn turns(record: &Record) -> Vec<(DateTime<Utc>, Turn)> {
+    let mut messages = Vec::from_iter(record.history.iter().map(Turn::of));
+    // Why it failed is not something that the agent said.
+    messages.pop_if(|last| record.status.state == TaskState::Failed && !last.is_from_caller());
+    messages.extend(record.status.message.iter().filter(|_| record.is_waiting()).map(Turn::of));
+
+    let artifacts = record.task(0, true).artifacts.into_iter().flatten();
+    let mut answers = record.answers.iter().zip(artifacts).peekable();
+    let mut turn_times = record.turn_times.iter();
+    // Replicas' clocks may differ, so no time is taken that is before the one before it.
+    let (mut turns, mut at, count) = (Vec::new(), DateTime::UNIX_EPOCH, messages.len());
+    for (place, message) in (1..).zip(messages) {
+        let times = message.is_from_caller().then(|| turn_times.next()).flatten();
+        at = times.map_or(at, |times| at.max(times.started));
+        turns.push((at, message));
+        at = times.map_or(at, |times| at.max(times.ended));
+        while let Some((_, artifact)) =
+            answers.next_if(|(answer, _)| place == count || answer.messages_before() == Some(place))
+        {
+            turns.push((at, Turn::new(&artifact.parts, false)));
+        }
+    }
+    turns
 }
