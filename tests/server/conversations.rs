@@ -1,6 +1,7 @@
 //! What a handler reads of the other tasks in its context.
 
 use a2a_card::server::{Call, Reply, Server, Turn};
+use a2a_server::TaskStore;
 use serde_json::{Value, json};
 
 use crate::agent::{ann, identify};
@@ -89,4 +90,58 @@ async fn a_failure_is_left_out_and_a_late_cancel_moves_nothing() {
         let expected = ">a<draft a>b<draft b<Good?>fail>reject<never";
         assert_eq!(recall(&client, &cancelled).await, expected);
     }
+}
+
+#[tokio::test]
+async fn an_anonymous_task_has_one_if_the_server_made_the_id() {
+    for binding in BINDINGS {
+        for server in servers() {
+            let service = server.build().unwrap();
+            let (nobody, ann) = (Client::new(&service, binding), ann(&service, binding));
+            let first = nobody.ask("write", "yes").await;
+            nobody.ask("write", "aside").await;
+            beside(&ann, &first, "write", "private").await;
+            beside(&nobody, &first, "write", "a").await;
+            assert_eq!(recall(&nobody, &first).await, ">yes<sent>a<draft a<Good?");
+            assert_eq!(recall(&ann, &first).await, ">private<draft private<Good?");
+
+            let anns = ann.ask("write", "private").await;
+            let uuid = "00000000-0000-4000-8000-000000000000";
+            for chosen in [json!({"contextId": "default"}), json!({"contextId": uuid}), anns] {
+                beside(&nobody, &chosen, "write", "yes").await;
+                assert_eq!(recall(&nobody, &chosen).await, "");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_anonymous_conversation_outlasts_its_first_task() {
+    let nobody = Client::new(&writer().max_tasks(3).build().unwrap(), Binding::Rpc);
+    let first = nobody.ask("write", "reject").await;
+    for _ in 0..5 {
+        beside(&nobody, &first, "write", "yes").await;
+    }
+    assert_eq!(code(nobody.get(&first).await), TASK_NOT_FOUND);
+    assert!(recall(&nobody, &first).await.starts_with(">yes<sent"));
+}
+
+#[tokio::test]
+async fn a_stored_anonymous_task_keeps_its_tenant_and_its_conversation() {
+    let stored = include_str!("../../xtask/tests/fixtures/stored/anonymous.task.json");
+    let (database, task) = (Database::default(), serde_json::from_str::<Value>(stored).unwrap());
+    database.create(serde_json::from_str(stored).unwrap()).await.unwrap();
+    let nobody = Client::new(&writer().task_store(database.clone()).build().unwrap(), Binding::Rpc);
+    assert_eq!(recall(&nobody, &task).await, "");
+
+    let mut sent = text("recall", "?");
+    (sent["tenant"], sent["message"]["contextId"]) = (json!("north"), task["contextId"].clone());
+    let fresh = nobody.send(sent).await.unwrap();
+    assert_eq!(said(&fresh), ">yes<sent");
+    let fresh = json!(database.get(fresh["id"].as_str().unwrap()).await.unwrap());
+    let [new, old] = [&fresh, &task].map(|task| &task["metadata"]["a2a-card"]);
+    for key in ["version", "owner", "tenant", "secretContext"] {
+        assert_eq!(new[key], old[key], "{key}");
+    }
+    assert!(["started", "ended"].iter().all(|key| new["turns"][0][key].is_string()));
 }

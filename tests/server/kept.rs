@@ -42,6 +42,8 @@ const RUN_ONCE: &[&str] = &[
     "whose_task_has_left",
     "a_task_in_memory",
     "under_every_tenant",
+    "outlasts_its_first_task",
+    "a_stored_anonymous_task",
     // They say little about a store.
     "building::",
     "errors::",

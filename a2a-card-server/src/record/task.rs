@@ -34,6 +34,8 @@ pub struct Record {
 pub struct Origin {
     pub id: String,
     pub context_id: String,
+    /// The task is anonymous, and the server made its context's id, which so cannot be guessed.
+    pub has_secret_context: bool,
     pub owner: Owner,
     pub tenant: Tenant,
     pub skill_id: String,

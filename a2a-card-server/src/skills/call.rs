@@ -96,6 +96,7 @@ impl Call {
     }
 
     /// The conversation. Callers choose it, so key any memory by it, the caller and the tenant.
+    /// It alone guards an anonymous conversation, so keep it out of public logs.
     #[must_use]
     pub fn context_id(&self) -> &str {
         &self.context.context_id
@@ -109,7 +110,7 @@ impl Call {
 
     /// The last 100 messages and answers of the other tasks in this context that have exactly this
     /// task's owner and tenant, in the order of events and without the text of any failure.
-    /// It is empty for an anonymous task.
+    /// An anonymous task has it only if the server made the context's id.
     ///
     /// If the store fails, an `async` handler's turn fails too. In a hook or in a handler that
     /// blocks, the result is then empty.
@@ -224,7 +225,7 @@ impl RefUnwindSafe for Call {}
 impl fmt::Debug for Call {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut call = formatter.debug_struct("Call");
-        call.field("caller", &self.caller).field("context_id", &self.context_id());
+        call.field("caller", &self.caller).field("tenant", &self.tenant());
         call.finish_non_exhaustive()
     }
 }

@@ -24,6 +24,8 @@ struct Stamp {
     tenant: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plain: bool,
+    #[serde(default, rename = "secretContext", skip_serializing_if = "std::ops::Not::not")]
+    has_secret_context: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     script: Option<String>,
     #[serde(default)]
@@ -59,6 +61,7 @@ pub fn write(record: &Record) -> Task {
             tenant => Some(tenant.name().unwrap_or_default().into()),
         },
         plain: record.origin.is_plain,
+        has_secret_context: record.origin.has_secret_context,
         script: record.script.clone(),
         turns: record.turn_times.clone(),
     };
@@ -68,8 +71,16 @@ pub fn write(record: &Record) -> Task {
 }
 
 pub fn read(task: Task) -> Option<Record> {
-    let Stamp { skill: skill_id, owner, tenant, plain: is_plain, script, mut turns, .. } =
-        stamp(&task)?;
+    let Stamp {
+        skill: skill_id,
+        owner,
+        tenant,
+        plain: is_plain,
+        has_secret_context,
+        script,
+        mut turns,
+        ..
+    } = stamp(&task)?;
     let Task { id, context_id, status, artifacts, history, mut metadata } = task;
     metadata.take_if(|metadata| metadata.remove(KEY).is_some() && metadata.is_empty());
     let answer = |artifact: Artifact| {
@@ -82,7 +93,16 @@ pub fn read(task: Task) -> Option<Record> {
     let sent = history.iter().flatten().filter(|message| message.role == Role::User).count();
     turns.resize(sent, TurnTimes { started: at, ended: at });
     let mut record = Record {
-        origin: Arc::new(Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata }),
+        origin: Arc::new(Origin {
+            id,
+            context_id,
+            has_secret_context,
+            owner,
+            tenant,
+            skill_id,
+            is_plain,
+            metadata,
+        }),
         // The SDK's trait keeps none, so the stage stands in for it.
         version: 1,
         status: Status { state: status.state, message: status.message.as_ref().map(Json::new), at },

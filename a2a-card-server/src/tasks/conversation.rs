@@ -4,17 +4,33 @@ use std::sync::Arc;
 
 use a2a::TaskState;
 use chrono::{DateTime, Utc};
+use uuid::Uuid;
 
 use crate::record::{Origin, Record};
 use crate::skills::turn::Turn;
-use crate::store::{Page, Query, Store, Whose};
+use crate::store::{Fault, Page, Query, Store, Whose};
 
 const MOST_TURNS: usize = 100;
 
+/// Whether the server made the id that a caller gave as a new anonymous task's context. Each task
+/// passes that on to the next, so it outlasts the first one.
+pub async fn is_secret(store: &dyn Store, task: &Origin) -> Result<bool, Fault> {
+    // The server makes no other ids, and a context such as `default` may have very many tasks.
+    if Uuid::try_parse(&task.context_id).is_err() {
+        return Ok(false);
+    }
+    let newest = store.list(&in_context(task, 1)).await?.records;
+    Ok(newest.iter().any(|record| record.origin.has_secret_context))
+}
+
+fn in_context(task: &Origin, size: usize) -> Query<'_> {
+    let all = Query::all(Whose::Exactly(&task.owner), size);
+    Query { tenant: &task.tenant, context_id: Some(&task.context_id), ..all }
+}
+
 /// `None` if the store fails. It is read by the page, so very large tasks give fewer turns.
 pub async fn read(store: Arc<dyn Store>, task: Arc<Origin>) -> Option<Vec<Turn>> {
-    let all = Query::all(Whose::Exactly(&task.owner), MOST_TURNS);
-    let query = Query { tenant: &task.tenant, context_id: Some(&task.context_id), ..all };
+    let query = in_context(&task, MOST_TURNS);
     let Page { mut records, has_more, .. } = store.list(&query).await.ok()?;
     // This task has taken room on the page.
     if let Some(last) = records.last().cloned().filter(|_| has_more)

@@ -154,12 +154,15 @@ impl Engine {
         order: &Order<'_>,
     ) -> Result<(Held, Job, Json<Message>, Option<Lock<Owner>>), Refusal> {
         let Order { identity, request, .. } = order;
-        // The SDK's ids count up, and an anonymous task's id must not be guessed.
+        // The SDK's ids count up, and an anonymous task's ids must not be guessed.
         let random = || uuid::Uuid::new_v4().to_string();
         let (id, context_id) =
             (random(), request.message.context_id.clone().unwrap_or_else(random));
         let (owner, tenant) = (identity.owner().clone(), order.tenant.clone());
-        let origin = Origin { id, context_id, owner, tenant, ..Origin::default() };
+        let mut origin = Origin { id, context_id, owner, tenant, ..Origin::default() };
+        origin.has_secret_context = origin.owner.is_anonymous()
+            && (request.message.context_id.is_none()
+                || conversation::is_secret(&*self.ledger.store, &origin).await?);
         let (context, message) = self.context(order, &origin, Vec::new());
         // A caller who is over the limit must not cost a call of a model.
         if self.skills.has_interpret() {
@@ -185,7 +188,8 @@ impl Engine {
         context.messages = earlier.into_iter().chain([message.clone()]).collect();
         context.extensions = order.extensions.to_vec();
         context.tenant = order.tenant.clone();
-        if !task.owner.is_anonymous() {
+        // Nothing but the id of its context guards an anonymous conversation.
+        if !task.owner.is_anonymous() || task.has_secret_context {
             // A task of an earlier release has no tenant of its own.
             let task = Arc::new(Origin { tenant: order.tenant.clone(), ..task.clone() });
             let store = self.ledger.store.clone();

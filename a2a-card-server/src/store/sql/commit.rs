@@ -62,6 +62,8 @@ struct Head {
     skill: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plain: bool,
+    #[serde(default, rename = "secretContext", skip_serializing_if = "std::ops::Not::not")]
+    has_secret_context: bool,
 }
 
 fn unrecorded() -> Tenant {
@@ -74,8 +76,16 @@ fn is_unrecorded(tenant: &Tenant) -> bool {
 
 impl Commit {
     pub fn new(record: &Record, events: &[Event], lease: i64) -> Result<Self, Fault> {
-        let Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata: _ } =
-            &*record.origin;
+        let Origin {
+            id,
+            context_id,
+            has_secret_context,
+            owner,
+            tenant,
+            skill_id,
+            is_plain,
+            metadata: _,
+        } = &*record.origin;
         let task = (record.version == 0).then(|| Head {
             id: id.clone(),
             context: context_id.clone(),
@@ -83,6 +93,7 @@ impl Commit {
             tenant: tenant.clone(),
             skill: skill_id.clone(),
             plain: *is_plain,
+            has_secret_context: *has_secret_context,
         });
         let (owner, tenant, context) = task.as_ref().map_or_else(Default::default, |head| {
             (owner_text(&head.owner), tenant_text(tenant), head.context.as_bytes().to_vec())
@@ -138,12 +149,17 @@ pub fn fold<'a>(entries: impl IntoIterator<Item = &'a str>) -> Result<Option<Rec
     let mut record = None;
     for text in entries {
         let Entry { task, events } = Entry::read(text)?;
-        if let Some(Head { id, context: context_id, owner, tenant, skill: skill_id, plain }) = task
-        {
-            let (owner, is_plain) = (Owner::new(owner), plain);
-            let origin =
-                Origin { id, context_id, owner, tenant, skill_id, is_plain, metadata: None };
-            record = Some(Record::new(origin));
+        if let Some(head) = task {
+            record = Some(Record::new(Origin {
+                id: head.id,
+                context_id: head.context,
+                has_secret_context: head.has_secret_context,
+                owner: Owner::new(head.owner),
+                tenant: head.tenant,
+                skill_id: head.skill,
+                is_plain: head.plain,
+                metadata: None,
+            }));
         }
         if !record.as_mut().is_some_and(|record| events.iter().all(|event| record.apply(event))) {
             return Err(damaged());
@@ -174,4 +190,12 @@ pub fn state_text(state: &TaskState) -> &'static str {
 
 pub fn nanoseconds(at: DateTime<Utc>) -> i64 {
     at.timestamp_nanos_opt().unwrap_or(if at.timestamp() < 0 { i64::MIN } else { i64::MAX })
+}
+
+#[test]
+fn a_stored_entry_keeps_its_secret_context() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../xtask/tests/fixtures/stored");
+    let entry = std::fs::read_to_string(format!("{folder}/anonymous.entry.json")).unwrap();
+    let origin = fold([&*entry]).unwrap().unwrap().origin;
+    assert_eq!((origin.has_secret_context, origin.tenant.name()), (true, Some("north")));
 }
