@@ -102,10 +102,49 @@ async fn a_postgres_dump_of_format_1_is_migrated() {
     check(&url, "tasks.postgres.json").await;
 }
 
+#[tokio::test]
+async fn a_sqlite_file_of_format_2_opens() {
+    let url = sqlite_copy("tasks.2.sqlite");
+    check_format_2(&url, "tasks.2.sqlite.json").await;
+    check(&url, "tasks.sqlite.json").await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_postgres_dump_of_format_2_opens() {
+    let cluster = postgres_copy("tasks.2.postgres.sql").await;
+    check_format_2(&cluster.url(), "tasks.2.postgres.json").await;
+    check(&cluster.url(), "tasks.postgres.json").await;
+}
+
+fn read_tasks(fixture: &str) -> Value {
+    serde_json::from_str(&fs::read_to_string(format!("{STORED}/{fixture}")).unwrap()).unwrap()
+}
+
+/// These fixtures are those of format 1, migrated, and then given some tasks of Bob's.
+async fn check_format_2(url: &str, shown: &str) {
+    let tasks = read_tasks(shown);
+    let open = async |server: Server| {
+        let server = server.database(connect(url).await).keep_tasks_for(Duration::MAX);
+        Client::new(&server.build().unwrap(), Binding::Rpc).with("X-Key", "secret-bob")
+    };
+    let bob = open(desk().1).await;
+    for name in ["pieces", "retried", "script"] {
+        assert_eq!(bob.get(&tasks[name]).await.as_ref(), Ok(&tasks[name]), "{name}");
+    }
+    let north = json!({"id": tasks["north"]["id"], "tenant": "north"});
+    assert_eq!(bob.call("GetTask", north).await.unwrap(), tasks["north"]);
+    let listed = bob.call("ListTasks", json!({})).await.unwrap();
+    assert_eq!((&listed["totalSize"], bob.list().await.len()), (&json!(3), 3));
+    assert_eq!(bob.send(lasting(text("echo", "once"))).await.unwrap(), tasks["retried"]);
+    let booked = open(inn().1).await.send(continuing(&tasks["script"], "3")).await.unwrap();
+    assert_eq!(said(&booked), "hold-1: room 9 (9), 3 nights");
+}
+
 /// `shown` holds the tasks as their callers were told them.
 async fn check(url: &str, shown: &str) {
-    let tasks = fs::read_to_string(format!("{STORED}/{shown}")).unwrap();
-    let tasks: Value = serde_json::from_str(&tasks).unwrap();
+    let tasks = read_tasks(shown);
     let open = async |server: Server| {
         let server = server.database(connect(url).await).keep_tasks_for(Duration::MAX);
         ann(&server.build().unwrap(), Binding::Rpc)
