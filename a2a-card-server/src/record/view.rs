@@ -28,6 +28,13 @@ pub struct Seen {
     text_bytes: Option<usize>,
 }
 
+impl Seen {
+    /// For a record that no longer has this much of the start of its running answer.
+    pub fn with_forgotten(self, bytes: usize) -> Self {
+        Self { text_bytes: self.text_bytes.map(|known| known + bytes), ..self }
+    }
+}
+
 impl Record {
     /// With its last `messages` messages.
     pub fn task(&self, messages: usize, has_answers: bool) -> Task {

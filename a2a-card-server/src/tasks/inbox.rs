@@ -81,7 +81,10 @@ impl Inbox {
         backlog.has_missed_some |= self.wants == Wants::End || backlog.bytes > MOST_BYTES;
         let (change, bytes) = match change {
             _ if backlog.is_closed || (backlog.has_missed_some && record.is_working()) => return,
-            Change::Event(event) if !backlog.has_missed_some => (change.clone(), event.bytes()),
+            // A turn's end comes as the whole task, as a watcher forgets the text that it has sent.
+            Change::Event(event) if !backlog.has_missed_some && record.is_working() => {
+                (change.clone(), event.bytes())
+            }
             _ => (Change::Whole(record.clone()), 0),
         };
         backlog.changes.push_back((Ok(change), bytes + ENVELOPE));

@@ -1,5 +1,6 @@
 //! One caller's, or one turn's, view of a task from now on.
 
+use std::mem;
 use std::sync::Arc;
 
 use a2a::StreamResponse;
@@ -15,6 +16,8 @@ use crate::store::Change;
 pub struct Watcher {
     /// After the changes that it has taken.
     pub record: Arc<Record>,
+    /// How many bytes of the running turn's answer have been sent, and are no longer in `record`.
+    forgotten: usize,
     inbox: Arc<Inbox>,
     /// `None` if nothing is to come.
     live: Option<Live>,
@@ -25,7 +28,7 @@ impl Watcher {
         let inbox = Arc::new(Inbox::new(wants, held.record()));
         let live = inbox.is_open().then(|| held.live.clone());
         live.iter().for_each(|_| held.join(inbox.clone()));
-        Self { record: held.record().clone(), inbox, live }
+        Self { record: held.record().clone(), forgotten: 0, inbox, live }
     }
 
     /// The task after all that this watcher wants.
@@ -36,19 +39,44 @@ impl Watcher {
         Ok(self.record.clone())
     }
 
-    pub fn updates(self, pieces: Pieces) -> impl Stream<Item = Result<StreamResponse, Refusal>> {
+    pub fn updates(
+        mut self,
+        pieces: Pieces,
+    ) -> impl Stream<Item = Result<StreamResponse, Refusal>> {
+        self.forget_texts();
         let batches = stream::unfold(self, move |mut watcher| async move {
             let updates = match watcher.take().await? {
-                Ok(change) => {
-                    let seen = watcher.record.seen();
-                    change.apply(&mut watcher.record);
-                    watcher.record.updates(&seen, pieces).into_iter().map(Ok).collect()
-                }
+                Ok(change) => watcher.apply(&change, pieces).into_iter().map(Ok).collect(),
                 Err(refusal) => vec![Err(refusal)],
             };
             Some((stream::iter(updates), watcher))
         });
         batches.flatten()
+    }
+
+    fn apply(&mut self, change: &Change, pieces: Pieces) -> Vec<StreamResponse> {
+        let seen = match change {
+            Change::Event(_) => self.record.seen(),
+            Change::Whole(_) => self.record.seen().with_forgotten(mem::take(&mut self.forgotten)),
+        };
+        change.apply(&mut self.record);
+        let updates = self.record.updates(&seen, pieces);
+        self.forget_texts();
+        updates
+    }
+
+    /// Or each stream of a running turn would keep a copy of its answers. Any other record is shared.
+    fn forget_texts(&mut self) {
+        if !self.record.is_working() {
+            return;
+        }
+        let Record { answers, is_answering, script, .. } = Arc::make_mut(&mut self.record);
+        let running = answers.last().filter(|_| *is_answering).and_then(|it| it.text.as_ref());
+        self.forgotten += running.map_or(0, |piece| piece.text.len());
+        for piece in answers.iter_mut().filter_map(|answer| answer.text.as_mut()) {
+            piece.text = String::new();
+        }
+        *script = None;
     }
 
     async fn take(&self) -> Option<Result<Change, Refusal>> {
@@ -71,5 +99,35 @@ impl Watcher {
 impl Drop for Watcher {
     fn drop(&mut self) {
         self.inbox.close(None);
+    }
+}
+
+#[test]
+fn a_stream_keeps_no_text_that_it_has_sent_and_still_ends_with_the_right_rest() {
+    use crate::json::Json;
+    use crate::record::{End, Event, Origin, Piece};
+
+    let piece = |text: &str| Piece { text: text.into(), media_type: None };
+    let message = Json::new(&a2a::Message::new(a2a::Role::User, Vec::new()));
+    let end = End { piece: Some(piece("three")), ..End::new(a2a::TaskState::Completed, None) };
+    let sent = |updates: Vec<StreamResponse>| match &updates[0] {
+        StreamResponse::ArtifactUpdate(it) => it.artifact.parts[0].as_text().unwrap().to_owned(),
+        other => panic!("{other:?}"),
+    };
+    for (pieces, last) in [(Pieces::Each, "three"), (Pieces::ThenWhole, "one two three")] {
+        let mut record = Record::new(Origin::default());
+        record.apply(&Event::Start { message: message.clone(), key: None, at: end.at });
+        record.apply(&Event::Piece(piece("one ")));
+        let inbox = Arc::new(Inbox::new(Wants::Turn, &record));
+        let mut watcher =
+            Watcher { record: record.clone().into(), forgotten: 0, inbox, live: None };
+        watcher.forget_texts();
+
+        let two = Event::Piece(piece("two "));
+        record.apply(&two);
+        assert_eq!(sent(watcher.apply(&Change::Event(two.into()), pieces)), "two ");
+        assert_eq!(watcher.record.answers[0].text, Some(piece("")));
+        record.apply(&Event::End(end.clone()));
+        assert_eq!(sent(watcher.apply(&Change::Whole(record.into()), pieces)), last);
     }
 }
