@@ -35,16 +35,16 @@ async fn stall(client: &Client, count: usize, bytes: usize) -> Vec<JoinHandle<u1
 async fn stalled_uploads_take_only_so_much_and_lose_their_room_to_other_requests() {
     let (_, client) = start(Binding::Rpc);
     let mut large = stall(&client, 40, 10 * MIB - 1).await;
-    assert_eq!(large.len(), 16);
-    assert_eq!(code(client.send(text("echo", &"x".repeat(MIB))).await), 503);
+    assert_eq!(large.len(), 12);
+    assert_eq!(stall(&client, 1, 9 * MIB).await.len(), 0);
     assert_eq!(state(&client.ask("echo", &"x".repeat(200_000)).await), "completed");
 
     sleep(Duration::from_secs(1)).await;
-    assert_eq!(state(&client.ask("echo", &"x".repeat(MIB)).await), "completed");
+    assert_eq!(stall(&client, 1, 9 * MIB).await.len(), 1);
     assert_eq!(large.remove(0).await.unwrap(), 503);
     assert!(!large.iter().any(JoinHandle::is_finished));
 
-    assert_eq!(stall(&client, 1000, MIB / 4).await.len(), 192 * 4);
+    assert_eq!(stall(&client, 1000, MIB / 4).await.len(), 160 * 4);
     assert_eq!(state(&client.ask("echo", &"x".repeat(200_000)).await), "completed");
 }
 
@@ -52,9 +52,9 @@ async fn stalled_uploads_take_only_so_much_and_lose_their_room_to_other_requests
 async fn a_request_counts_until_it_is_answered_and_keeps_its_room() {
     let (desk, client) = start(Binding::Rpc);
     let sender = client.clone();
-    let waiting = tokio::spawn(async move { sender.ask("wait", &"x".repeat(MIB)).await });
+    let waiting = tokio::spawn(async move { sender.ask("wait", &"x".repeat(9 * MIB)).await });
     sleep(Duration::from_secs(2)).await;
-    assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 15);
+    assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 11);
     desk.go.add_permits(1);
     assert_eq!(said(&waiting.await.unwrap()), "went");
     assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 1);
@@ -63,11 +63,11 @@ async fn a_request_counts_until_it_is_answered_and_keeps_its_room() {
 #[tokio::test]
 async fn the_responses_that_have_gone_unread_longest_are_dropped() {
     let (_, client) = start(Binding::Rest);
-    // Twenty of these fit in the budget.
+    // Sixteen of these fit in the budget.
     let task = client.ask("chat", &"x".repeat(19 * MIB / 2)).await;
     let mut reader = client.open("SubscribeToTask", id_of(&task)).await.body;
     let mut unread = Vec::new();
-    for method in ["SubscribeToTask", "GetTask"].repeat(11) {
+    for method in ["SubscribeToTask", "GetTask"].repeat(9) {
         reader.frame().await.unwrap().unwrap();
         unread.push(client.open(method, id_of(&task)).await);
     }
@@ -78,6 +78,6 @@ async fn the_responses_that_have_gone_unread_longest_are_dropped() {
     for answer in &mut unread {
         are_kept.push(answer.body.frame().await.unwrap().is_ok());
     }
-    assert_eq!(are_kept, [[false; 3].as_slice(), &[true; 18]].concat());
+    assert_eq!(are_kept, [[false; 3].as_slice(), &[true; 14]].concat());
     assert!(reader.frame().await.unwrap().is_ok());
 }

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use crate::locked;
 
 /// For all requests, and as much again for all responses.
-pub const MOST_BYTES: usize = 192 * 1024 * 1024;
+pub const MOST_BYTES: usize = 160 * 1024 * 1024;
 
 /// A body of this size is not counted, as its connection's own buffers are no smaller.
 pub const UNCOUNTED: usize = 16 * 1024;

@@ -1,12 +1,13 @@
 //! Hands a response to its connection a little at a time. The rest stays here, where it counts
 //! against the budget and can be dropped if its caller does not read.
 
+use std::collections::VecDeque;
 use std::error::Error;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker, ready};
 
-use bytes::{Buf as _, Bytes};
+use bytes::Bytes;
 use http_body::{Body as _, Frame, SizeHint};
 use http_body_util::BodyExt as _;
 
@@ -27,23 +28,48 @@ struct Download {
 struct Source {
     body: Body,
     /// What is left of the body's last frame, which is one event of a stream.
-    unread: Bytes,
-    /// That frame is in memory whole until all of it is read.
-    frame_bytes: usize,
+    unread: VecDeque<Bytes>,
+    unread_bytes: usize,
 }
 
 pub fn paced(body: Body, budget: &Arc<Budget>) -> Body {
     if body.size_hint().upper().is_some_and(|bytes| bytes <= UNCOUNTED as u64) {
         return body;
     }
-    let source = Arc::new(Mutex::new(Some(Source { body, unread: Bytes::new(), frame_bytes: 0 })));
+    let source = Source { body, unread: VecDeque::new(), unread_bytes: 0 };
+    let source = Arc::new(Mutex::new(Some(source)));
     let claim = Claim::new(budget, Arc::<Mutex<_>>::downgrade(&source));
     let mut download = Download { source, claim };
     // The first frame is ready, and must count even if the connection never asks for it.
-    if let Poll::Ready(Some(Err(_))) = download.fill(&mut Context::from_waker(Waker::noop())) {
+    let mut context = Context::from_waker(Waker::noop());
+    if let Poll::Ready(Err(_)) = download.advance(|source| source.fill(&mut context)) {
         locked(&download.source).take();
     }
     download.boxed_unsync()
+}
+
+impl Source {
+    /// Takes the body's next frame, unless part of the last one is unread.
+    fn fill(&mut self, context: &mut Context) -> Poll<Result<(), Failure>> {
+        while self.unread.is_empty()
+            && let Some(frame) = ready!(Pin::new(&mut self.body).poll_frame(context)?)
+        {
+            let data = frame.into_data().unwrap_or_default();
+            self.unread_bytes = data.len();
+            if data.len() <= UNCOUNTED {
+                self.unread.push_back(data);
+            } else {
+                // Copies, as a slice would keep the whole frame in memory.
+                self.unread.extend(data.chunks(UNCOUNTED).map(Bytes::copy_from_slice));
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn next_chunk(&mut self, context: &mut Context) -> Poll<Result<Option<Bytes>, Failure>> {
+        ready!(self.fill(context))?;
+        Poll::Ready(Ok(self.unread.pop_front().inspect(|chunk| self.unread_bytes -= chunk.len())))
+    }
 }
 
 impl Holder for Mutex<Option<Source>> {
@@ -55,44 +81,18 @@ impl Holder for Mutex<Option<Source>> {
 }
 
 impl Download {
-    /// Takes the body's next frame, unless part of the last one is unread.
-    fn fill(&mut self, context: &mut Context) -> Poll<Option<Result<(), Failure>>> {
-        let mut source = locked(&self.source);
-        let Some(Source { body, unread, frame_bytes }) = &mut *source else {
-            return Poll::Ready(Some(Err(DROPPED.into())));
+    /// Takes a step, and counts what is unread after it. More than the budget takes all of that.
+    fn advance<T>(
+        &mut self,
+        step: impl FnOnce(&mut Source) -> Poll<Result<T, Failure>>,
+    ) -> Poll<Result<T, Failure>> {
+        let (result, unread_bytes) = {
+            let mut source = locked(&self.source);
+            let source = source.as_mut().ok_or(DROPPED)?;
+            (ready!(step(source)), source.unread_bytes)
         };
-        while unread.is_empty() {
-            let Some(frame) = ready!(Pin::new(&mut *body).poll_frame(context)?) else {
-                return Poll::Ready(None);
-            };
-            *unread = frame.into_data().unwrap_or_default();
-            *frame_bytes = unread.len();
-        }
-        let bytes = *frame_bytes;
-        drop(source);
-        Poll::Ready(Some(self.count(bytes)))
-    }
-
-    fn take_chunk(&mut self) -> Result<Frame<Bytes>, Failure> {
-        let mut source = locked(&self.source);
-        let Source { unread, frame_bytes, .. } = source.as_mut().ok_or(DROPPED)?;
-        if *frame_bytes <= UNCOUNTED {
-            return Ok(Frame::data(std::mem::take(unread)));
-        }
-        // A copy, as a slice would keep the whole frame in memory.
-        let chunk = Bytes::copy_from_slice(&unread[..unread.len().min(UNCOUNTED)]);
-        unread.advance(chunk.len());
-        if unread.is_empty() {
-            *unread = Bytes::new();
-            drop(source);
-            self.count(0)?;
-        }
-        Ok(Frame::data(chunk))
-    }
-
-    /// A frame that is larger than the budget takes all of it.
-    fn count(&mut self, bytes: usize) -> Result<(), Failure> {
-        self.claim.resize(bytes.min(MOST_BYTES), Terms::ANY_ROOM).map_err(|_| DROPPED.into())
+        self.claim.resize(unread_bytes.min(MOST_BYTES), Terms::ANY_ROOM).map_err(|_| DROPPED)?;
+        Poll::Ready(result)
     }
 }
 
@@ -104,14 +104,15 @@ impl http_body::Body for Download {
         mut self: Pin<&mut Self>,
         context: &mut Context,
     ) -> Poll<Option<Result<Frame<Bytes>, Failure>>> {
-        Poll::Ready(ready!(self.fill(context)?).map(|()| self.take_chunk()))
+        let chunk = ready!(self.advance(|source| source.next_chunk(context)))?;
+        Poll::Ready(chunk.map(|chunk| Ok(Frame::data(chunk))))
     }
 
     fn size_hint(&self) -> SizeHint {
         let source = locked(&self.source);
         let exact = source
             .as_ref()
-            .and_then(|source| Some(source.body.size_hint().exact()? + source.unread.len() as u64));
+            .and_then(|source| Some(source.body.size_hint().exact()? + source.unread_bytes as u64));
         exact.map_or_else(SizeHint::new, SizeHint::with_exact)
     }
 }

@@ -1,11 +1,12 @@
 //! Reads a request's body, within its own limit and the budget of all.
 
 use std::error::Error;
+use std::mem;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::{Buf as _, BufMut as _, Bytes};
+use bytes::{Buf, BufMut as _, Bytes};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 use tokio::sync::Notify;
 use tokio::time::timeout;
@@ -21,6 +22,36 @@ const STALL: Duration = Duration::from_secs(30);
 const LARGE: usize = 256 * 1024;
 const WHEN_LARGE: Terms =
     Terms { total: MOST_BYTES - 32 * 1024 * 1024, patience: Duration::from_secs(1) };
+
+const BLOCK_BYTES: usize = 64 * 1024;
+
+/// A body so far. An allocator uses blocks of one size again, where buffers that grow leave holes.
+#[derive(Default)]
+struct Blocks {
+    full: Vec<Vec<u8>>,
+    last: Vec<u8>,
+    len: usize,
+}
+
+impl Blocks {
+    fn put(&mut self, mut data: impl Buf) {
+        self.len += data.remaining();
+        while data.has_remaining() {
+            if self.last.len() == BLOCK_BYTES {
+                self.full.push(mem::replace(&mut self.last, Vec::with_capacity(BLOCK_BYTES)));
+            }
+            self.last.put((&mut data).take(BLOCK_BYTES - self.last.len()));
+        }
+    }
+
+    fn joined(mut self) -> Bytes {
+        if self.full.is_empty() {
+            return self.last.into();
+        }
+        self.full.push(self.last);
+        self.full.concat().into()
+    }
+}
 
 impl Holder for Notify {
     fn give_up(&self) {
@@ -39,7 +70,7 @@ where
     }
     let dropped = Arc::new(Notify::new());
     let mut claim = Claim::new(budget, Arc::<Notify>::downgrade(&dropped));
-    let (mut body, mut whole) = (pin!(Limited::new(body, most)), Vec::new());
+    let (mut body, mut whole) = (pin!(Limited::new(body, most)), Blocks::default());
     loop {
         let frame = tokio::select! {
             biased;
@@ -47,10 +78,10 @@ where
             () = dropped.notified() => return Err(NoRoom.into()),
         };
         match frame {
-            Ok(None) => return Ok(claim.keep().map(|()| (whole.into(), claim))?),
+            Ok(None) => return Ok(claim.keep().map(|()| (whole.joined(), claim))?),
             Ok(Some(Ok(frame))) => {
                 let Ok(data) = frame.into_data() else { continue };
-                let bytes = whole.len() + data.remaining();
+                let bytes = whole.len + data.remaining();
                 claim.resize(bytes, if bytes > LARGE { WHEN_LARGE } else { Terms::ANY_ROOM })?;
                 whole.put(data);
             }
