@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use rusqlite::types::{ToSqlOutput, ValueRef};
-use rusqlite::{Connection, Error, ErrorCode, ToSql, params_from_iter};
+use rusqlite::types::{Value as Parameter, ValueRef};
+use rusqlite::{Connection, Error, ErrorCode, params_from_iter};
 use tokio::sync::Semaphore;
 
 use super::commits::{self, NOW};
@@ -104,7 +104,7 @@ fn query(connection: &Connection, sql: &str, values: &[Value]) -> Result<Vec<Row
         .replace('$', "?");
     let mut statement = connection.prepare_cached(&sql)?;
     let columns = statement.column_count();
-    let rows = statement.query_map(params_from_iter(values), |row| {
+    let rows = statement.query_map(params_from_iter(values.iter().map(parameter)), |row| {
         (0..columns).map(|column| row.get_ref(column).map(value)).collect::<Result<_, _>>().map(Row)
     });
     rows?.collect()
@@ -120,16 +120,15 @@ fn value(stored: ValueRef) -> Value {
     }
 }
 
-impl ToSql for Value {
-    fn to_sql(&self) -> Result<ToSqlOutput<'_>, Error> {
-        match self {
-            Self::Null => Ok(ToSqlOutput::Borrowed(ValueRef::Null)),
-            Self::Integer(integer) => integer.to_sql(),
-            Self::Text(text) => text.to_sql(),
-            Self::Bytes(bytes) => bytes.to_sql(),
-            Self::Integers(integers) => Ok(serde_json::json!(integers).to_string().into()),
-            Self::Texts(texts) => Ok(serde_json::json!(texts).to_string().into()),
-        }
+/// The trait `ToSql` is not the same in every rusqlite that is allowed, so this uses its own type.
+fn parameter(value: &Value) -> Parameter {
+    match value {
+        Value::Null => Parameter::Null,
+        Value::Integer(integer) => Parameter::Integer(*integer),
+        Value::Text(text) => Parameter::Text(text.clone()),
+        Value::Bytes(bytes) => Parameter::Blob(bytes.clone()),
+        Value::Integers(integers) => Parameter::Text(serde_json::json!(integers).to_string()),
+        Value::Texts(texts) => Parameter::Text(serde_json::json!(texts).to_string()),
     }
 }
 
