@@ -45,23 +45,32 @@ pub fn failure(task_id: &str, what: &str, error: &str) {
 pub fn without_url_secrets(text: &str) -> String {
     let ends_url = |letter: char| letter.is_whitespace() || letter == '"';
     let mut kept = String::new();
-    for word in text.split_inclusive(ends_url) {
-        let mut pieces = word.split("://");
-        kept.extend(pieces.next());
+    // JSON may escape a slash.
+    for word in text.replace(r"\/", "/").split_inclusive(ends_url) {
+        let mut pieces: Vec<&str> = word.split("://").collect();
         // A proxy's URL may have another in its path.
-        for url in pieces.map(without_user) {
-            kept += "://";
-            let Some((address, _)) = url.split_once(['?', '#']) else {
-                kept += url;
-                continue;
-            };
-            let punctuation = word.trim_end_matches(|it| ends_url(it) || ")]>'`,.:;".contains(it));
-            kept += address;
-            kept += &word[punctuation.len()..];
-            break;
+        for url in &mut pieces[1..] {
+            *url = without_user(url);
+        }
+        let word = pieces.join("://");
+        match query_start(&word) {
+            None => kept += &word,
+            Some(start) => {
+                let end = word.trim_end_matches(|it| ends_url(it) || ")]>'`,.:;".contains(it));
+                kept += &word[..start];
+                kept += &word[end.len()..];
+            }
         }
     }
     kept
+}
+
+/// A query may also follow a bare path, or go on after a space that was not escaped.
+fn query_start(word: &str) -> Option<usize> {
+    let url = word.find("://").unwrap_or(word.len());
+    let last_value = word.rfind('=').unwrap_or(0);
+    let mut marks = word.match_indices(['?', '&', '#']);
+    marks.find(|&(at, mark)| at < last_value || (at > url && mark != "&")).map(|(at, _)| at)
 }
 
 /// `url` starts after its `://`.
@@ -86,6 +95,11 @@ fn urls_lose_their_secrets_and_nothing_else() {
         ("http://[::1]:80/@me?to=a@b.c&key=s\nnext", "http://[::1]:80/@me\nnext"),
         (r#"{"a":"http://a/#token=s","b":"http://t@b"}"#, r#"{"a":"http://a/","b":"http://b"}"#),
         ("http://proxy/http://u:p@b/?next=http://c?key=s", "http://proxy/http://b/"),
+        ("GET /v1?key=s: 403", "GET /v1: 403"),
+        ("http://a/?q=new york&key=s failed", "http://a/ york failed"),
+        (r#"http://a/?q={"a":"b"}&key=s"#, r#"http://a/"a":"b"}"#),
+        (r#""https:\/\/u:p@a\/v1?key=s""#, r#""https://a/v1""#),
+        ("a && b, x=y? R&D #1", "a && b, x=y? R&D #1"),
         ("why? ask me@a.example, é://", "why? ask me@a.example, é://"),
     ] {
         assert_eq!(without_url_secrets(text), kept);
