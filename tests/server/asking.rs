@@ -7,7 +7,9 @@ use std::time::Duration;
 use a2a_card::server::{Call, Reply, Server};
 use a2a_card::{manifest, skill};
 use a2a_server::TaskStore as _;
+use futures_util::{StreamExt as _, stream};
 use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::agent::{ann, identify};
 use crate::client::*;
@@ -72,7 +74,7 @@ impl Inn {
     async fn beside(&self, call: &Call) -> String {
         let hold = async || {
             let hold = self.holds.fetch_add(1, Relaxed);
-            tokio::time::sleep(Duration::from_millis(5)).await;
+            sleep(Duration::from_millis(5)).await;
             hold
         };
         let holding = async {
@@ -94,6 +96,45 @@ impl Inn {
         let own = call.clone();
         let asking = async { tokio::spawn(async move { own.ask("Name?").await }).await.unwrap() };
         call.once("name", asking).await
+    }
+
+    /// Asks while a `once` that has begun is no longer polled, or cannot finish.
+    #[skill(tags = ["test"])]
+    async fn leave(&self, how: &str, call: &Call) -> String {
+        let wait = |seconds| sleep(Duration::from_secs(seconds));
+        let slow = async |seconds: u64| {
+            self.holds.fetch_add(1, Relaxed);
+            wait(seconds).await;
+        };
+        let once = |seconds: u64| call.once(seconds.to_string(), slow(seconds));
+        let impatient = async || {
+            let mut work = std::pin::pin!(once(100));
+            tokio::select! {
+                () = &mut work => String::new(),
+                () = wait(1) => call.ask("Name?").await,
+            }
+        };
+        match how {
+            "buffered" => {
+                let mut fetched = stream::iter(1..5).map(once).buffered(4);
+                fetched.next().await;
+                call.ask("Name?").await
+            }
+            "select" => impatient().await,
+            "later" => tokio::join!(impatient(), call.ask::<String>("Name?")).1,
+            "mixed" => tokio::join!(impatient(), once(20)).0,
+            _ => {
+                let lock = tokio::sync::Mutex::new(());
+                let held = lock.lock().await;
+                let asking = async {
+                    wait(1).await;
+                    let name = call.ask("Name?").await;
+                    drop(held);
+                    name
+                };
+                tokio::join!(call.once("locked", async { drop(lock.lock().await) }), asking).1
+            }
+        }
     }
 
     /// Uses a name twice.
@@ -236,6 +277,25 @@ async fn a_question_waits_for_a_once_that_is_under_way() {
 
     let task = client.ask("spawned", "").await;
     assert_eq!(answer(&client, &task, "Ann").await, "Ann");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_once_that_is_left_behind_does_not_hold_up_a_question() {
+    // The seconds are those of the paused clock.
+    for (how, seconds) in
+        [("buffered", 1), ("select", 1), ("later", 1), ("mixed", 20), ("lock", 31)]
+    {
+        let (inn, client) = start(Binding::Rpc);
+        let began = Instant::now();
+        let task = timeout(Duration::from_secs(60), client.ask("leave", how)).await.expect(how);
+        assert_eq!((said(&task), began.elapsed().as_secs()), ("Name?".into(), seconds), "{how}");
+        if how != "later" {
+            assert_eq!(answer(&client, &task, "Ann").await, "Ann", "{how}");
+        }
+        if how == "mixed" {
+            assert_eq!(inn.holds.load(Relaxed), 3, "only the one that was left runs again");
+        }
+    }
 }
 
 #[tokio::test]

@@ -1,8 +1,12 @@
 //! What joins a running handler to its turn: what it says, and the calls that end the turn.
 
+use std::collections::HashMap;
 use std::future::poll_fn;
+use std::mem;
 use std::pin::pin;
 use std::sync::{Mutex, OnceLock};
+use std::task::Waker;
+use std::time::Duration;
 
 use a2a_card_core::rules::finding::quoted;
 use serde::Serialize;
@@ -10,11 +14,17 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Notify;
 use tokio::sync::mpsc::Sender;
 use tokio::task;
+use tokio::time::sleep;
 
 use super::replay::Replay;
 use super::reply::Outcome;
 use super::script::{Script, Source};
-use crate::locked;
+use crate::{LOG, locked};
+
+/// How long a question waits for a `once`, which may itself be waiting for the branch that asked.
+const MOST_WAIT: Duration = Duration::from_secs(30);
+/// A `once` that is woken and not polled within this time has been left behind.
+const TIME_TO_POLL: Duration = Duration::from_millis(250);
 
 /// What a handler has to say before its end, in order.
 pub enum Said {
@@ -44,6 +54,8 @@ struct Progress {
     /// The futures of `once` that can still finish. A question waits for them, as one that is dropped
     /// would do its work again.
     busy_onces: usize,
+    /// Of those that have been polled since `until_onces_are_left` last woke them, by name.
+    wakers: HashMap<String, Waker>,
     /// Those that are being polled, one inside the other.
     entered_onces: usize,
     /// A question came from another Tokio task, which any `once` may be waiting for.
@@ -88,6 +100,7 @@ impl Link {
             outcome: None,
             unanswered: 0,
             busy_onces: 0,
+            wakers: HashMap::new(),
             entered_onces: 0,
             is_asked_elsewhere: false,
         });
@@ -176,7 +189,7 @@ impl Link {
             let changed = |_| Outcome::AgentChanged(problem("cannot read its stored value"));
             return serde_json::from_str(stored.get()).map_err(changed);
         }
-        let (value, asks) = self.work(work).await;
+        let (value, asks) = self.work(name, work).await;
         let unwritable = |_| Outcome::Defect(problem("gave a value that JSON cannot hold"));
         let stored = serde_json::value::to_raw_value(&value).map_err(unwritable)?;
         locked(&self.progress).replay.end_once(name, stored, asks);
@@ -184,12 +197,15 @@ impl Link {
     }
 
     /// Runs the future of a `once`, and also gives how many of its own questions had an answer.
-    async fn work<T>(&self, work: impl Future<Output = T>) -> (T, usize) {
+    async fn work<T>(&self, name: &str, work: impl Future<Output = T>) -> (T, usize) {
         let (mut work, mut busy, mut asks) = (pin!(work), Some(Busy::new(self)), 0);
         let value = poll_fn(|context| {
             let (place, unanswered) = {
                 let mut progress = locked(&self.progress);
                 progress.entered_onces += 1;
+                if busy.is_some() {
+                    progress.wakers.insert(name.to_owned(), context.waker().clone());
+                }
                 (progress.replay.place(), progress.unanswered)
             };
             let polled = work.as_mut().poll(context);
@@ -216,8 +232,35 @@ impl Link {
 
     /// Waits until a call has ended the turn.
     pub async fn stopped(&self) {
-        while !locked(&self.progress).is_over() {
+        self.until(|progress| progress.outcome.is_some()).await;
+        tokio::select! {
+            biased;
+            () = self.until(Progress::is_over) => {}
+            () = self.until_onces_are_left() => {}
+            () = sleep(MOST_WAIT) => {
+                tracing::warn!(target: LOG, "a question waited too long for a `once`, which will run again");
+            }
+        }
+    }
+
+    async fn until(&self, is_so: impl Fn(&Progress) -> bool) {
+        while !is_so(&locked(&self.progress)) {
             self.changed.notified().await;
+        }
+    }
+
+    /// The branch that asked may own a `once`, and will never poll it again. Only waking it tells.
+    async fn until_onces_are_left(&self) {
+        loop {
+            let wakers = {
+                let mut progress = locked(&self.progress);
+                if progress.wakers.is_empty() && progress.entered_onces == 0 {
+                    return;
+                }
+                mem::take(&mut progress.wakers)
+            };
+            wakers.into_values().for_each(Waker::wake);
+            sleep(TIME_TO_POLL).await;
         }
     }
 
