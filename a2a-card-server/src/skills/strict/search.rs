@@ -12,7 +12,9 @@ use super::view::{Change, Entry, Extent, Names, Notes, Step, Uses, View, entries
 
 /// A search may show this many values, and this many more for each value of the input.
 const LEAST_WORK: usize = 2_000_000;
-const WORK_PER_VALUE: usize = 100;
+const WORK_PER_VALUE: usize = 40;
+/// Past this many fields in a step, it pays to find out which of them the type needs.
+const MANY_FIELDS: usize = 64;
 
 pub enum Flaw {
     UnknownField {
@@ -30,6 +32,16 @@ type Reads<'a> = fn(View<'_, 'a>) -> bool;
 
 /// How many errors a type hid while it read a view. `None` if it failed.
 type Reaction = Option<usize>;
+
+/// An array or an object whose entries are being searched. They are known by their indexes.
+struct Parent<'a> {
+    value: &'a Value,
+    entries: Vec<Entry<'a>>,
+    /// The entries that hold no doubtful field.
+    others: Vec<usize>,
+    /// A guess at those that the type cannot do without.
+    needed: Vec<usize>,
+}
 
 struct Search<'a> {
     root: &'a Value,
@@ -54,15 +66,34 @@ pub fn check<'a>(root: &'a Value, reads: Reads<'a>) -> Result<(), Flaw> {
     Search { root, reads, uses, notes: Notes::default(), most_work, path: Vec::new() }.search(root)
 }
 
+impl<'a> Parent<'a> {
+    /// Keeps the order, which matters to a tuple and to a flattened enum.
+    fn step(&self, to: usize, siblings: &[usize]) -> Step<'a> {
+        let mut shown = siblings.to_vec();
+        if let Err(place) = shown.binary_search(&to) {
+            shown.insert(place, to);
+        }
+        let shown = shown.into_iter().map(|at| self.entries[at]).collect();
+        Step { to: self.entries[to], shown: Some(shown) }
+    }
+}
+
 impl<'a> Search<'a> {
     fn search(&mut self, value: &'a Value) -> Result<(), Flaw> {
         self.check_fields(value)?;
+        let entries = Vec::from_iter(entries(value));
         let (suspects, others): (Vec<_>, Vec<_>) =
-            entries(value).partition(|(_, child)| self.holds_doubtful_field(child));
+            (0..entries.len()).partition(|&at| self.holds_doubtful_field(entries[at].1));
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        // A struct reads its own fields in the open, and copies the rest for what it flattens.
+        let needed = (0..entries.len()).filter(|&at| !self.is_doubtful(entries[at].1)).collect();
+        let mut parent = Parent { value, entries, others, needed };
         for suspect in suspects {
-            let step = self.narrowest_step(value, suspect, &others)?;
+            let step = self.narrowest_step(&mut parent, suspect)?;
             self.path.push(step);
-            self.search(suspect.1)?;
+            self.search(parent.entries[suspect].1)?;
             self.path.pop();
         }
         Ok(())
@@ -107,22 +138,56 @@ impl<'a> Search<'a> {
 
     /// The step that shows the least of `parent` and can still be read. Each field takes a reading
     /// of its own, so with all of the input the work would grow with the square of its size.
-    fn narrowest_step(
-        &mut self,
-        parent: &'a Value,
-        to: Entry<'a>,
-        others: &[Entry<'a>],
-    ) -> Result<Step<'a>, Flaw> {
-        let choices: [&dyn Fn() -> Vec<Entry<'a>>; 3] =
-            [&|| vec![to], &|| [others, &[to]].concat(), &|| entries(parent).collect()];
-        for shown in choices {
-            self.path.push(Step { to, shown: Some(shown()) });
-            let is_read = self.reaction(&self.path, Change::Nothing)?.is_some();
-            if let Some(step) = self.path.pop().filter(|_| is_read) {
+    fn narrowest_step(&mut self, parent: &mut Parent<'a>, to: usize) -> Result<Step<'a>, Flaw> {
+        for siblings in [&[][..], &parent.needed] {
+            if self.is_enough(parent, to, siblings)? {
+                return Ok(parent.step(to, siblings));
+            }
+        }
+        for mut siblings in [parent.others.clone(), (0..parent.entries.len()).collect()] {
+            if self.is_enough(parent, to, &siblings)? {
+                if parent.value.is_object() && siblings.len() > MANY_FIELDS {
+                    siblings = self.fewest(parent, to, siblings)?;
+                }
+                let step = parent.step(to, &siblings);
+                parent.needed = siblings;
                 return Ok(step);
             }
         }
-        Ok(Step { to, shown: None })
+        Ok(Step { to: parent.entries[to], shown: None })
+    }
+
+    /// Drops each half of the siblings that the type can do without, then each quarter, and so on.
+    fn fewest(
+        &mut self,
+        parent: &Parent<'a>,
+        to: usize,
+        mut siblings: Vec<usize>,
+    ) -> Result<Vec<usize>, Flaw> {
+        let mut size = siblings.len();
+        while size > 1 {
+            size = size.div_ceil(2);
+            for start in (0..siblings.len()).step_by(size).rev() {
+                let rest = siblings.get(start + size..).unwrap_or_default();
+                let fewer = [&siblings[..start], rest].concat();
+                if self.is_enough(parent, to, &fewer)? {
+                    siblings = fewer;
+                }
+            }
+        }
+        Ok(siblings)
+    }
+
+    fn is_enough(
+        &mut self,
+        parent: &Parent<'a>,
+        to: usize,
+        siblings: &[usize],
+    ) -> Result<bool, Flaw> {
+        self.path.push(parent.step(to, siblings));
+        let reaction = self.reaction(&self.path, Change::Nothing);
+        self.path.pop();
+        Ok(reaction?.is_some())
     }
 
     fn reaction(&self, path: &[Step<'a>], change: Change<'a>) -> Result<Reaction, Flaw> {

@@ -1,6 +1,7 @@
 //! Each way in which serde reads an object, with a field that it knows and with one that it does not.
 #![allow(dead_code, reason = "the types are only read")]
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use serde::Deserialize;
@@ -170,4 +171,42 @@ impl TryFrom<Vec<Internal>> for Thousands {
 fn the_work_has_a_bound() {
     let circles = json!(vec![json!({"type": "Circle", "radius": 1}); 2000]);
     assert!(flaw::<Thousands>(&circles).contains("too large to check"));
+}
+
+/// How many values a check that passes shows to the type, after the first reading.
+#[track_caller]
+fn work<T: DeserializeOwned>(value: &Value) -> usize {
+    thread_local!(static WORK: Cell<usize> = const { Cell::new(0) });
+    T::deserialize(value).unwrap();
+    let checked = super::search::check(value, |view| {
+        let is_read = T::deserialize(view).is_ok();
+        WORK.set(view.notes.work.get());
+        is_read
+    });
+    assert_eq!(checked.map_err(|flaw| flaw.to_string()), Ok(()));
+    WORK.get()
+}
+
+#[derive(Deserialize)]
+struct Two<A, B> {
+    #[serde(flatten)]
+    first: A,
+    #[serde(flatten)]
+    second: B,
+}
+
+#[test]
+fn many_extra_keys_take_few_readings() {
+    type Extras = HashMap<String, Value>;
+    for (scalars, objects) in [(1000, 1000), (20_000, 100)] {
+        let scalar = (0..scalars).map(|name| (format!("s{name}"), json!(1)));
+        let object = (0..objects).map(|name| (format!("o{name}"), json!({"a": 1})));
+        let mut input = Value::from_iter(scalar.chain(object));
+        (input["id"], input["page"], input["Stop"]) = (json!(1), json!(1), Value::Null);
+        let size = scalars + 2 * objects;
+        assert!(work::<Flat<Extras>>(&input) < 10 * size);
+        // What these need is copied with the extras.
+        assert!(work::<Two<Flat<Page>, Extras>>(&input) < 20 * size);
+        assert!(work::<Two<External, Flat<Extras>>>(&input) < 20 * size);
+    }
 }
