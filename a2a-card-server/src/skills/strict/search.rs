@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         }
         for key in keys {
             // A type objects to a field of its own that holds junk, or that comes twice.
-            if self.reaction(&self.path, Change::Add(Key::Text(key)))? != usual {
+            if self.reaction(&self.path, Change::Repeat(key))? != usual {
                 continue;
             }
             // A field of the type `IgnoredAny` drops the whole object on purpose.
@@ -132,8 +132,7 @@ impl<'a> Search<'a> {
     /// Asks again with the whole input, as less of it may fit another variant of an untagged enum.
     fn is_unread(&self, key: &'a str) -> Result<bool, Flaw> {
         let path = Vec::from_iter(self.path.iter().map(|step| Step { to: step.to, shown: None }));
-        Ok(self.reaction(&path, Change::Add(Key::Text(key)))?
-            == self.reaction(&path, Change::Nothing)?)
+        Ok(self.reaction(&path, Change::Repeat(key))? == self.reaction(&path, Change::Nothing)?)
     }
 
     /// The step that shows the least of `parent` and can still be read. Each field takes a reading

@@ -210,3 +210,19 @@ fn many_extra_keys_take_few_readings() {
         assert!(work::<Two<External, Flat<Extras>>>(&input) < 20 * size);
     }
 }
+
+#[test]
+fn a_second_variant_of_a_flattened_enum_is_refused() {
+    #[derive(Deserialize)]
+    enum To {
+        Email(String),
+        Phone(String),
+    }
+    let both = json!({"id": 1, "Email": "a", "Phone": "b"});
+    assert!(flaw::<Flat<To>>(&both).contains("`Phone`"));
+    assert!(flaw::<Flat<Option<To>>>(&both).contains("`Phone`"));
+    assert!(flaw::<Vec<Flat<To>>>(&json!([both])).contains("`Phone`"));
+    assert_eq!(flaw::<Flat<To>>(&json!({"id": 1, "Phone": "b"})), "");
+    assert_eq!(flaw::<Flat<Two<To, To>>>(&both), "");
+    assert_eq!(flaw::<Flat<Two<To, HashMap<String, Value>>>>(&both), "");
+}

@@ -51,6 +51,9 @@ pub enum Change<'a> {
     Nothing,
     /// It starts with one more entry, whose value is junk.
     Add(Key<'a>),
+    /// This field comes twice, first with junk. It keeps its place, as a flattened enum takes the
+    /// first variant that it finds.
+    Repeat(&'a str),
     /// It is junk itself.
     Replace,
 }
@@ -106,6 +109,10 @@ impl<'v, 'a> View<'v, 'a> {
             Extent::Along { path: [], change: Change::Add(key) } => {
                 let added = (key, Self { extent: Extent::Junk, ..self });
                 [added].into_iter().chain(all.map(|it| child(it, Extent::Whole))).collect()
+            }
+            Extent::Along { path: [], change: Change::Repeat(key) } => {
+                let junk = |it: Entry<'a>| (it.0 == key).then(|| child(it, Extent::Junk));
+                all.flat_map(|it| junk(it).into_iter().chain([child(it, Extent::Whole)])).collect()
             }
             Extent::Along { path: [], .. } => all.map(|it| child(it, Extent::Whole)).collect(),
             Extent::Along { path: [step, path @ ..], change } => {
