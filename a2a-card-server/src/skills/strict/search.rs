@@ -7,7 +7,7 @@ use a2a_card_core::rules::finding::quoted;
 use serde_json::Value;
 
 use super::key::Key;
-use super::objection::OBJECTIONS;
+use super::objection::{MISSED, OBJECTIONS};
 use super::view::{Change, Entry, Extent, Names, Notes, Step, Uses, View, entries, is_collection};
 
 /// A search may show this many values, and this many more for each value of the input.
@@ -41,6 +41,8 @@ struct Parent<'a> {
     others: Vec<usize>,
     /// A guess at those that the type cannot do without.
     needed: Vec<usize>,
+    /// To all of its entries, whole.
+    usual: Reaction,
 }
 
 struct Search<'a> {
@@ -89,7 +91,8 @@ impl<'a> Search<'a> {
         }
         // A struct reads its own fields in the open, and copies the rest for what it flattens.
         let needed = (0..entries.len()).filter(|&at| !self.is_doubtful(entries[at].1)).collect();
-        let mut parent = Parent { value, entries, others, needed };
+        let usual = self.reaction(&self.path, Change::Nothing)?;
+        let mut parent = Parent { value, entries, others, needed, usual };
         for suspect in suspects {
             let step = self.narrowest_step(&mut parent, suspect)?;
             self.path.push(step);
@@ -177,6 +180,9 @@ impl<'a> Search<'a> {
         Ok(siblings)
     }
 
+    /// A flattened `Option` or an untagged enum that lacks a field does not fail, but stops reading
+    /// `to` as it did. So the type must hide no more errors than usual. As those of the siblings
+    /// that are left out could make up for one, it must also miss none of them by name.
     fn is_enough(
         &mut self,
         parent: &Parent<'a>,
@@ -186,7 +192,10 @@ impl<'a> Search<'a> {
         self.path.push(parent.step(to, siblings));
         let reaction = self.reaction(&self.path, Change::Nothing);
         self.path.pop();
-        Ok(reaction?.is_some())
+        let is_shown = |key| siblings.iter().chain([&to]).any(|&at| parent.entries[at].0 == key);
+        let is_left_out = |key| parent.value.get(key).is_some() && !is_shown(key);
+        let is_missed = MISSED.take().into_iter().any(is_left_out);
+        Ok(reaction?.is_some_and(|hidden| Some(hidden) <= parent.usual) && !is_missed)
     }
 
     fn reaction(&self, path: &[Step<'a>], change: Change<'a>) -> Result<Reaction, Flaw> {
@@ -195,6 +204,7 @@ impl<'a> Search<'a> {
         }
         let extent = Extent::Along { path, change };
         OBJECTIONS.set(0);
+        MISSED.take();
         let is_read = (self.reads)(View { value: self.root, extent, notes: &self.notes });
         Ok(is_read.then(|| OBJECTIONS.get()))
     }

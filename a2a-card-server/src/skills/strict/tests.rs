@@ -226,3 +226,33 @@ fn a_second_variant_of_a_flattened_enum_is_refused() {
     assert_eq!(flaw::<Flat<Two<To, To>>>(&both), "");
     assert_eq!(flaw::<Flat<Two<To, HashMap<String, Value>>>>(&both), "");
 }
+
+#[test]
+fn a_type_that_hides_its_errors_is_strict_inside() {
+    #[derive(Deserialize)]
+    struct Job {
+        #[serde(alias = "number")]
+        id: u8,
+        options: Options,
+    }
+    #[derive(Deserialize)]
+    struct In {
+        #[serde(default)]
+        points: Vec<Untagged>,
+        #[serde(flatten)]
+        job: Option<Job>,
+    }
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Open {
+        Typed { id: u8, options: Options },
+        Other(Value),
+    }
+    is_strict::<In>(json!({"id": 1, "options": {}}), "/options");
+    is_strict::<In>(json!({"number": 1, "options": {}}), "/options");
+    is_strict::<Open>(json!({"id": 1, "options": {}}), "/options");
+    assert_eq!(flaw::<Open>(&json!({"options": {"dryRun": true}})), "");
+    // The errors that the other values hide make no room for one more.
+    is_strict::<In>(json!({"id": 1, "options": {}, "points": ["a", "b"]}), "/options");
+    is_strict::<Vec<Open>>(json!([1, {"id": 1, "options": {}}]), "/1/options");
+}
