@@ -23,6 +23,8 @@ pub enum Flaw {
         key: String,
         /// Empty if the type does not say.
         expected: Names,
+        /// The type may know the field, and have dropped it as it did not fit.
+        may_be_known: bool,
     },
     TooLarge,
 }
@@ -107,7 +109,7 @@ impl<'a> Search<'a> {
         let mut keys = doubtful.map(|(key, _)| key).peekable();
         if let Some(fields) = self.uses.structs.get(&ptr::from_ref(object)) {
             let unknown = keys.find(|key| !fields.contains(key));
-            return unknown.map_or(Ok(()), |key| Err(self.unknown(key, fields)));
+            return unknown.map_or(Ok(()), |key| Err(self.unknown(key, fields, false)));
         } else if keys.peek().is_none() {
             return Ok(());
         }
@@ -126,7 +128,10 @@ impl<'a> Search<'a> {
                 break;
             }
             if self.is_unread(key)? {
-                return Err(self.unknown(key, &[]));
+                // A hidden error may be about this field. And a second variant is read if it is first.
+                let may_be_known = usual != Some(0)
+                    || self.reaction(&self.path, Change::Add(Key::Text(key)))? != usual;
+                return Err(self.unknown(key, &[], may_be_known));
             }
         }
         Ok(())
@@ -219,7 +224,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn unknown(&self, key: &str, expected: Names) -> Flaw {
+    fn unknown(&self, key: &str, expected: Names, may_be_known: bool) -> Flaw {
         let (mut place, mut parent) = (String::new(), self.root);
         for &Step { to: (key, value), .. } in &self.path {
             match entries(parent).position(|(_, item)| ptr::eq(item, value)) {
@@ -229,18 +234,21 @@ impl<'a> Search<'a> {
             }
             parent = value;
         }
-        Flaw::UnknownField { place, key: key.to_owned(), expected }
+        Flaw::UnknownField { place, key: key.to_owned(), expected, may_be_known }
     }
 }
 
 impl fmt::Display for Flaw {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self::UnknownField { place, key, expected } = self else {
+        let Self::UnknownField { place, key, expected, may_be_known } = self else {
             return formatter
                 .write_str("it is too large to check for unknown fields; send less at once");
         };
         if !place.is_empty() {
             write!(formatter, "in {}, ", quoted(place))?;
+        }
+        if *may_be_known {
+            return write!(formatter, "the field {} is unknown or does not fit", quoted(key));
         }
         write!(formatter, "unknown field {}", quoted(key))?;
         if !expected.is_empty() {

@@ -73,7 +73,7 @@ fn is_strict<T: DeserializeOwned>(mut value: Value, pointer: &str) {
     for unknown in [json!(true), Value::Null, json!({"a": [1]})] {
         value.pointer_mut(pointer).unwrap()["dryRun"] = unknown;
         let flaw = flaw::<T>(&value);
-        assert!(flaw.contains("unknown field `dryRun`"), "{flaw}");
+        assert!(flaw.contains("field `dryRun`") && flaw.contains("unknown"), "{flaw}");
     }
 }
 
@@ -131,7 +131,6 @@ fn a_field_of_another_variant_is_unknown_and_its_place_is_named() {
     let shapes = json!({"a": [{"type": "Circle", "radius": 1}, {"type": "Dot", "radius": 1}]});
     let found = flaw::<HashMap<String, Vec<Internal>>>(&shapes);
     assert_eq!(found, "in `a[1]`, unknown field `radius`");
-    assert_eq!(flaw::<Untagged>(&json!({"x": 1, "y": "two"})), "unknown field `y`");
     assert_eq!(
         flaw::<Page>(&json!({"page": 1, "size": 2})),
         "unknown field `size`, expected `page`"
@@ -255,4 +254,14 @@ fn a_type_that_hides_its_errors_is_strict_inside() {
     // The errors that the other values hide make no room for one more.
     is_strict::<In>(json!({"id": 1, "options": {}, "points": ["a", "b"]}), "/options");
     is_strict::<Vec<Open>>(json!([1, {"id": 1, "options": {}}]), "/1/options");
+}
+
+#[test]
+fn a_field_that_the_type_may_know_is_not_just_called_unknown() {
+    let misfit = |key| format!("the field `{key}` is unknown or does not fit");
+    assert_eq!(flaw::<Flat<Option<Page>>>(&json!({"id": 1, "page": "two"})), misfit("page"));
+    assert_eq!(flaw::<Untagged>(&json!({"x": 1, "y": "two"})), misfit("y"));
+    assert_eq!(flaw::<Flat<External>>(&json!({"id": 1, "Any": 1, "Stop": null})), misfit("Stop"));
+    let unknown = json!({"id": 1, "page": 2, "size": 3});
+    assert_eq!(flaw::<Flat<Option<Page>>>(&unknown), "unknown field `size`");
 }
