@@ -28,6 +28,7 @@ mod writer {
             "yes" => Reply::text("sent"),
             "fail" => Reply::fail("out of ink"),
             "reject" => Reply::reject("never"),
+            "idle" => Reply::reject("Nothing was done: no ink."),
             subject => {
                 call.append(format!("draft {subject}")).await;
                 Reply::ask("Good?")
@@ -89,6 +90,17 @@ async fn a_failure_is_left_out_and_a_late_cancel_moves_nothing() {
         client.call("CancelTask", id_of(&cancelled)).await.unwrap();
         let expected = ">a<draft a>b<draft b<Good?>fail>reject<never";
         assert_eq!(recall(&client, &cancelled).await, expected);
+    }
+}
+
+#[tokio::test]
+async fn the_servers_lesson_is_left_out() {
+    for server in servers() {
+        let client = ann(&server.build().unwrap(), Binding::Rpc);
+        let taught = client.ask("", "hello").await;
+        assert!(said(&taught).starts_with("Nothing was done: "));
+        beside(&client, &taught, "write", "idle").await;
+        assert_eq!(recall(&client, &taught).await, ">hello>idle<Nothing was done: no ink.");
     }
 }
 

@@ -109,7 +109,8 @@ impl Call {
     }
 
     /// The last 100 messages and answers of the other tasks in this context that have exactly this
-    /// task's owner and tenant, in the order of events and without the text of any failure.
+    /// task's owner and tenant, in the order of events and without the text of any failure
+    /// or of the server's lesson on what to send.
     /// An anonymous task has it only if the server made the context's id.
     ///
     /// If the store fails, an `async` handler's turn fails too. In a hook or in a handler that

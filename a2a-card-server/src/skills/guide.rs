@@ -17,6 +17,11 @@ const LEAST_SHARE: usize = 160;
 const HOW: &str = "Send a new message whose whole text is one JSON object, as shown after \"Send:\". \
                    Put your own values in its \"input\".";
 
+/// Whether [`Guide::teach`] wrote it. A stored task has no other mark of that.
+pub fn is_lesson(text: &str) -> bool {
+    text.contains(HOW)
+}
+
 /// The skills that some callers can see.
 #[derive(Default)]
 pub struct Guide(Vec<Entry>);

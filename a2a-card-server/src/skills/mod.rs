@@ -8,7 +8,7 @@ mod context;
 pub mod dispatch;
 mod envelope;
 mod fit;
-mod guide;
+pub mod guide;
 mod hooks;
 mod intake;
 mod job;

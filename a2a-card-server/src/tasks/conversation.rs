@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use crate::record::{Origin, Record};
+use crate::skills::guide::is_lesson;
 use crate::skills::turn::Turn;
 use crate::store::{Fault, Page, Query, Store, Whose};
 
@@ -50,8 +51,12 @@ pub async fn read(store: Arc<dyn Store>, task: Arc<Origin>) -> Option<Vec<Turn>>
 /// Its messages, its answers and the question that it waits on, in order and each with its time.
 fn turns(record: &Record) -> Vec<(DateTime<Utc>, Turn)> {
     let mut messages = Vec::from_iter(record.history.iter().map(Turn::of));
-    // Why it failed is not something that the agent said.
-    messages.pop_if(|last| record.status.state == TaskState::Failed && !last.is_from_caller());
+    // The agent did not say why it failed, nor the server's lesson on what to send.
+    messages.pop_if(|last| match record.status.state {
+        TaskState::Failed => !last.is_from_caller(),
+        TaskState::Rejected => !last.is_from_caller() && is_lesson(last.text()),
+        _ => false,
+    });
     messages.extend(record.status.message.iter().filter(|_| record.is_waiting()).map(Turn::of));
 
     let artifacts = record.task(0, true).artifacts.into_iter().flatten();
