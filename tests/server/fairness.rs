@@ -1,5 +1,7 @@
 //! One caller cannot take the memory store from the others.
 
+use std::time::Duration;
+
 use a2a_card::server::Server;
 use serde_json::Value;
 
@@ -96,5 +98,26 @@ async fn the_old_tasks_of_many_small_callers_keep_no_newcomer_out() {
         assert!((50..=52).contains(&fill(&newcomer, &words).await));
         assert_eq!(kept(&others[50], &tasks[50]).await, 0);
         assert_eq!(kept(&others[70], &tasks[70]).await, 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_task_expires_in_a_full_share_however_long_its_context_is_as_json() {
+    for character in ["\"", "\u{1}"] {
+        let [ann, bob] = callers(desk().1.max_store_bytes(200_000));
+        let mut sent = text("chat", "hi");
+        sent["message"]["contextId"] = character.repeat(5000).into();
+        let (anns, bobs) = (ann.send(sent).await.unwrap(), bob.ask("chat", "hi").await);
+        tokio::time::sleep(Duration::from_secs(60)).await;
+        fill(&ann, &"x".repeat(1000)).await;
+        let mut ends = [
+            ann.open("SubscribeToTask", id_of(&anns)).await,
+            bob.open("SubscribeToTask", id_of(&bobs)).await,
+        ];
+        let started = tokio::time::Instant::now();
+        for end in &mut ends {
+            assert_eq!(end.rest().await.last().unwrap(), "No input came within an hour.");
+        }
+        assert!(started.elapsed() < Duration::from_secs(3600), "they expire at the first try");
     }
 }

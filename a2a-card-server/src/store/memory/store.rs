@@ -75,6 +75,8 @@ async fn expire(shared: Arc<Mutex<Shared>>, observer: Weak<dyn Observer>) {
         sleep_until(due).await;
         let Some(observer) = observer.upgrade() else { return };
         observer.expire(&id, version, why).await;
+        // If that failed, the task must not hold up the others.
+        locked(&shared).tables.postpone(&id, version);
     }
 }
 

@@ -15,6 +15,8 @@ use crate::store::page::Whose;
 
 /// How long a task may wait for input, unless the user says.
 const WAITING_LIMIT: Duration = Duration::from_secs(60 * 60);
+/// Before an expiry that failed is tried again.
+const LEAST_PAUSE: Duration = Duration::from_secs(1);
 /// No clock overflows by this much.
 const FOR_EVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
@@ -90,14 +92,26 @@ impl Tables {
         self.waiting.first().map(|(due, id)| (*due, &*self.entries[id].record))
     }
 
+    /// Has a task that is still at this version wait once more, behind the others.
+    pub fn postpone(&mut self, id: &str, version: u64) {
+        if let Some(Entry { id, record, expires: Some(due), .. }) = self.entries.get_mut(id)
+            && record.version == version
+        {
+            self.waiting.remove(&(*due, id.clone()));
+            *due = Instant::now() + self.keep_for.unwrap_or(WAITING_LIMIT).max(LEAST_PAUSE);
+            self.waiting.insert((*due, id.clone()));
+        }
+    }
+
     pub fn commit(&mut self, record: &Record, events: &[Event]) -> Result<(), Fault> {
         let (id, is_new) = (record.origin.id.as_str(), record.version == 0);
         if !is_new && self.get(id).ok_or(Fault::Gone)?.version != record.version {
             return Err(Fault::Stale);
         }
         let bytes = events.iter().map(Event::bytes).sum::<usize>();
+        // An end's message repeats the `contextId`, of which a byte can take six as JSON.
         let is_small_end = matches!(events, [Event::End(end)] if end.state.is_terminal())
-            && bytes <= SMALL_END + record.origin.context_id.len();
+            && bytes <= SMALL_END + 6 * record.origin.context_id.len();
         let added = Size { tasks: 0, bytes } + if is_new { size(record) } else { Size::default() };
         if self.usage(&record.origin.owner).may_add(added, self.usage, self.capacity) {
             self.make_room(&record.origin.owner, added);
