@@ -66,11 +66,12 @@ impl<'a> Options<'a> {
     fn read(query: &'a str) -> Result<Self, DatabaseError> {
         let decoded = |value| percent_decode_str(value).decode_utf8_lossy().into_owned();
         let (mut options, mut follows_password) = (Self::default(), false);
+        let mut insists_on_tls = false;
         for (place, option) in (1..).zip(query.split('&').filter(|option| !option.is_empty())) {
             let (name, value) = option.split_once('=').unwrap_or(("", option));
             match (name, value) {
                 ("sslmode", _) => options.ssl_mode = Some(value),
-                ("ssl", "true") => options.ssl_mode = Some("require"),
+                ("ssl", "true") => insists_on_tls = true,
                 ("sslrootcert", _) => options.roots = Some(decoded(value)),
                 ("options", _) => options.for_session = decoded(value),
                 ("host", _) => options.hosts = Some(decoded(value)),
@@ -91,6 +92,11 @@ impl<'a> Options<'a> {
                 }
             }
             follows_password |= name == "password";
+        }
+        // `ssl=true` only ever strengthens the mode, wherever it stands.
+        if insists_on_tls && matches!(options.ssl_mode, None | Some("disable" | "allow" | "prefer"))
+        {
+            options.ssl_mode = Some("require");
         }
         Ok(options)
     }
@@ -186,4 +192,18 @@ fn the_query_takes_libpqs_options_and_replaces_what_comes_before_it() {
     assert_eq!(config, expected.parse().unwrap());
     let config = Address::read("postgres://one:1/first?host=two&sslmode=allow").unwrap().config;
     assert_eq!((config.get_ports(), config.get_ssl_mode()), (&[1][..], SslMode::Prefer));
+}
+
+#[test]
+fn ssl_true_never_weakens_the_mode() {
+    for (mode, expected) in [
+        ("verify-full", "verify-full"),
+        ("verify-ca", "verify-ca"),
+        ("prefer", "require"),
+        ("disable", "require"),
+    ] {
+        for query in [format!("sslmode={mode}&ssl=true"), format!("ssl=true&sslmode={mode}")] {
+            assert_eq!(Options::read(&query).unwrap().ssl_mode, Some(expected), "{query}");
+        }
+    }
 }
