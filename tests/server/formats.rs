@@ -102,6 +102,28 @@ async fn a_postgres_dump_of_format_1_is_migrated() {
     check(&url, "tasks.postgres.json").await;
 }
 
+#[cfg(unix)]
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_migration_removes_only_what_format_1s_trigger_left_unreadable() {
+    let cluster = postgres_copy("tasks.postgres.sql").await;
+    let url = cluster.url();
+    let rows = "SELECT id FROM a2a_tasks UNION ALL SELECT entry FROM a2a_events
+        UNION ALL SELECT config FROM a2a_webhooks ORDER BY 1";
+    let sound = column(&url, rows).await;
+    // Two tasks have lost their first event, and the next task's number has an event already.
+    let harm = r#"
+        INSERT INTO a2a_tasks SELECT number + 100, 'lost' || number, owner, context, state,
+            changed_at, version, bytes, lease FROM a2a_tasks WHERE number <= 2;
+        INSERT INTO a2a_events (task, version, entry) VALUES (101, 1, '{}'), (11, 0, '{}');
+        INSERT INTO a2a_webhooks (task, id, config, owed)
+        VALUES ('lost1', '', '{}', 0), ('gone', '', '{}', 0)"#;
+    execute(&url, harm).await;
+    connect(&url).await;
+    assert_eq!(column(&url, rows).await, sound);
+    check(&url, "tasks.postgres.json").await;
+}
+
 #[tokio::test]
 async fn a_sqlite_file_of_format_2_opens() {
     let url = sqlite_copy("tasks.2.sqlite");

@@ -9,6 +9,13 @@ ALTER SEQUENCE a2a_tasks_number_seq RENAME TO a2a_tasks_row_id_seq;
 
 DROP FUNCTION a2a_count CASCADE;
 
+-- Format 1's trigger could delete another schema's events, and leave those of its own. Nothing can
+-- read a task without its first event, nor the other rows of a task that is gone.
+DELETE FROM a2a_tasks t
+WHERE NOT EXISTS (SELECT FROM a2a_events e WHERE e.task = t.row_id AND e.version = 0);
+DELETE FROM a2a_events e WHERE NOT EXISTS (SELECT FROM a2a_tasks t WHERE t.row_id = e.task);
+DELETE FROM a2a_webhooks w WHERE NOT EXISTS (SELECT FROM a2a_tasks t WHERE t.id = w.task_id);
+
 ALTER TABLE a2a_tasks ADD COLUMN tenant text COLLATE "C" NOT NULL DEFAULT '*';
 DROP INDEX a2a_tasks_by_owner;
 CREATE INDEX a2a_tasks_by_owner ON a2a_tasks (owner, tenant, state, changed_at, id);
