@@ -232,6 +232,18 @@ async fn a_pooler_that_refuses_or_drops_options_is_left_with_nothing_of_the_agen
     }
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL and PgBouncer"]
+async fn a_search_path_that_another_client_of_a_pooler_left_is_not_used() {
+    let cluster = Cluster::start();
+    let pooler = cluster.pooler(1, "");
+    execute(&pooler.url, "CREATE SCHEMA theirs; SET search_path = theirs").await;
+    let (_, client) = replica(&pooler.url).await;
+    assert_eq!(said(&client.ask("echo", "hi").await), "hi");
+    assert_eq!(execute(&cluster.url(), "SELECT count(*) FROM public.a2a_tasks").await, Some(1));
+    assert_eq!(column(&pooler.url, "SHOW search_path").await, ["theirs"]);
+}
+
 /// While the flag is set, the next commit of a piece reaches the server, but its answer is lost.
 async fn proxy(server: u16) -> (u16, Arc<AtomicBool>) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

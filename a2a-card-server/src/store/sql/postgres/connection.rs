@@ -14,7 +14,7 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{AsyncMessage, Client, Error, Statement};
 
 use super::address::Address;
-use super::session::{IS_DIRECT, SET_LOCALLY, Settings};
+use super::session::{BEGIN, IS_DIRECT, SET_LOCALLY, Settings};
 use super::values::{self, Parameter};
 use crate::store::contract::Fault;
 use crate::store::sql::driver::{Row, Trouble};
@@ -118,7 +118,7 @@ impl Connection {
         let lists = [&settings.names, &settings.values]
             .map(|list| (list as &(dyn ToSql + Sync), Type::TEXT_ARRAY));
         let (begun, set, answer, committed) = join4(
-            self.client.batch_execute("BEGIN ISOLATION LEVEL READ COMMITTED"),
+            self.client.batch_execute(BEGIN),
             self.client.query_typed(SET_LOCALLY, &lists),
             request,
             self.client.batch_execute("COMMIT"),

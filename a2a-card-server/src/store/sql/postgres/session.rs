@@ -23,6 +23,9 @@ const OWN: [(&str, &str); 11] = [
 pub const IS_DIRECT: &str =
     "SELECT name FROM pg_settings WHERE name = 'plan_cache_mode' AND source = 'client'";
 
+/// Through a pooler, another client may have left its own `search_path` on the session.
+pub const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL search_path TO DEFAULT";
+
 /// Takes [`Settings::names`] and [`Settings::values`].
 pub const SET_LOCALLY: &str =
     "SELECT count(set_config(name, value, TRUE)) FROM unnest($1, $2) AS settings (name, value)";
