@@ -49,6 +49,27 @@ async fn stalled_uploads_take_only_so_much_and_lose_their_room_to_other_requests
 }
 
 #[tokio::test(start_paused = true)]
+async fn uploads_that_drip_lose_their_room_too() {
+    let (_, client) = start(Binding::Rpc);
+    let sent = Bytes::from(vec![b' '; 10 * MIB - 1000]);
+    for _ in 0..12 {
+        let drops = stream::repeat(()).then(|()| async {
+            sleep(Duration::from_millis(100)).await;
+            Bytes::from_static(b" ")
+        });
+        let body = stream::iter([sent.clone()]).chain(drops).map(Ok::<_, Infallible>);
+        let (client, body) = (client.clone(), Body::from_stream(body));
+        tokio::spawn(
+            async move { client.raw("POST", "/rpc", "application/json", body).await.status },
+        );
+    }
+    sleep(Duration::from_millis(500)).await;
+    assert_eq!(stall(&client, 1, 9 * MIB).await.len(), 0);
+    sleep(Duration::from_secs(1)).await;
+    assert_eq!(stall(&client, 1, 9 * MIB).await.len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_request_counts_until_it_is_answered_and_keeps_its_room() {
     let (desk, client) = start(Binding::Rpc);
     let sender = client.clone();

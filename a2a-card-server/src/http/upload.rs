@@ -11,7 +11,7 @@ use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-use super::budget::{Budget, Claim, Holder, MOST_BYTES, NoRoom, Terms};
+use super::budget::{Budget, Claim, Holder, MOST_BYTES, NoRoom, Terms, UNCOUNTED};
 use crate::refusal::{Kind, Refusal};
 
 /// How long an upload may send nothing.
@@ -71,6 +71,7 @@ where
     let dropped = Arc::new(Notify::new());
     let mut claim = Claim::new(budget, Arc::<Notify>::downgrade(&dropped));
     let (mut body, mut whole) = (pin!(Limited::new(body, most)), Blocks::default());
+    let mut claimed = UNCOUNTED;
     loop {
         let frame = tokio::select! {
             biased;
@@ -82,7 +83,14 @@ where
             Ok(Some(Ok(frame))) => {
                 let Ok(data) = frame.into_data() else { continue };
                 let bytes = whole.len + data.remaining();
-                claim.resize(bytes, if bytes > LARGE { WHEN_LARGE } else { Terms::ANY_ROOM })?;
+                // Only a further block is progress, or a byte now and then would keep the room.
+                if bytes > claimed {
+                    claimed = bytes.next_multiple_of(BLOCK_BYTES);
+                    claim.resize(
+                        claimed,
+                        if bytes > LARGE { WHEN_LARGE } else { Terms::ANY_ROOM },
+                    )?;
+                }
                 whole.put(data);
             }
             Ok(Some(Err(error))) if error.is::<LengthLimitError>() => return Err(too_large()),
