@@ -81,11 +81,15 @@ const RUN_ONCE: &[&str] = &[
 
 /// Tests with some tasks in the database and some not, as they also try another store.
 const PARTLY_KEPT: &[&str] = &[
-    "listing::",
+    "a_page_of_large_tasks_ends_early",
+    "a_list_is_newest_first",
     "under_its_own_tenant",
     "its_own_conversation_and_retries",
     "no_more_open_tasks",
-    "conversations::",
+    "a_draft_comes_before_its_question",
+    "a_failure_is_left_out",
+    "the_servers_lesson_is_left_out",
+    "an_anonymous_task_has_one",
     "the_tasks_of_exactly_this_owner",
     "only_so_many_open_tasks",
     "null_is_unset",
