@@ -14,12 +14,18 @@ use crate::client::*;
 
 const MIB: usize = 1024 * 1024;
 
-/// Starts uploads that each send so much and then stall. Gives those that are still being read.
+fn stranger(client: &Client) -> Client {
+    let key = format!("secret-{}", crate::kept::new_name());
+    Client::new(&client.service, client.binding).with("X-Key", &key)
+}
+
+/// Starts uploads of different callers that each send so much and then stall. Gives those that are
+/// still being read.
 async fn stall(client: &Client, count: usize, bytes: usize) -> Vec<JoinHandle<u16>> {
     let (sent, mut uploads) = (Bytes::from(vec![b' '; bytes]), Vec::new());
     for _ in 0..count {
         let body = stream::iter([Ok::<_, Infallible>(sent.clone())]).chain(stream::pending());
-        let (client, body) = (client.clone(), Body::from_stream(body));
+        let (client, body) = (stranger(client), Body::from_stream(body));
         let upload =
             async move { client.raw("POST", "/rpc", "application/json", body).await.status };
         uploads.push(tokio::spawn(upload));
@@ -58,7 +64,7 @@ async fn uploads_that_drip_lose_their_room_too() {
             Bytes::from_static(b" ")
         });
         let body = stream::iter([sent.clone()]).chain(drops).map(Ok::<_, Infallible>);
-        let (client, body) = (client.clone(), Body::from_stream(body));
+        let (client, body) = (stranger(&client), Body::from_stream(body));
         tokio::spawn(
             async move { client.raw("POST", "/rpc", "application/json", body).await.status },
         );
@@ -79,6 +85,29 @@ async fn a_request_counts_until_it_is_answered_and_keeps_its_room() {
     desk.go.add_permits(1);
     assert_eq!(said(&waiting.await.unwrap()), "went");
     assert_eq!(stall(&client, 20, 10 * MIB - 1).await.len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_callers_slow_requests_leave_room_for_anothers_largest() {
+    let (desk, ann) = start(Binding::Rpc);
+    let mut held = Vec::new();
+    for (count, bytes) in [(13, 10 * MIB - 1000), (40, MIB / 4 - 1000)] {
+        let call = serde_json::json!({
+            "jsonrpc": "2.0", "id": 7, "method": "SendMessage", "params": text("wait", "hi"),
+        });
+        let body = Bytes::from(call.to_string() + &" ".repeat(bytes));
+        let requests = Vec::from_iter((0..count).map(|_| {
+            let (ann, body) = (ann.clone(), body.clone());
+            tokio::spawn(
+                async move { ann.raw("POST", "/rpc", "application/json", body).await.status },
+            )
+        }));
+        sleep(Duration::from_secs(2)).await;
+        held.push(requests.iter().filter(|request| !request.is_finished()).count());
+    }
+    assert_eq!(held, [11, 32]);
+    assert_eq!(stall(&ann, 1, 10 * MIB - 1).await.len(), 1);
+    desk.go.add_permits(43);
 }
 
 #[tokio::test]

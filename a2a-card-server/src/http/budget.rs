@@ -8,6 +8,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::locked;
+use crate::security::Owner;
 
 /// For all requests, and as much again for all responses.
 pub const MOST_BYTES: usize = 160 * 1024 * 1024;
@@ -27,6 +28,7 @@ struct Accounts {
 
 struct Account {
     bytes: usize,
+    owner: Arc<Owner>,
     progressed_at: Instant,
     /// `None` for a body that can no longer be dropped.
     holder: Option<Weak<dyn Holder>>,
@@ -40,6 +42,7 @@ pub trait Holder: Send + Sync {
 /// One body's part of a budget, until this is dropped.
 pub struct Claim {
     budget: Arc<Budget>,
+    owner: Arc<Owner>,
     holder: Weak<dyn Holder>,
     /// `None` while it is not counted.
     id: Option<u64>,
@@ -50,19 +53,22 @@ pub struct Claim {
 pub struct Terms {
     /// The most that all bodies may then take.
     pub total: usize,
+    /// The most that its owner's may.
+    pub share: usize,
     /// It may take the room of those that have made no progress for this long.
     pub patience: Duration,
 }
 
 impl Terms {
-    pub const ANY_ROOM: Self = Self { total: MOST_BYTES, patience: Duration::ZERO };
+    pub const ANY_ROOM: Self =
+        Self { total: MOST_BYTES, share: MOST_BYTES, patience: Duration::ZERO };
 }
 
 pub struct NoRoom;
 
 impl Claim {
-    pub fn new(budget: &Arc<Budget>, holder: Weak<dyn Holder>) -> Self {
-        Self { budget: budget.clone(), holder, id: None }
+    pub fn new(budget: &Arc<Budget>, owner: Owner, holder: Weak<dyn Holder>) -> Self {
+        Self { budget: budget.clone(), owner: Arc::new(owner), holder, id: None }
     }
 
     /// The body has made progress, and now takes this much. Other holders may be called, so the
@@ -74,10 +80,10 @@ impl Claim {
         let mut accounts = locked(&self.budget.0);
         let held = self.id.map_or(Some(0), |id| accounts.close(id).map(|it| it.bytes));
         let dropped = match held.ok_or(NoRoom)? {
-            held if held < bytes => accounts.make_room(bytes, terms)?,
+            held if held < bytes => accounts.make_room(&self.owner, bytes, terms)?,
             _ => Vec::new(),
         };
-        self.id = (bytes > UNCOUNTED).then(|| accounts.open(bytes, self.holder.clone()));
+        self.id = (bytes > UNCOUNTED).then(|| accounts.open(bytes, self));
         drop(accounts);
         dropped.iter().filter_map(Weak::upgrade).for_each(|holder| holder.give_up());
         Ok(())
@@ -102,8 +108,9 @@ impl Drop for Claim {
 
 impl Accounts {
     /// Ids count up, so the account with the lowest has gone longest without progress.
-    fn open(&mut self, bytes: usize, holder: Weak<dyn Holder>) -> u64 {
-        let account = Account { bytes, progressed_at: Instant::now(), holder: Some(holder) };
+    fn open(&mut self, bytes: usize, claim: &Claim) -> u64 {
+        let (owner, holder) = (claim.owner.clone(), Some(claim.holder.clone()));
+        let account = Account { bytes, owner, progressed_at: Instant::now(), holder };
         self.last_id += 1;
         self.total += bytes;
         self.by_id.insert(self.last_id, account);
@@ -115,14 +122,27 @@ impl Accounts {
     }
 
     /// Gives the holders that must give up. None must, unless that makes enough room.
-    fn make_room(&mut self, bytes: usize, terms: Terms) -> Result<Vec<Weak<dyn Holder>>, NoRoom> {
+    fn make_room(
+        &mut self,
+        owner: &Arc<Owner>,
+        bytes: usize,
+        terms: Terms,
+    ) -> Result<Vec<Weak<dyn Holder>>, NoRoom> {
+        let (mut total, mut ids) = (self.total + bytes, Vec::new());
+        if total <= terms.share {
+            return Ok(Vec::new());
+        }
+        let owned = self.by_id.values().filter(|account| account.owner == *owner);
+        let mut own = bytes + owned.map(|account| account.bytes).sum::<usize>();
         let mut stalled = self.by_id.iter().filter(|(_, account)| {
             account.holder.is_some() && account.progressed_at.elapsed() >= terms.patience
         });
-        let (mut total, mut ids) = (self.total + bytes, Vec::new());
-        while total > terms.total {
-            let (id, account) = stalled.next().ok_or(NoRoom)?;
+        while total > terms.total || own > terms.share {
+            // An owner who is over its share takes room from its own bodies alone.
+            let next = stalled.find(|(_, it)| own <= terms.share || it.owner == *owner);
+            let (id, account) = next.ok_or(NoRoom)?;
             total -= account.bytes;
+            own -= if account.owner == *owner { account.bytes } else { 0 };
             ids.push(*id);
         }
         Ok(ids.into_iter().filter_map(|id| self.close(id)?.holder).collect())

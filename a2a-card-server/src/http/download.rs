@@ -13,6 +13,7 @@ use http_body_util::BodyExt as _;
 
 use super::budget::{Budget, Claim, Holder, MOST_BYTES, Terms, UNCOUNTED};
 use super::response::Body;
+use crate::security::Owner;
 use crate::{LOG, locked};
 
 type Failure = Box<dyn Error + Send + Sync>;
@@ -38,7 +39,7 @@ pub fn paced(body: Body, budget: &Arc<Budget>) -> Body {
     }
     let source = Source { body, unread: VecDeque::new(), unread_bytes: 0 };
     let source = Arc::new(Mutex::new(Some(source)));
-    let claim = Claim::new(budget, Arc::<Mutex<_>>::downgrade(&source));
+    let claim = Claim::new(budget, Owner::default(), Arc::<Mutex<_>>::downgrade(&source));
     let mut download = Download { source, claim };
     // The first frame is ready, and must count even if the connection never asks for it.
     let mut context = Context::from_waker(Waker::noop());

@@ -49,7 +49,8 @@ impl Gate {
         };
         check_form(head, is_json_rpc)?;
         let identity = self.guard.admit(head).await?;
-        let (body, claim) = upload::read(body, self.max_body_bytes, &self.uploads).await?;
+        let (body, claim) =
+            upload::read(body, self.max_body_bytes, &self.uploads, identity.owner()).await?;
         check_text(&body).map_err(|problem| Refusal::new(Kind::TooLarge, problem))?;
         let mut request = Request::new(body);
         *request.method_mut() = head.method.clone();

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::budget::{Budget, Claim, Holder, MOST_BYTES, NoRoom, Terms, UNCOUNTED};
 use crate::refusal::{Kind, Refusal};
+use crate::security::Owner;
 
 /// How long an upload may send nothing.
 const STALL: Duration = Duration::from_secs(30);
@@ -20,8 +21,14 @@ const STALL: Duration = Duration::from_secs(30);
 /// A body over this size leaves room for smaller ones. It also drops no upload that still goes on,
 /// or under load none would get to its end.
 const LARGE: usize = 256 * 1024;
-const WHEN_LARGE: Terms =
-    Terms { total: MOST_BYTES - 32 * 1024 * 1024, patience: Duration::from_secs(1) };
+const WHEN_LARGE: Terms = Terms {
+    total: MOST_BYTES - 32 * MIB,
+    share: WHEN_SMALL.share - 6 * MIB,
+    patience: Duration::from_secs(1),
+};
+/// One caller's bodies always leave room for another's of the largest size.
+const WHEN_SMALL: Terms = Terms { share: MOST_BYTES - (32 + 10) * MIB, ..Terms::ANY_ROOM };
+const MIB: usize = 1024 * 1024;
 
 const BLOCK_BYTES: usize = 64 * 1024;
 
@@ -60,7 +67,12 @@ impl Holder for Notify {
 }
 
 /// The body counts against the budget until its claim is dropped.
-pub async fn read<B>(body: B, most: usize, budget: &Arc<Budget>) -> Result<(Bytes, Claim), Refusal>
+pub async fn read<B>(
+    body: B,
+    most: usize,
+    budget: &Arc<Budget>,
+    owner: &Owner,
+) -> Result<(Bytes, Claim), Refusal>
 where
     B: http_body::Body<Error: Into<Box<dyn Error + Send + Sync>>>,
 {
@@ -69,7 +81,7 @@ where
         return Err(too_large());
     }
     let dropped = Arc::new(Notify::new());
-    let mut claim = Claim::new(budget, Arc::<Notify>::downgrade(&dropped));
+    let mut claim = Claim::new(budget, owner.clone(), Arc::<Notify>::downgrade(&dropped));
     let (mut body, mut whole) = (pin!(Limited::new(body, most)), Blocks::default());
     let mut claimed = UNCOUNTED;
     loop {
@@ -86,10 +98,7 @@ where
                 // Only a further block is progress, or a byte now and then would keep the room.
                 if bytes > claimed {
                     claimed = bytes.next_multiple_of(BLOCK_BYTES);
-                    claim.resize(
-                        claimed,
-                        if bytes > LARGE { WHEN_LARGE } else { Terms::ANY_ROOM },
-                    )?;
+                    claim.resize(claimed, if bytes > LARGE { WHEN_LARGE } else { WHEN_SMALL })?;
                 }
                 whole.put(data);
             }
