@@ -244,3 +244,20 @@ impl Tables {
 fn size(record: &Record) -> Size {
     Size { tasks: 1, bytes: record.bytes() }
 }
+
+#[test]
+fn a_task_whose_expiry_failed_goes_behind_the_others() {
+    use crate::record::{End, Origin};
+    let mut tables = Tables::new(Size { tasks: 10, bytes: 100_000 }, Some(Duration::ZERO));
+    for id in ["a", "b"] {
+        let record = Record::new(Origin { id: id.into(), ..Origin::default() });
+        let asks = End::new(a2a::TaskState::InputRequired, None);
+        let start = Event::Start { message: record.origin.says("hi"), key: None, at: asks.at };
+        tables.commit(&record, &[start, Event::End(asks)]).unwrap();
+    }
+    // At version 1, the task has changed since.
+    for (version, next) in [(1, "a"), (2, "b")] {
+        tables.postpone("a", version);
+        assert_eq!(tables.next_to_expire().unwrap().1.origin.id, next);
+    }
+}
