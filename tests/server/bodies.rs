@@ -111,10 +111,14 @@ async fn one_callers_slow_requests_leave_room_for_anothers_largest() {
 }
 
 #[tokio::test]
-async fn the_responses_that_have_gone_unread_longest_are_dropped() {
+async fn a_callers_own_responses_that_have_gone_unread_longest_are_dropped() {
     let (_, client) = start(Binding::Rest);
-    // Sixteen of these fit in the budget.
-    let task = client.ask("chat", &"x".repeat(19 * MIB / 2)).await;
+    // Thirteen of these fit in one caller's share.
+    let large = "x".repeat(19 * MIB / 2);
+    let bob = stranger(&client);
+    let bobs_task = bob.ask("chat", &large).await;
+    let mut bobs_answer = bob.open("GetTask", id_of(&bobs_task)).await;
+    let task = client.ask("chat", &large).await;
     let mut reader = client.open("SubscribeToTask", id_of(&task)).await.body;
     let mut unread = Vec::new();
     for method in ["SubscribeToTask", "GetTask"].repeat(9) {
@@ -128,6 +132,25 @@ async fn the_responses_that_have_gone_unread_longest_are_dropped() {
     for answer in &mut unread {
         are_kept.push(answer.body.frame().await.unwrap().is_ok());
     }
-    assert_eq!(are_kept, [[false; 3].as_slice(), &[true; 14]].concat());
+    assert_eq!(are_kept, [[false; 6].as_slice(), &[true; 11]].concat());
     assert!(reader.frame().await.unwrap().is_ok());
+    assert_eq!(bobs_answer.next().await, Some(Ok(bobs_task)));
+}
+
+#[tokio::test]
+async fn the_unread_responses_of_all_callers_take_only_so_much() {
+    let (_, client) = start(Binding::Rest);
+    let mut unread = Vec::new();
+    for caller in [stranger(&client), stranger(&client)] {
+        // Sixteen of these fit in the budget.
+        let task = caller.ask("chat", &"x".repeat(19 * MIB / 2)).await;
+        for _ in 0..9 {
+            unread.push(caller.open("GetTask", id_of(&task)).await);
+        }
+    }
+    let mut are_kept = Vec::new();
+    for answer in &mut unread {
+        are_kept.push(answer.body.frame().await.unwrap().is_ok());
+    }
+    assert_eq!(are_kept, [[false; 2].as_slice(), &[true; 16]].concat());
 }

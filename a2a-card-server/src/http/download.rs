@@ -20,6 +20,9 @@ type Failure = Box<dyn Error + Send + Sync>;
 
 const DROPPED: &str = "a response was dropped unread, as others needed its memory";
 
+/// Past this, a caller's responses take the room of its own, so that others' are not dropped for it.
+const SHARE: usize = MOST_BYTES - 32 * 1024 * 1024;
+
 struct Download {
     /// `None` once it has been given up.
     source: Arc<Mutex<Option<Source>>>,
@@ -33,13 +36,13 @@ struct Source {
     unread_bytes: usize,
 }
 
-pub fn paced(body: Body, budget: &Arc<Budget>) -> Body {
+pub fn paced(body: Body, owner: Owner, budget: &Arc<Budget>) -> Body {
     if body.size_hint().upper().is_some_and(|bytes| bytes <= UNCOUNTED as u64) {
         return body;
     }
     let source = Source { body, unread: VecDeque::new(), unread_bytes: 0 };
     let source = Arc::new(Mutex::new(Some(source)));
-    let claim = Claim::new(budget, Owner::default(), Arc::<Mutex<_>>::downgrade(&source));
+    let claim = Claim::new(budget, owner, Arc::<Mutex<_>>::downgrade(&source));
     let mut download = Download { source, claim };
     // The first frame is ready, and must count even if the connection never asks for it.
     let mut context = Context::from_waker(Waker::noop());
@@ -92,7 +95,9 @@ impl Download {
             let source = source.as_mut().ok_or(DROPPED)?;
             (ready!(step(source)), source.unread_bytes)
         };
-        self.claim.resize(unread_bytes.min(MOST_BYTES), Terms::ANY_ROOM).map_err(|_| DROPPED)?;
+        let bytes = unread_bytes.min(MOST_BYTES);
+        let terms = Terms { share: SHARE.max(bytes), ..Terms::ANY_ROOM };
+        self.claim.resize(bytes, terms).map_err(|_| DROPPED)?;
         Poll::Ready(result)
     }
 }

@@ -61,11 +61,10 @@ impl Site {
             }
         };
         let answer = AssertUnwindSafe(self.operate(place, &head, body)).catch_unwind().await;
-        let response = answer.unwrap_or_else(|_| {
+        answer.unwrap_or_else(|_| {
             tracing::error!(target: LOG, "a hook or a `Deserialize` panicked");
             unread(place, &head, Refusal::internal())
-        });
-        response.map(|body| paced(body, &self.downloads))
+        })
     }
 
     async fn operate<B>(&self, place: Place<'_>, head: &Arc<Parts>, body: B) -> Response<Body>
@@ -76,6 +75,11 @@ impl Site {
             Ok(admitted) => admitted,
             Err(refusal) => return unread(place, head, refusal),
         };
+        let owner = admitted.identity.owner().clone();
+        self.answer(place, head, admitted).await.map(|body| paced(body, owner, &self.downloads))
+    }
+
+    async fn answer(&self, place: Place<'_>, head: &Parts, admitted: Admitted) -> Response<Body> {
         let Admitted { identity, mut request, claim: _claim } = admitted;
         let cards_0_3 = self.cards_0_3.as_ref().filter(|_| place == Place::JsonRpc03);
         let mut exchange = cards_0_3.map(|_| Exchange::default());
