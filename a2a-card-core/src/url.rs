@@ -47,7 +47,7 @@ impl<'a> Url<'a> {
     }
 
     #[inline]
-    fn is_https(&self) -> bool {
+    pub fn is_https(&self) -> bool {
         self.scheme.eq_ignore_ascii_case("https")
     }
 

@@ -48,7 +48,7 @@ pub struct Sign {
 
 /// RFC 7515 requires TLS.
 fn key_set_url(text: &str) -> Result<String, &'static str> {
-    let is_https = Url::parse(text).is_ok_and(|url| url.scheme.eq_ignore_ascii_case("https"));
+    let is_https = Url::parse(text).is_ok_and(|url| url.is_https());
     is_https.then(|| text.into()).ok_or("give an `https://` URL")
 }
 

@@ -116,7 +116,7 @@ impl Client<'_> {
             .user_agent(concat!("a2a-card/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0);
-        if parsed.scheme.eq_ignore_ascii_case("https")
+        if parsed.is_https()
             || proxy.as_ref().is_some_and(|proxy| proxy.protocol() == ProxyProtocol::Https)
         {
             config = config.tls_config(tls::config().map_err(NoReply::bad_roots)?);

@@ -39,9 +39,7 @@ fn choose(url: &Url, read: impl Fn(&str) -> Option<String>) -> Choice {
 
 fn covers(entry: &str, url: &Url) -> bool {
     let entry = entry.trim().to_ascii_lowercase();
-    let default_port = if url.scheme.eq_ignore_ascii_case("https") { 443 } else { 80 };
-    let entry =
-        entry.strip_suffix(&format!(":{}", url.port.unwrap_or(default_port))).unwrap_or(&entry);
+    let entry = entry.strip_suffix(&format!(":{}", url.effective_port())).unwrap_or(&entry);
     if entry == "*" {
         return true;
     }
